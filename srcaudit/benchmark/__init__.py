@@ -1,0 +1,1 @@
+"""FiQA-style benchmark runs."""

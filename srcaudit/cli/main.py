@@ -1,0 +1,55 @@
+"""The entry point. A command's module is imported only when it runs, which keeps `check` quick to start."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.version import __version__
+from srcaudit.text.display import printable
+
+COMMANDS = (
+    "demo", "audit", "check", "index", "gate", "calibrate", "compare", "judge", "probe", "triggers", "bench", "report",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"srcaudit.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has all that it wants; keep the flush at exit from complaining.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except (SrcauditError, OSError) as error:
+            click.echo("error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="srcaudit")
+def main() -> None:
+    """Check the LLM judge: find citations that it flagged although they stand in the source.
+
+    Exit codes: 0 fine, 1 a finding that you asked to fail on, 2 could not run.
+
+    \b
+    Example:
+      srcaudit demo
+      srcaudit audit results.jsonl --corpus docs/
+    """

@@ -1,0 +1,1 @@
+"""Live judges, rubrics and probes."""

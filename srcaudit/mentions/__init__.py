@@ -1,0 +1,1 @@
+"""One grammar for outputs, sources and rationales."""

@@ -1,0 +1,95 @@
+"""What goes into an audit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A statement of the output that the judge ruled on by itself."""
+
+    text: str
+    flagged: bool | None = None
+    rationale: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement:
+    """What a judge said of one output. `flagged` is None when the judge failed or could not decide."""
+
+    flagged: bool | None = None
+    score: float | None = None
+    rationale: str = ""
+    claims: tuple[Claim, ...] = ()
+    scores: Mapping[str, float] = field(default_factory=dict)
+    kind: Literal["hallucination", "correctness"] = "hallucination"
+    context: str | None = None
+    """The text that the judge was shown, where it was recorded."""
+    saw: Literal["source", "reference"] | None = None
+    """What the judge is known to have seen, where its text was not recorded."""
+    model: str | None = None
+    fingerprint: Mapping[str, str] = field(default_factory=dict)
+    """Versions or hashes of the judge's `prompt`, `parameters`, `rubric` and `reference_set`."""
+    insufficient: bool = False
+    """The judge answered that the evidence does not suffice, which is neither a pass nor a failure to run."""
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """A half-open range of characters."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    """The reference label. It is for measuring: no verdict reads it."""
+
+    flagged: bool | None = None
+    spans: tuple[Span, ...] | None = None
+    scores: Mapping[str, float] = field(default_factory=dict)
+    raters: Mapping[str, float] = field(default_factory=dict)
+    insufficient: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """Something that the assistant wrote earlier in a trace: its words, or the arguments of a tool call."""
+
+    text: str
+    tool: str | None = None
+    """The tool that was called, or None for words."""
+    after: int = 0
+    """How many documents of the record's source had come in before this step."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One output, with its source and perhaps a judgement and a review."""
+
+    id: str
+    output: str
+    source: Any = None
+    """A string, a list of strings, a list of `{"id", "text"}` or any JSON value. None leaves it to the corpus."""
+    question: str = ""
+    ambient: str = ""
+    reference: str = ""
+    judge: Judgement | None = None
+    review: Review | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+    origin: str = ""
+    """Where the record was read, such as `answers.jsonl, line 17`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """One unit of a corpus: a text, or a JSON value whose keys and values are all searchable."""
+
+    id: str
+    content: Any
+    place: str | None = None
+    """Where the content stands within the document `id`, such as `page 3` or `row 88`."""

@@ -1,0 +1,184 @@
+"""What comes out of an audit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from srcaudit.model.records import Judgement, Review
+from srcaudit.model.version import RESULT_SCHEMA
+
+if TYPE_CHECKING:
+    import polars
+
+Kind = Literal["identifier", "number", "date", "quote", "name", "phrase", "tag"]
+Status = Literal["present", "derived", "echoed", "absent", "unchecked"]
+Match = Literal["exact", "normalized", "value", "rounded"]
+ChargeStatus = Literal["refuted", "upheld", "open"]
+Verdict = Literal["artifact", "suspect", "confirmed", "undecided", "missed", "clean", "unjudged", "unchecked"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+STATUSES: tuple[Status, ...] = get_args(Status)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """A span of a source document. In a JSON value, it indexes the text of the value at `path`."""
+
+    doc: str
+    start: int
+    end: int
+    text: str
+    snippet: str
+    snippet_start: int
+    """Where `text` begins within `snippet`."""
+    path: str | None = None
+    """The JSON path, page or row within the document."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mention:
+    """A checkable span of the output, and what the source says to it."""
+
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    status: Status
+    match: Match | None = None
+    weak: bool = False
+    """Chance could explain the hit, so it refutes nothing."""
+    charge: ChargeStatus | None = None
+    seen_by_judge: bool | None = None
+    """Whether it stands in what the judge was shown; None when that is not known."""
+    in_reference: bool | None = None
+    """Whether it stands in the reference or the question; None without a judgement and a reference."""
+    evidence: tuple[Evidence, ...] = ()
+    closest: Evidence | None = None
+    formula: str | None = None
+    note: str | None = None
+    cites: tuple[str, ...] = ()
+    """The documents that a tag names, or that the tags of this mention's sentence name."""
+    miscited: bool = False
+    """It stands only in a document that its sentence does not cite; `evidence` names that one."""
+    step: int | None = None
+    """For a mention in a tool call's arguments, the index of that step. Its span indexes the step's text."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Charge:
+    """One thing that the judge accuses, with indexes into the record's mentions."""
+
+    text: str
+    status: ChargeStatus
+    mentions: tuple[int, ...] = ()
+    item: str = ""
+    """The accused item within `text`, which may list several."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The audit of one record. It repeats what reports need of the record, but not the source."""
+
+    id: str
+    verdict: Verdict
+    mentions: tuple[Mention, ...] = ()
+    charges: tuple[Charge, ...] = ()
+    output: str = ""
+    question: str = ""
+    judge: Judgement | None = None
+    """The record's judgement, without its `context`."""
+    judge_saw_source: bool | None = None
+    """Whether what the judge was shown holds the source; None when that is not known."""
+    review: Review | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    origin: str = ""
+
+    @property
+    def absent(self) -> tuple[Mention, ...]:
+        """The mentions that are not in the source."""
+        return tuple(m for m in self.mentions if m.status == "absent")
+
+    @property
+    def refuted(self) -> tuple[Mention, ...]:
+        """The mentions that the judge called missing or invented although they are in the source."""
+        return tuple(m for m in self.mentions if m.charge == "refuted")
+
+    def to_polars(self) -> "polars.DataFrame":
+        """A table with a row per mention."""
+        from srcaudit.model.frames import mention_frame
+
+        return mention_frame([self])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """One shape that is absent across much of a batch, which suggests an incompletely logged source."""
+
+    shape: str
+    pattern: str
+    """A regular expression for the `ignore` list of the configuration."""
+    records: int
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HallucinationRate:
+    """Counts of hallucinating outputs among the `judged`: by the judge's flags, and the audit's bounds."""
+
+    judged: int
+    flagged: int
+    at_least: int
+    """`confirmed` and `missed`."""
+    at_most: int
+    """Every flag that is no `artifact`, and `missed`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citations:
+    """How far source tags make the outputs checkable."""
+
+    tags: int
+    resolved: int
+    mentions: int
+    """Identifiers, numbers, dates and quotes."""
+    checkable: int
+    """Those whose sentence cites exactly one document."""
+    miscited: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """Counts over a batch."""
+
+    records: int
+    verdicts: Mapping[str, int]
+    flags: int
+    flags_with_refuted_charge: int
+    charges: Mapping[str, int]
+    mentions: Mapping[str, int]
+    checked: int
+    """Records that had a source."""
+    outputs_with_absent: Mapping[str, int]
+    """Per kind of mention, and for `any`."""
+    hallucination_rate: HallucinationRate
+    citations: Citations
+    gaps: tuple[Gap, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Audit:
+    """The audit of a batch. Every report is rendered from this."""
+
+    schema: int = RESULT_SCHEMA
+    signature: str
+    summary: Summary
+    notices: tuple[str, ...] = ()
+    records: tuple[Result, ...]
+
+    def to_polars(self, rows: Literal["mentions", "records"] = "mentions") -> "polars.DataFrame":
+        """A table with a row per mention, or per record."""
+        from srcaudit.model.frames import mention_frame, record_frame
+
+        return mention_frame(self.records) if rows == "mentions" else record_frame(self.records)

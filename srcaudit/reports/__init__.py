@@ -1,0 +1,1 @@
+"""One result, a renderer per format."""

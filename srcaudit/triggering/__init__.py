@@ -1,0 +1,1 @@
+"""Keyword triggers in agent transcripts."""
