@@ -1,0 +1,65 @@
+"""Single values as people type them and spreadsheets save them."""
+
+import math
+import re
+from typing import Any
+
+from srcaudit.text.display import shorten
+
+_TRUE = frozenset("true t yes y 1 1.0 1,0 x ja oui sí si wahr vrai verdadero vero ✓ ✔".split())
+_FALSE = frozenset("false f no n 0 0.0 0,0 nein non falsch faux falso".split())
+BAD_LABELS = frozenset(
+    "fail failed flag flagged hallucinated hallucination unfaithful ungrounded unsupported incorrect "
+    "contradicted inconsistent not_supported not_grounded".split()
+)
+GOOD_LABELS = frozenset(
+    "pass passed ok clean grounded factual faithful supported correct consistent not_hallucinated "
+    "no_hallucination not_flagged".split()
+)
+_BLANK = frozenset(("", "-", "--", "–", "—", "nan", "null", "none", "n/a", "na", "#n/a", "<na>", "not_parsable"))
+_SCORE = re.compile(r"([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?)\s*(?:(%)|(?:/|out of|of)\s*\d+(?:[.,]\d+)?)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def describe(value: Any) -> str:
+    """A value as an error message names it."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        return "a list"
+    return "null" if value is None else f"'{shorten(value, 40)}'" if isinstance(value, str) else shorten(str(value), 40)
+
+
+def is_blank(value: Any) -> bool:
+    """Whether a flag, score or structured cell holds nothing."""
+    if isinstance(value, str):
+        return len(value) < 64 and value.strip().lower() in _BLANK
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def read_flag(value: Any, *, true_is_bad: bool = True) -> bool | None:
+    """Whether the value is a flag. Words such as `fail` and `grounded` carry their own polarity."""
+    if is_blank(value):
+        return None
+    word = "_".join(str(value).lower().replace("-", " ").split()) if isinstance(value, str | int | float) else None
+    if word in _TRUE or word in _FALSE:
+        return (word in _TRUE) == true_is_bad
+    if word in BAD_LABELS or word in GOOD_LABELS:
+        return word in BAD_LABELS
+    raise ValueError(f"must be true or false (yes, no, pass and fail will do), but is {describe(value)}")
+
+
+def read_score(value: Any) -> float | None:
+    """A number. `4/5` is 4, `0,75` is 0.75 and `80%` is 0.8."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value if abs(value) < 1e300 else None
+    if is_blank(value):
+        return None
+    text = value.strip().lstrip("'").lower().replace("\u2212", "-") if isinstance(value, str) else ""
+    found = _SCORE.fullmatch(text) if len(text) < 64 else None
+    if not found:
+        raise ValueError(f"must be a number, but is {describe(value)}")
+    if _THOUSANDS.fullmatch(found[1]):
+        raise ValueError(f"is {describe(value)}, where the comma may mark decimals or thousands")
+    number = float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+    return read_score(int(number) if found[1].lstrip("+-").isdigit() and not found[2] else number)

@@ -1,0 +1,157 @@
+"""Files and standard input as lines of UTF-8, whatever their compression and encoding."""
+
+import codecs
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.jsontext import MAX_RECORD_BYTES, too_large
+from srcaudit.readers.options import Notify
+
+STDIN = "-"
+MAX_FILE_BYTES = 2 * 2**30
+"""For formats that cannot be streamed, after decompression."""
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_ASK_ENCODING = "Name the encoding with --encoding, or save the file as UTF-8."
+
+
+def label(path: str) -> str:
+    """What messages call the input."""
+    return "standard input" if path == STDIN else path
+
+
+def suffix(path: str | Path) -> str:
+    """The ending that tells the format: `.csv` for `Answers.CSV.gz`."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+class _Borrowed(io.RawIOBase):
+    """A stream that can be buffered for peeking, and that stays open afterwards."""
+
+    def __init__(self, stream: Any) -> None:
+        self._read = getattr(stream, "read1", stream.read)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def open_bytes(path: str) -> Iterator[io.BufferedReader]:
+    """The input's bytes, with gzip undone."""
+    with ExitStack() as stack:
+        try:
+            raw = _Borrowed(sys.stdin.buffer) if path == STDIN else io.FileIO(path)
+        except OSError as error:
+            raise SrcauditError(f"cannot read: {error.strerror}", path, "Check the path.") from error
+        stream: Any = stack.enter_context(io.BufferedReader(raw, 2**16))
+        if stream.peek(2)[:2] != b"\x1f\x8b":
+            yield stream
+            return
+        import gzip
+
+        try:
+            yield io.BufferedReader(_Borrowed(stack.enter_context(gzip.GzipFile(fileobj=stream))), 2**16)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise SrcauditError(f"the gzip data is damaged ({error})", label(path), "Copy the file again.") from error
+
+
+def read_whole(stream: IO[bytes], where: str) -> bytes:
+    """All that is left of a stream, up to the limit."""
+    parts, size = [], 0
+    while part := stream.read(2**22):
+        parts.append(part)
+        size += len(part)
+        if size > MAX_FILE_BYTES:
+            raise too_long(where)
+    return b"".join(parts)
+
+
+def too_long(where: str) -> SrcauditError:
+    return SrcauditError(
+        f"the file is larger than the limit of {MAX_FILE_BYTES >> 30} GiB for its format",
+        where,
+        "Split it, or save it as JSON Lines, which is streamed.",
+    )
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, by the byte order mark or by the zero bytes between the first letters."""
+    for mark, name in _MARKS:
+        if head.startswith(mark):
+            return name
+    even, odd = head[0:16:2], head[1:16:2]
+    if len(head) >= 4 and all(even) and not any(odd):
+        return "utf-16-le"
+    return "utf-16-be" if len(head) >= 4 and all(odd) and not any(even) else None
+
+
+def _recoded(stream: io.BufferedReader, where: str, encoding: str, limit: int) -> Iterator[bytes]:
+    try:
+        text = io.TextIOWrapper(stream, encoding, newline="")
+    except LookupError:
+        raise SrcauditError(f"unknown encoding '{encoding}'", remedy="Try utf-8, utf-16 or cp1252.") from None
+    try:
+        for line in iter(lambda: text.readline(limit), ""):
+            yield line.encode("utf-8", "replace")
+    except UnicodeError as error:
+        raise SrcauditError(f"the text is not {encoding} ({error})", where, _ASK_ENCODING) from error
+
+
+def _utf8(stream: io.BufferedReader, where: str, notify: Notify, limit: int) -> Iterator[bytes]:
+    told = False
+    for number, line in enumerate(iter(lambda: stream.readline(limit), b""), 1):
+        if not line.isascii() and len(line) < limit:
+            try:
+                line.decode()
+            except UnicodeDecodeError as error:
+                if error.reason == "unexpected end of data" and error.end - error.start > 1:
+                    yield line[: error.start] + "\ufffd".encode()
+                    continue
+                try:
+                    line = line.decode("cp1252").encode()
+                except UnicodeDecodeError:
+                    cause = "the text is neither UTF-8 nor Windows-1252"
+                    raise SrcauditError(cause, f"{where}, line {number}", _ASK_ENCODING) from None
+                if not told:
+                    told = True
+                    notify(f"{where}, line {number}: not UTF-8, so read as Windows-1252. --encoding names another.")
+        yield line
+
+
+def read_lines(
+    stream: io.BufferedReader, where: str, encoding: str | None, notify: Notify, limit: int = MAX_RECORD_BYTES
+) -> Iterator[bytes]:
+    """Lines as UTF-8, with their endings and without a byte order mark. A line past `limit` comes in pieces."""
+    encoding = encoding or wide_encoding(stream.peek(16)[:16])
+    lines = _recoded(stream, where, encoding, limit + 1) if encoding else _utf8(stream, where, notify, limit + 1)
+    for line in lines:
+        yield line.removeprefix(codecs.BOM_UTF8)
+        break
+    yield from lines
+
+
+def whole_lines(lines: Iterator[bytes], where: str) -> Iterator[tuple[int, bytes | SrcauditError]]:
+    """Numbered lines, with an error in place of each that is past the limit."""
+    for number, line in enumerate(lines, 1):
+        if len(line) <= MAX_RECORD_BYTES:
+            yield number, line
+            continue
+        yield number, too_large(f"{where}, line {number}")
+        while line and not line.endswith(b"\n"):
+            line = next(lines, b"")
