@@ -1,0 +1,187 @@
+"""The answer to: how far is the judge from the reviews?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from srcaudit.model.results import Verdict
+from srcaudit.stats.intervals import Estimate, Rate
+from srcaudit.trust.results import TRUST_SCHEMA
+
+Label = Literal["pass", "fail", "insufficient", "unjudged"]
+LABELS: tuple[Label, ...] = get_args(Label)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agreement:
+    """A judge's labels against the reviews. Only `unjudged` counts the records on which the judge did not vote."""
+
+    agreement: Rate
+    failure_recall: Rate
+    false_passes: Rate
+    """Of the outputs that the review fails."""
+    false_fails: Rate
+    """Of the outputs that the review passes."""
+    insufficient: Rate
+    unjudged: Rate
+    kappa: float | None
+    confusion: Mapping[str, Mapping[str, int]]
+    """Counts by the review's label, then by the judge's."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DimensionGap:
+    """One dimension that both sides scored."""
+
+    name: str
+    records: int
+    judge: float
+    review: float
+    gap: Estimate
+    """The review's score less the judge's."""
+    kappa: float | None
+    """With quadratic weights."""
+    stands_out: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Raters:
+    """How far the raters agree among themselves, on the records that two or more of them rated."""
+
+    raters: int
+    records: int
+    alpha: float | None
+    level: Literal["ordinal", "interval"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Errors:
+    """What one way of flagging gets wrong on one split."""
+
+    false_passes: Rate
+    false_fails: Rate
+    cost: float
+    """Per record."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdPoint:
+    """One rule for flagging by score."""
+
+    score: float
+    flag_if: str
+    """The rule as `--flag-if` takes it."""
+    calibration: Errors
+    holdout: Errors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Threshold:
+    """The cheapest rule on the calibration split, and how it does on the holdout."""
+
+    cost_false_pass: float
+    cost_false_fail: float
+    group: str | None
+    chosen: ThresholdPoint
+    as_judged: Errors
+    """The judge's own flags, on the holdout."""
+    curve: tuple[ThresholdPoint, ...]
+    """From flagging nothing to flagging everything, thinned to about 100 points."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanScore:
+    """Accused spans against the spans that reviews mark. Any overlap is a hit."""
+
+    name: Literal["judge", "audit", "corrected"]
+    precision: Rate
+    recall: Rate
+
+
+@dataclass(frozen=True, kw_only=True)
+class FailureRate:
+    """The share of all records that fail. The estimate holds only if the reviewed ones were drawn at random."""
+
+    as_judged: Rate
+    reviewed: Rate
+    estimate: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disagreement:
+    """A record worth a second look."""
+
+    id: str
+    judge: Label
+    review: Label | None
+    verdict: Verdict
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Requirement:
+    """A limit that the user stated, such as `failure_recall>=0.8`. A figure that is not defined does not meet it."""
+
+    rule: str
+    value: float | None
+    met: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    """A judge against reviews. The figures at the top stand in `as_judged` too, with denominators and intervals."""
+
+    schema: int = TRUST_SCHEMA
+    kind: Literal["calibration"] = "calibration"
+    records: int
+    reviewed: int
+    agreement: float | None
+    failure_recall: float | None
+    false_passes: int
+    false_fails: int
+    unjudged: int
+    kappa: float | None
+    as_judged: Agreement
+    corrected: Agreement | None
+    """After the audit's corrections; None when no reviewed record had a source."""
+    dimensions: tuple[DimensionGap, ...]
+    raters: Raters | None
+    threshold: Threshold | None
+    spans: tuple[SpanScore, ...]
+    failure_rate: FailureRate | None
+    disagreements: tuple[Disagreement, ...]
+    """Most informative first."""
+    requirements: tuple[Requirement, ...]
+    fingerprint: Mapping[str, tuple[str, ...]]
+    """The values seen of `model`, `prompt`, `parameters`, `rubric` and `reference_set`."""
+    notices: tuple[str, ...]
+    signature: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lean:
+    """How often the judge prefers one sort of answer, against how often it should."""
+
+    rate: Rate
+    expected: float
+    """One half for the position; for the length, how often the reviews prefer the longer answer."""
+    lean: Estimate
+    p_value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairwiseCalibration:
+    """A judge that picks the better of two answers, against reviews."""
+
+    schema: int = TRUST_SCHEMA
+    kind: Literal["pairwise_calibration"] = "pairwise_calibration"
+    pairs: int
+    accuracy: float | None
+    order_agreement: float | None
+    unjudged: int
+    rates: Mapping[str, Rate]
+    """`accuracy` over the votes in both orders, `order_agreement`, `correct_in_both_orders`, `ties`, `unjudged`."""
+    first_position: Lean | None
+    longer_answer: Lean | None
+    requirements: tuple[Requirement, ...]
+    signature: str

@@ -1,0 +1,61 @@
+"""The answer to: may this judge's scores be used?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from srcaudit.model.results import HallucinationRate
+from srcaudit.stats.intervals import Rate
+from srcaudit.trust.results import TRUST_SCHEMA
+
+Decision = Literal["trusted", "untrusted", "inconclusive"]
+CheckName = Literal["records", "source", "context", "refuted", "style", "missed", "unjudged", "flags", "calibration"]
+CheckStatus = Literal["failed", "inconclusive", "passed", "untested"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """One thing that the gate weighed. `untested` does not stand in the way of `trusted`; `inconclusive` does."""
+
+    name: CheckName
+    status: CheckStatus
+    finding: str
+    """A sentence with its figures."""
+    remedy: str | None = None
+    rate: Rate | None = None
+    limit: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StyleTest:
+    """Whether outputs with nothing absent fare worse as they cite more that the judge could not see."""
+
+    records: int
+    outcome: Literal["score", "flag"]
+    counted: Literal["context", "reference"]
+    """What a citation had to stand outside of: the recorded context, or for want of one the reference."""
+    effect: float
+    """The change for each doubling of one plus the citations, at a fixed length, in points of the score or in the
+    chance of a pass. Negative is worse, whichever way the score runs."""
+    correlation: float
+    """The partial correlation, signed like `effect`."""
+    p_value: float
+    """One-sided."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gate:
+    """The gate's decision, with every check behind it."""
+
+    schema: int = TRUST_SCHEMA
+    kind: Literal["gate"] = "gate"
+    decision: Decision
+    source_blind: bool | None
+    reasons: tuple[str, ...]
+    """The findings that decided, each with its remedy. For `trusted`, what was tested and what was not."""
+    records: int
+    checks: tuple[Check, ...]
+    style: StyleTest | None
+    hallucination_rate: HallucinationRate
+    fingerprint: Mapping[str, tuple[str, ...]]
+    signature: str
