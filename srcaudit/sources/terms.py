@@ -1,0 +1,3 @@
+"""Whole-word search for a list of terms, on one automaton."""
+
+from srcaudit.mentions.terms import Terms as Terms

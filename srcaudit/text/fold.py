@@ -1,0 +1,144 @@
+"""Folding text for comparison, with a way back to the original offsets."""
+
+import functools
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+
+GROUPING_SPACE = "\u202f"
+"""What a no-break or thin space becomes between digits, where it groups them beyond doubt."""
+
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+"""Scripts in which a word's end cannot be told from a space, as a character class."""
+
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
+_GROUPED = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
+_MARKED = re.compile(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
+_DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d"
+_SPECIAL = dict.fromkeys(_DASHES, "-") | {"ʼ": "’", "⁄": "/", "º": "º", "ª": "ª", "٫": ".", "٬": ",", "٪": "%"}
+_KEPT = "…″′´™℠，；"
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "’": "'"}
+
+
+@functools.cache
+def _clean_char(char: str) -> str:
+    if char in _SPECIAL:
+        return _SPECIAL[char]
+    category = unicodedata.category(char)
+    if category == "Cf" or "\ufe00" <= char <= "\ufe0f":
+        return ""
+    if category == "Nd":
+        return str(unicodedata.decimal(char))
+    if category == "Cs":
+        return "\ufffd"
+    # Superscripts and fractions carry a value that NFKC would destroy: 10⁶ is not 106.
+    if category == "No" or char in _KEPT or char in "⁻⁺":
+        return char
+    return unicodedata.normalize("NFKC", char)
+
+
+@functools.cache
+def _lower_char(char: str) -> str:
+    low = char.lower()[0]
+    base = unicodedata.normalize("NFD", low)[0]
+    return _PLAIN_LETTERS.get(low) or (base if base.isascii() or "\u0370" <= base <= "\u03ff" else low)
+
+
+def lowered(text: str) -> str:
+    """Lower case without accents, of exactly the same length."""
+    if text.isascii():
+        return text.lower()
+    changes = {char: low for char in set(_NON_ASCII.findall(text)) if (low := _lower_char(char)) != char}
+    return _replace(text, changes).lower()
+
+
+def _replace(text: str, changes: dict[str, str]) -> str:
+    if len(changes) > 24:
+        return text.translate(str.maketrans(changes))
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    return text
+
+
+class Folded:
+    """A text in two forms that share their offsets.
+
+    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks, but keeps its case
+    since `mW` is not `MW`. `lower` is the same in lower case without accents.
+    """
+
+    __slots__ = ("_edits", "_starts", "lower", "original", "text")
+
+    def __init__(self, original: str) -> None:
+        self.original = original
+        self._edits: list[tuple[int, int, int]] = []  # end here, start and end in the original
+        self._starts: list[int] = []
+        plain = original.isascii() and ("&" not in original or not _ENTITY.search(original))
+        self.text = original if plain else self._clean(original)
+        self.lower = lowered(self.text)
+
+    def _clean(self, original: str) -> str:
+        chars = set(_NON_ASCII.findall(original))
+        changes = {char: new for char in chars if (new := _clean_char(char)) != char}
+        text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
+        if not chars.isdisjoint("\xa0\u2009\u202f"):
+            cells = list(text)
+            for match in _GROUPED.finditer(original):
+                cells[match.start()] = GROUPING_SPACE
+            text = "".join(cells)
+        resized = "".join(sorted(old for old, new in changes.items() if len(new) != 1))
+        edits = [(m.start(), m.end(), changes[m[0]]) for m in re.finditer(f"[{resized}]", text)] if resized else []
+        if any(map(unicodedata.combining, chars)):
+            edits += [(m.start(), m.end(), unicodedata.normalize("NFC", m[0])) for m in _MARKED.finditer(text)]
+        if "&" in text:
+            import html
+
+            edits += [(m.start(), m.end(), "".join(map(_clean_char, html.unescape(m[0])))) for m in _ENTITY.finditer(text)]
+        return self._apply(text, sorted(edits)) if edits else text
+
+    def _apply(self, text: str, edits: list[tuple[int, int, str]]) -> str:
+        pieces, done, length = [], 0, 0
+        for start, end, new in edits:
+            if start >= done:
+                pieces += [text[done:start], new]
+                length += start - done
+                self._starts.append(length)
+                length += len(new)
+                self._edits.append((length, start, end))
+                done = end
+        return "".join(pieces) + text[done:]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The range of the original that a range of the folded text came from."""
+        if not self._edits:
+            return start, end
+        if (i := bisect_right(self._starts, start) - 1) >= 0:
+            stop, before, after = self._edits[i]
+            start = before if start < stop else after + start - stop
+        if (i := bisect_left(self._starts, end) - 1) >= 0:
+            stop, _, after = self._edits[i]
+            end = after + max(end - stop, 0)
+        return start, end
+
+    def position(self, original: int) -> int:
+        """Where an offset of the original lies in the folded text."""
+        if (i := bisect_right(self._edits, original, key=lambda edit: edit[2]) - 1) < 0:
+            return original
+        stop, _, after = self._edits[i]
+        return stop + original - after
+
+
+_unspaced = re.compile(f"[{UNSPACED}]").match
+
+
+def is_unspaced(char: str) -> bool:
+    """Whether a character belongs to a script that is written without spaces."""
+    return char >= "\u0e00" and _unspaced(char) is not None
+
+
+def in_word(char: str) -> bool:
+    """Whether a character would continue a word. The empty string, at a text's end, does not."""
+    if char < "\x80":
+        return char.isalnum()
+    return (char.isalpha() or unicodedata.category(char)[0] == "M") and not is_unspaced(char)

@@ -1,0 +1,73 @@
+"""Words, stems, and the words that carry a sentence's content."""
+
+import functools
+import re
+
+from srcaudit.text.fold import UNSPACED
+
+STOP_WORDS = frozenset(
+    """a about above according across additionally after again against all along already also although always am among
+    an and another any approximately are around as at be because been before being below between both but by can could
+    did do does doing done during each either else etc even ever every for from further furthermore had has have having
+    he her here hers him his how however i if in including into is it its itself just like made make many may me might
+    more moreover most much must my nearly neither no nor not now of off on once one only onto or other others our out
+    over overall own per roughly s same shall she should since so some still such t than that the their them then there
+    therefore these they this those though through thus to too toward towards under until up upon us very via was we
+    well were what when where whether which while who whom whose why will with within without would yet you your
+    das dem den der des die ein eine einem einen einer es im ist mit nach sich sind und vom von wird wurde zu zum zur
+    au aux avec ce dans de du en est et la le les pour que qui sont sur un une con del el las los por una y
+    的 了 是 在 和 与 为 中 の は が を に と で""".split()
+)
+NEGATIONS = frozenset(
+    """no not never none nor neither cannot without nothing nobody hardly lack lacks lacking lacked denied denies false
+    null unavailable isn aren wasn weren don doesn didn hasn haven hadn won wouldn couldn shouldn t nicht kein keine nie
+    pas jamais nunca sin 不 没 未 无 非""".split()
+)
+
+_LETTERS = rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]"
+WORD = re.compile(rf"\d+|{_LETTERS}")
+"""A run of digits, a run of letters, or one character of an unspaced script."""
+
+_letter_words = re.compile(_LETTERS).findall
+_ONLY_LETTERS = bytes(c if chr(c).isalpha() else 32 for c in range(128)) + bytes(range(128, 256))
+_TYPOGRAPHY = "“”‘—…•°€£·"
+_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "als", "ers", "al", "ed", "er", "es", "ly", "s")
+
+
+def letter_words(lower: str) -> list[str]:
+    """The runs of letters in a folded text."""
+    if not lower.isascii():
+        for mark in _TYPOGRAPHY:
+            lower = lower.replace(mark, " ")
+        if not lower.isascii():
+            return _letter_words(lower)
+    return lower.encode().translate(_ONLY_LETTERS).decode().split()
+
+
+@functools.lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """A rough English stem: enough to pair `logged` with `log` and `closes` with `closing`."""
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= 3 + (ending[-1] in "lry" or len(ending) > 3):
+            if ending != "s" or word[-2] not in "su":
+                word = word[: -len(ending)]
+            break
+    if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]):
+        word = word[:-1]
+    return word
+
+
+def content_words(lower: str) -> set[str]:
+    """The words of a folded text that say something."""
+    return set(letter_words(lower)) - STOP_WORDS
+
+
+def stems(lower: str) -> set[str]:
+    """The stems of a folded text's content words."""
+    return set(map(stem, content_words(lower)))
+
+
+def negated(lower: str) -> bool:
+    """Whether a folded text holds a negation."""
+    words = letter_words(lower.replace("not only", ""))
+    return any(w in NEGATIONS and w not in ("won", "don", "haven") and (w != "t" or "n't" in lower) for w in words)
