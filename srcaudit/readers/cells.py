@@ -6,13 +6,13 @@ from typing import Any
 
 from srcaudit.text.display import shorten
 
-_TRUE = frozenset("true t yes y 1 1.0 1,0 x ja oui sí si wahr vrai verdadero vero ✓ ✔".split())
+_TRUE = frozenset("true t yes y 1 1.0 1,0 ja oui sí si wahr vrai verdadero vero ✓ ✔".split())
 _FALSE = frozenset("false f no n 0 0.0 0,0 nein non falsch faux falso".split())
-BAD_LABELS = frozenset(
+_BAD_LABELS = frozenset(
     "fail failed flag flagged hallucinated hallucination unfaithful ungrounded unsupported incorrect "
     "contradicted inconsistent not_supported not_grounded".split()
 )
-GOOD_LABELS = frozenset(
+_GOOD_LABELS = frozenset(
     "pass passed ok clean grounded factual faithful supported correct consistent not_hallucinated "
     "no_hallucination not_flagged".split()
 )
@@ -37,15 +37,25 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
+def _word(value: Any) -> str:
+    return re.sub(r"(?<=\w)[-\s]+", "_", str(value).strip().lower()[:40]) if isinstance(value, str | int | float) else ""
+
+
+def read_label(value: Any) -> bool | None:
+    """Whether a word that carries its own polarity is a flag. None for any other value, `yes` and `1` included."""
+    word = _word(value)
+    return True if word in _BAD_LABELS else False if word in _GOOD_LABELS else None
+
+
 def read_flag(value: Any, *, true_is_bad: bool = True) -> bool | None:
     """Whether the value is a flag. Words such as `fail` and `grounded` carry their own polarity."""
     if is_blank(value):
         return None
-    word = "_".join(str(value).lower().replace("-", " ").split()) if isinstance(value, str | int | float) else None
+    word = _word(value)
     if word in _TRUE or word in _FALSE:
         return (word in _TRUE) == true_is_bad
-    if word in BAD_LABELS or word in GOOD_LABELS:
-        return word in BAD_LABELS
+    if (flagged := read_label(value)) is not None:
+        return flagged
     raise ValueError(f"must be true or false (yes, no, pass and fail will do), but is {describe(value)}")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Document
-from srcaudit.readers.jsonlines import read_values
+from srcaudit.readers.formats.jsonlines import read_values
 from srcaudit.readers.options import Notify, silent
 from srcaudit.readers.records import read_id
 from srcaudit.readers.streams import MAX_FILE_BYTES, open_bytes, read_lines, suffix

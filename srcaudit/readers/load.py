@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
 from srcaudit.readers.ids import SeenIds
-from srcaudit.readers.jsonlines import read_values
+from srcaudit.readers.formats.jsonlines import read_values
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.readers.records import parse_record, record_to_row
 from srcaudit.readers.rules import FlagRule

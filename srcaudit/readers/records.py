@@ -103,7 +103,9 @@ def _judgement(value: Any) -> Judgement:
     for name, item in judge.items():
         if item is not None and name in _JUDGE_READERS:
             fields[name] = _JUDGE_READERS[name](item, "judge." + name)
-    if "flagged" not in judge and "score" not in fields and not fields.get("error"):
+    if fields.get("error"):
+        fields["flagged"] = None
+    elif "flagged" not in judge and "score" not in fields:
         rulings = [claim.flagged for claim in fields.get("claims", ()) if claim.flagged is not None]
         fields["flagged"] = any(rulings) if rulings else None
     return Judgement(**fields)

@@ -23,6 +23,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTROLS = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _ASK_ENCODING = "Name the encoding with --encoding, or save the file as UTF-8."
 
 
@@ -101,6 +102,13 @@ def wide_encoding(head: bytes) -> str | None:
     return "utf-16-be" if len(head) >= 4 and all(odd) and not any(even) else None
 
 
+def is_binary(stream: io.BufferedReader) -> bool:
+    """Whether the stream starts like something other than text. A stray control character is not enough."""
+    head = stream.peek(1024)[:1024]
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    return head.startswith(b"%PDF-") or (controls > 1 + len(head) // 50 and not wide_encoding(head))
+
+
 def _recoded(stream: io.BufferedReader, where: str, encoding: str, limit: int) -> Iterator[bytes]:
     try:
         text = io.TextIOWrapper(stream, encoding, newline="")
@@ -146,12 +154,12 @@ def read_lines(
     yield from lines
 
 
-def whole_lines(lines: Iterator[bytes], where: str) -> Iterator[tuple[int, bytes | SrcauditError]]:
+def whole_lines(lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES) -> Iterator[tuple[int, bytes | SrcauditError]]:
     """Numbered lines, with an error in place of each that is past the limit."""
     for number, line in enumerate(lines, 1):
-        if len(line) <= MAX_RECORD_BYTES:
+        if len(line) <= limit:
             yield number, line
             continue
-        yield number, too_large(f"{where}, line {number}")
+        yield number, too_large(f"{where}, line {number}") if limit == MAX_RECORD_BYTES else too_long(where)
         while line and not line.endswith(b"\n"):
             line = next(lines, b"")

@@ -1,0 +1,1 @@
+"""A module per file format. `tables` picks among those that hold rows."""

@@ -1,0 +1,61 @@
+"""CSV and TSV, streamed. The standard library reads them: it gives line numbers, and takes ragged title rows."""
+
+import csv
+import itertools
+from collections.abc import Iterator
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.formats.grids import HEAD_ROWS, Line, filled, header_index, known_names
+from srcaudit.readers.jsontext import MAX_RECORD_BYTES, too_large
+from srcaudit.readers.streams import whole_lines
+
+_SEPARATORS = ",;\t|"
+
+
+def _texts(lines: Iterator[bytes], where: str) -> Iterator[str]:
+    for _, line in whole_lines(lines, where):
+        if isinstance(line, SrcauditError):
+            raise line
+        if b"\r" in line:
+            yield from (piece.rstrip(b"\r\n").decode() + "\n" for piece in line.splitlines(keepends=True))
+        else:
+            yield line.decode()
+
+
+def _fit(head: list[str], separator: str) -> tuple[tuple[int, bool, int, int], bool]:
+    """How well the separator splits the first lines, and whether the header has spaces after it."""
+    rows = list(itertools.islice(filter(filled, csv.reader(head, delimiter=separator)), HEAD_ROWS))
+    if not rows:
+        return (0, False, 0, 0), False
+    at = header_index(rows)
+    header = rows[at]
+    alike = sum(len(cells) == len(header) for cells in rows[at:])
+    padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    return (known_names(header), len(header) > 1, alike, len(header)), padded
+
+
+def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
+    """Rows of cells, each with the line where it starts. The separator is told from the header."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
+    texts = _texts(lines, where)
+    head = list(itertools.islice(texts, 200))
+    separators = _SEPARATORS
+    if head and len(declared := head[0].rstrip("\n")) == 5 and declared.lower().startswith("sep="):
+        separators, head[0] = declared[4], "\n"
+    number = 1
+    try:
+        fits = {separator: _fit([line[:100_000] for line in head], separator) for separator in separators}
+        separator = max(fits, key=lambda separator: fits[separator][0])
+        padded = fits[separator][1]
+        reader = csv.reader(itertools.chain(head, texts), delimiter=separator, skipinitialspace=padded, strict=not padded)
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise too_large(f"{where}, line {number}") from None
+        raise SrcauditError(
+            "a quoted cell never closes" if "end of data" in str(error) else "text follows a cell's closing quote",
+            f"{where}, line {number}",
+            "Close the quote, and double each quote inside a quoted cell.",
+        ) from None

@@ -1,0 +1,55 @@
+"""A whole JSON document as rows: a list, a tool's result file, or a table as pandas writes it."""
+
+from typing import Any
+
+from srcaudit.readers.names import RECORD_NAMES, normal
+from srcaudit.readers.rows import Cells
+
+_OUTPUTS = frozenset(RECORD_NAMES["output"] + RECORD_NAMES["messages"])
+
+
+def _is_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def _by_column(document: dict[str, Any]) -> list[Any] | None:
+    columns = list(document.values())
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns) and (
+        _OUTPUTS & set(map(normal, document)) or all(key.isdigit() for key in columns[0])
+    ):
+        return [Cells((name, column[key]) for name, column in document.items()) for key in columns[0]]
+    lists = all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns)
+    if lists and len(columns) > 1 and set(RECORD_NAMES["output"]) & set(map(normal, document)):
+        return [Cells(zip(document, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    return None
+
+
+def unwrap(document: Any) -> list[Any] | None:
+    """The rows that a document holds, or None if it is itself one row."""
+    if isinstance(document, list):
+        is_chat = _is_objects(document) and "role" in document[0] and "content" in document[0]
+        return [{"messages": document}] if is_chat else document
+    if not isinstance(document, dict) or not document or isinstance(document.get("output"), str):
+        return None
+    from srcaudit.readers.exports.registry import TOOLS
+
+    for tool in TOOLS.values():
+        if tool.unwrap and (rows := tool.unwrap(document)) is not None:
+            return rows
+        if tool.recognises(document) and not all(isinstance(value, dict) for value in document.values()):
+            return None
+    if document.keys() - {"index"} == {"columns", "data"} and all(isinstance(row, list) for row in document["data"]):
+        return [Cells(zip(map(str, document["columns"]), cells, strict=False)) for cells in document["data"]]
+    if (rows := _by_column(document)) is not None:
+        return rows
+    if _OUTPUTS & {normal(key) for key, value in document.items() if not isinstance(value, dict)}:
+        return None
+    if all(isinstance(row, dict) and _OUTPUTS & set(map(normal, row)) for row in document.values()):
+        return [{"id": key, **row} for key, row in document.items()]
+    lists = [
+        value
+        for key, value in document.items()
+        if _is_objects(value)
+        and (key in ("data", "records", "rows", "results", "items", "events") or _OUTPUTS & set(map(normal, value[0])))
+    ]
+    return lists[0] if len(lists) == 1 else None

@@ -1,0 +1,90 @@
+"""xlsx sheets as grids of text."""
+
+import datetime
+import re
+import warnings
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import IO, Any
+
+from srcaudit.model.errors import SrcauditError, require
+from srcaudit.readers.formats.archives import check_size, reading
+from srcaudit.readers.formats.grids import Line, grid_rows, known_names, split_header
+from srcaudit.readers.options import Notify
+from srcaudit.readers.rows import Rows
+
+_CELL_LIMIT = 32_767
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
+_PADDED = re.compile(r'(?:"([^"]*)")?(00+)')
+
+
+def _number_text(value: float, style: str) -> str:
+    if isinstance(value, int) and (padded := _PADDED.fullmatch(style.replace("\\", ""))):
+        return (padded[1] or "") + str(value).zfill(len(padded[2]))
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    return f"{(number * 100).normalize():f}%" if style.endswith("%") else f"{number:f}"
+
+
+def _cell_text(value: Any, style: str) -> str:
+    """A cell as it is shown, but unrounded: 123 in the format `00000` is `00123`."""
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value).replace("\r\n", "\n")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return _number_text(value, style)
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
+
+
+class Workbook:
+    """An open xlsx file."""
+
+    def __init__(self, stream: IO[bytes], where: str, notify: Notify) -> None:
+        self._stream, self._where, self._notify = stream, where, notify
+        with reading("xlsx", where):
+            check_size(stream, where)
+            self._book = self._load(results=False)
+        self.sheets: list[str] = [sheet.title for sheet in self._book.worksheets]
+
+    def _load(self, *, results: bool) -> Any:
+        openpyxl = require("openpyxl", "documents", "Reading xlsx")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(self._stream, read_only=True, data_only=results)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()
+        return book
+
+    def grid(self, sheet: str) -> Iterator[Line]:
+        """A formula gives its saved result. Without one it gives its text, as it is often text that starts with `=`."""
+        results = None
+        with reading("xlsx", self._where):
+            for number, row in enumerate(self._book[sheet].iter_rows(), 1):
+                values = [cell.value for cell in row]
+                if any(cell.data_type == "f" for cell in row):
+                    results = results or enumerate(self._load(results=True)[sheet].iter_rows(values_only=True), 1)
+                    saved = next(cells for at, cells in results if at == number)
+                    values = [own if result is None else result for own, result in zip(values, saved, strict=True)]
+                cells = [_cell_text(v, cell.number_format or "") for v, cell in zip(values, row, strict=True)]
+                if _CELL_LIMIT in map(len, cells):
+                    self._notify(
+                        f"{self._where}, row {number}: a cell has {_CELL_LIMIT:,} characters, the most that a "
+                        "spreadsheet holds. What was cut from a source would be reported as absent."
+                    )
+                yield number, cells
+
+    def rows(self, sheet: str | None) -> Rows:
+        """The rows of the named sheet, or of the one whose header has the most usual column names."""
+        if sheet and sheet not in self.sheets:
+            raise SrcauditError(f"there is no sheet '{sheet}'", self._where, f"It has: {', '.join(self.sheets)}.")
+        if not sheet and len(self.sheets) > 1:
+            headers = {name: split_header(self.grid(name))[1] for name in self.sheets}
+            used = [name for name in self.sheets if headers[name]] or self.sheets
+            sheet = max(used, key=lambda name: known_names(headers[name]))
+            if others := [name for name in used if name != sheet]:
+                self._notify(
+                    f"{self._where}: read the sheet '{sheet}', not {', '.join(map(repr, others))}. "
+                    f"'{self._where}#{others[0]}' names another."
+                )
+        return grid_rows(self.grid(sheet or self.sheets[0]), self._where, "row", self._notify)

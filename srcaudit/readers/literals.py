@@ -1,0 +1,103 @@
+"""Lists and objects inside a cell: JSON, or what Python and NumPy print.
+
+`ast.literal_eval` would fuse NumPy's strings, which have no commas between them, so tokens are read one by one.
+"""
+
+import codecs
+import re
+from contextlib import suppress
+from typing import Any
+
+from srcaudit.readers.jsontext import MAX_DEPTH, loads
+
+_TOKEN = re.compile(
+    r"""[\s,]*+(?:
+      (?P<text>'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")
+    | (?P<number>[-+]?\d++\.?\d*+(?:[eE][-+]?\d++)?)
+    | (?P<name>[A-Za-z_][\w.]*+[(=]?)
+    | (?P<mark>\.\.\.|[\[\](){}:])
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"""\\(?:[\\'"abfnrtv]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})""")
+_OPENING = re.compile(r"\s*(?:[\[{]|\(['\"]|array\()")
+_WORDS = {"True": True, "False": False, "None": None, "nan": None, "object": None}
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_END = object()
+
+
+class ElidedError(ValueError):
+    """NumPy printed `...` in place of some items."""
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+
+    def value(self, depth: int, closer: str = "") -> Any:
+        token = _TOKEN.match(self.text, self.at)
+        if not token or not token.lastgroup or depth > MAX_DEPTH:
+            raise ValueError
+        self.at, word = token.end(), token[token.lastgroup]
+        if token.lastgroup == "text":
+            return _ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), word[1:-1])
+        if token.lastgroup == "number":
+            with suppress(ValueError):
+                return loads(word, "")
+            return word
+        if word == closer:
+            return _END
+        if word in _WORDS:
+            return _WORDS[word]
+        if word == "..." and self.text.lstrip(" [").startswith(("'", '"', "{")):
+            raise ElidedError("NumPy left items out of the list and printed '...' in their place")
+        if word == "{":
+            return self.pairs(depth + 1)
+        if word in _CLOSERS:
+            return self.items(depth + 1, _CLOSERS[word])
+        if word.endswith("("):
+            return self.call(depth + 1)
+        if word.endswith("="):
+            return (word[:-1], self.value(depth + 1))
+        raise ValueError
+
+    def items(self, depth: int, closer: str) -> list[Any]:
+        items = []
+        while (item := self.value(depth, closer)) is not _END:
+            items.append(item)
+        return items
+
+    def pairs(self, depth: int) -> dict[str, Any]:
+        pairs = {}
+        while (key := self.value(depth, "}")) is not _END:
+            if self.value(depth, ":") is not _END:
+                raise ValueError
+            pairs[str(key)] = self.value(depth)
+        return pairs
+
+    def call(self, depth: int) -> Any:
+        """`array([...], dtype=object)` is its argument, and `Document(page_content=...)` its keywords."""
+        arguments = self.items(depth, ")")
+        plain = [argument for argument in arguments if not isinstance(argument, tuple)]
+        return dict(arguments) if not plain else plain[0] if len(plain) == 1 else plain
+
+
+def decode(cell: Any) -> Any:
+    """The list or object that a text cell spells; any other cell as it is."""
+    if not isinstance(cell, str) or not _OPENING.match(cell):
+        return cell
+    with suppress(ValueError):
+        return loads(cell, "")
+    parser = _Parser(cell)
+    try:
+        value = parser.value(0)
+    except ElidedError:
+        raise
+    except ValueError:
+        return cell
+    return cell if cell[parser.at :].strip() else value
+
+
+def is_cut_off(value: Any) -> bool:
+    """Whether what `decode` left as text is a list of texts that never closes."""
+    return isinstance(value, str) and bool(re.match(r"""\[\{?['"]""", value)) and "]" not in value

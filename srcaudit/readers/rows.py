@@ -1,0 +1,60 @@
+"""What the format readers yield: rows with their origins."""
+
+import datetime
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from srcaudit.readers.jsontext import MAX_DEPTH, too_deep
+
+Rows = Iterator[tuple[str, Any]]
+"""Origins with rows. A row that could not be read is its SrcauditError, so that reading can go on past it."""
+
+
+class Cells(dict[str, Any]):
+    """A row of a table, where a list or an object may stand as text and None is an empty cell."""
+
+
+def plain(value: Any, origin: str, depth: int = 0) -> Any:
+    """A Python, NumPy or pandas value as JSON's types."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if depth > MAX_DEPTH:
+        raise too_deep(origin)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item, origin, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, origin, depth + 1) for item in value]
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    for method in ("tolist", "model_dump"):
+        if hasattr(value, method):
+            return plain(getattr(value, method)(), origin, depth + 1)
+    return str(value)
+
+
+def typed_rows(rows: Iterable[Mapping[str, Any]], where: str) -> Rows:
+    """The rows of a table that has types of its own."""
+    for number, row in enumerate(rows, 1):
+        origin = f"{where}, row {number}"
+        yield origin, Cells(plain(row, origin))
+
+
+def frame_rows(frame: Any) -> Rows:
+    """The rows of a polars or pandas data frame. A named pandas index is a column."""
+    if hasattr(frame, "iter_slices"):
+        return typed_rows(frame.iter_rows(named=True), "data frame")
+    if hasattr(frame, "collect"):
+        return frame_rows(frame.collect())
+    named = any(name and name not in frame.columns for name in frame.index.names)
+    return typed_rows((frame.reset_index() if named else frame).to_dict("records"), "data frame")
+
+
+def is_frame(data: object) -> bool:
+    return type(data).__name__ in ("DataFrame", "LazyFrame") or hasattr(data, "iterrows")
