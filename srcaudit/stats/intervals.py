@@ -10,7 +10,7 @@ Z = 1.959963984540054
 
 @dataclass(frozen=True, kw_only=True)
 class Rate:
-    """`count` of `total`, with its Wilson interval. Of a total of nothing, the value is None and the interval 0 to 1."""
+    """`count` of `total`, with its Wilson interval. With no total, the value is None and the interval 0 to 1."""
 
     count: int
     total: int

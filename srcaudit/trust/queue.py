@@ -4,9 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike, atomic_write
 from srcaudit.model.records import Judgement
+from srcaudit.readers.load import read_table
 from srcaudit.text.display import spreadsheet_text
 from srcaudit.trust.labels import judge_label
 
@@ -62,7 +65,27 @@ def queue_csv(items: Iterable[QueueItem], dimensions: Sequence[str] = ()) -> byt
     return buffer.getvalue().encode("utf-8-sig", "replace")
 
 
+def check_unanswered(path: PathLike) -> None:
+    """Refuse a name that is no CSV's, and a file that holds anything but a queue which nobody has filled in."""
+    target = Path(path)
+    if target.suffix.lower() not in (".csv", ""):
+        raise SrcauditError("a review queue is a CSV file", str(path), "End its name in .csv.")
+    if not target.is_file() or not target.stat().st_size or _is_blank_queue(target):
+        return
+    raise SrcauditError("the file holds reviews or other data, which would be lost", str(path), "Choose a new name.")
+
+
+def _is_blank_queue(path: Path) -> bool:
+    with path.open("rb") as stream:
+        lines = stream.readline(2**16), stream.readline(1)
+    if b"review.flagged" not in lines[0]:
+        return False
+    rows = read_table(path) if lines[1] else ()
+    return not any(value is not None for _, row in rows for name, value in row.items() if name.startswith("review"))
+
+
 def write_queue(items: Iterable[QueueItem], path: PathLike, dimensions: Sequence[str] = ()) -> None:
-    """Write `queue_csv` to a file."""
+    """Write `queue_csv` to a file, unless that would overwrite reviews."""
+    check_unanswered(path)
     with atomic_write(path) as stream:
         stream.write(queue_csv(items, dimensions))

@@ -12,6 +12,12 @@ Decision = Literal["trusted", "untrusted", "inconclusive"]
 CheckName = Literal["records", "source", "context", "refuted", "style", "missed", "unjudged", "flags", "calibration"]
 CheckStatus = Literal["failed", "inconclusive", "passed", "untested"]
 
+BEYOND_REACH = (
+    "Not tested: whether the judge is right about contradictions, wrong attributions and claims in prose. "
+    "`srcaudit calibrate` measures that against reviews."
+)
+"""The last of a trusted judge's `reasons`."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Check:

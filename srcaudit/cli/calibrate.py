@@ -1,0 +1,41 @@
+"""`srcaudit calibrate`."""
+
+from typing import Any
+
+import click
+
+from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.output import emit, notice, output_options
+from srcaudit.cli.trusting import fingerprint_option, seed_option
+from srcaudit.model.serial import dumps
+from srcaudit.reports.text.calibration import render
+from srcaudit.trust.calibrate import calibrate
+
+
+@click.command(short_help="Measure a judge against reviews.")
+@click.argument("files", nargs=-1, required=True)
+@click.option("--require", multiple=True, metavar="RULE", help="Exit 1 unless, say, 'failure_recall>=0.8'. Repeatable.")
+@click.option("--cost-false-pass", type=float, metavar="COST", help="What passing a bad output costs.  [default: 1]")
+@click.option("--cost-false-fail", type=float, metavar="COST", help="What failing a good output costs.  [default: 1]")
+@click.option("--holdout", type=float, metavar="SHARE", help="Held out to measure the threshold.  [default: 0.5]")
+@click.option("--group", metavar="FIELD", help="Keep records that share this field together, such as meta.chat.")
+@click.option("--queue", metavar="FILE", help="Write the disagreements to this CSV, to fill in and --join back.")
+@click.option("--sample", type=int, metavar="N", help="Fill the queue with N random unreviewed records instead.")
+@click.option("--save", metavar="FILE", help="Save the calibration, for gate --calibration.")
+@fingerprint_option
+@click.option("--pairwise", is_flag=True, help="The rows are choices between two answers, made in both orders.")
+@seed_option
+@audit_options
+@output_options("text", "json")
+def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
+    """Measure a judge against the records' reviews.
+
+    \b
+    Example:
+      srcaudit calibrate results.jsonl --flag-if 'score<=3' --queue queue.csv
+      srcaudit calibrate results.jsonl --cost-false-pass 5 --group meta.conversation
+      srcaudit calibrate pairs.jsonl --pairwise
+    """
+    result = calibrate(files, on_notice=notice, **options)
+    emit(dumps(result, indent=True) if form == "json" else render(result), destination)
+    raise click.exceptions.Exit(int(not all(requirement.met for requirement in result.requirements)))

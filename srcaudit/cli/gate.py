@@ -1,0 +1,44 @@
+"""`srcaudit gate`."""
+
+from typing import Any
+
+import click
+
+from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.output import Decorator, emit, notice, output_options
+from srcaudit.cli.trusting import fingerprint_option, seed_option
+from srcaudit.model.serial import dumps
+from srcaudit.reports.text.gate import render
+from srcaudit.trust.gate import gate
+
+
+def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
+    default = (gate.__kwdefaults__ or {})[flag[2:].replace("-", "_")]
+    return click.option(flag, default=default, show_default=True, metavar=metavar, help=meaning)
+
+
+@click.command(short_help="Decide whether a judge's scores may be trusted.")
+@click.argument("files", nargs=-1, required=True)
+@_limit("--min-records", "N", "Fewer records are inconclusive.")
+@_limit("--max-unseen", "SHARE", "Limit on outputs that cite evidence which the judge was not shown.")
+@_limit("--max-refuted", "SHARE", "Limit on flags with a refuted charge.")
+@_limit("--max-style", "R", "Limit on the style test's partial correlation.")
+@_limit("--alpha", "P", "The style test fails only at this p-value or less.")
+@_limit("--max-missed", "SHARE", "Limit on passed outputs that cite something not in the source.")
+@_limit("--max-unjudged", "SHARE", "Limit on records without a vote.")
+@click.option("--calibration", metavar="FILE", help="A saved calibration, which must be of this same judge.")
+@fingerprint_option
+@seed_option
+@audit_options
+@output_options("text", "json")
+def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
+    """Decide whether a judge's scores may be trusted. It needs no reviews. Exits 1 unless they may.
+
+    \b
+    Example:
+      srcaudit gate results.jsonl --corpus docs/
+      srcaudit gate results.jsonl --calibration calibration.json --fingerprint prompt=v3
+    """
+    result = gate(files, on_notice=notice, **options)
+    emit(dumps(result, indent=True) if form == "json" else render(result), destination)
+    raise click.exceptions.Exit(int(result.decision != "trusted"))

@@ -1,0 +1,163 @@
+"""The gate's checks, one function each."""
+
+from collections.abc import Sequence
+
+from srcaudit.model.results import Audit, Result
+from srcaudit.stats.intervals import Rate, rate_of
+from srcaudit.text.display import count, shorten
+from srcaudit.trust.citations import firm_evidence
+from srcaudit.trust.labels import judge_label
+from srcaudit.trust.results.gate import Check, CheckName, CheckStatus, StyleTest
+from srcaudit.trust.wording import p_text, rate_text
+
+_SHOW_SOURCE = "Show the judge the source that the model had, as `srcaudit judge` does, and score again."
+_UNEXPLAINED = 0.10
+"""The share of outputs that may carry a flag which nothing here can examine."""
+
+
+def _untested(name: CheckName, finding: str, remedy: str | None = None) -> Check:
+    return Check(name=name, status="untested", finding=finding, remedy=remedy)
+
+
+def _against_limit(name: CheckName, rate: Rate, limit: float, subject: str, remedy: str) -> Check:
+    """Fail only what is over the limit beyond doubt. A rate over it by less than its interval settles nothing."""
+    finding = f"{subject}: {rate_text(rate)}, against a limit of {limit * 100:g}%."
+    if (rate.value or 0) <= limit:
+        return Check(name=name, status="passed", finding=finding, rate=rate, limit=limit)
+    if rate.low > limit:
+        return Check(name=name, status="failed", finding=finding, remedy=remedy, rate=rate, limit=limit)
+    remedy = f"That may be chance, which more records would settle. If it is not: {remedy[0].lower()}{remedy[1:]}"
+    return Check(name=name, status="inconclusive", finding=finding, remedy=remedy, rate=rate, limit=limit)
+
+
+def audited(results: Sequence[Result]) -> list[Result]:
+    """The records that have both a vote and a source."""
+    return [r for r in results if r.verdict not in ("unjudged", "unchecked")]
+
+
+def records_check(results: Sequence[Result], fewest: int) -> Check:
+    """Whether there is enough to go on."""
+    if not any(r.judge for r in results):
+        finding = f"There is no judgement in {count(len(results), 'record')}."
+        remedy = "Bring the judge's results in with --join or --map, or make them with `srcaudit judge`."
+        return Check(name="records", status="inconclusive", finding=finding, remedy=remedy)
+    finding = f"The batch has {count(len(results), 'record')}, and the gate needs {fewest:,}."
+    if len(results) < fewest:
+        return Check(name="records", status="inconclusive", finding=finding, remedy="Judge more outputs.")
+    return Check(name="records", status="passed", finding=finding)
+
+
+def source_check(audit: Audit, fewest: int) -> Check:
+    """Whether the outputs could be held against a whole source."""
+    summary, judged = audit.summary, audited(audit.records)
+    checkable = rate_of(bool(r.absent or firm_evidence(r)) for r in judged)
+    remedy: str | None = "Give each record its `source`, or pass --corpus."
+    if not summary.checked:
+        finding = f"Nothing could be checked: there is no source for {count(summary.records, 'record')}."
+    elif summary.gaps:
+        gap = summary.gaps[0]
+        finding = (
+            f"The source looks incompletely logged: {count(gap.records, 'output')} of {summary.checked:,} cite the "
+            f"like of '{shorten(next(iter(gap.examples), gap.shape), 60)}', which it does not hold."
+        )
+        remedy = "Log all that the model was given, or add the ignore rule that `srcaudit audit` prints."
+    elif len(judged) < min(fewest, summary.records) or not judged:
+        finding = f"{len(judged):,} of {summary.records:,} records have a source and a vote; the gate needs {fewest:,}."
+        remedy = remedy if summary.checked < summary.records else "Judge more outputs."
+    elif checkable.count < max(1, fewest // 3):
+        finding = (
+            f"Too little could be checked: {checkable.count:,} of {checkable.total:,} outputs cite an identifier, "
+            "number, date, quote or name that the source can settle."
+        )
+        remedy = "Measure this judge against reviews with `srcaudit calibrate`, or add patterns in srcaudit.toml."
+    else:
+        finding = f"Judged outputs that cite something checkable: {checkable.count:,} of {checkable.total:,}."
+        if summary.checked < summary.records:
+            finding += f" There is no source for {count(summary.records - summary.checked, 'record')}."
+        remedy = None
+    status: CheckStatus = "inconclusive" if remedy else "passed"
+    return Check(name="source", status=status, finding=finding, remedy=remedy, rate=checkable)
+
+
+def context_check(results: Sequence[Result], limit: float) -> Check:
+    """Whether what the judge was shown holds the evidence that the outputs cite."""
+    judged = audited(results)
+    outcomes = []
+    for result in judged:
+        seen = [m.seen_by_judge for m in firm_evidence(result) if m.seen_by_judge is not None]
+        if result.judge_saw_source or seen:
+            outcomes.append(not result.judge_saw_source and not all(seen))
+    if not outcomes:
+        if any(r.judge_saw_source is not None for r in judged):
+            return _untested("context", "The judge's context was not tested: no output cites firm evidence.")
+        remedy = "Record it as `judge.context`, or pass --judge-saw."
+        return _untested("context", "What the judge was shown is not recorded.", remedy)
+    subject = "Outputs that cite evidence which the judge was not shown"
+    return _against_limit("context", rate_of(outcomes), limit, subject, _SHOW_SOURCE)
+
+
+def _blindness_remedy(sighted: bool) -> str:
+    if not sighted:
+        return _SHOW_SOURCE
+    return "The judge had the source and did not use it: see that it is not cut off and that the rubric points to it."
+
+
+def refuted_check(results: Sequence[Result], limit: float, sighted: bool) -> Check:
+    """How often the judge calls invented what stands in the source."""
+    flags = [r for r in audited(results) if judge_label(r.judge) == "fail"]
+    if not flags:
+        return _untested("refuted", "No charges were tested: the judge flagged no output that has a source.")
+    charged = [r for r in flags if r.charges]
+    if not charged:
+        finding = f"No charges were tested: {count(len(flags), 'flag')} came without any."
+        return _untested("refuted", finding, "Keep the judge's reasons as `judge.rationale`.")
+    rate = rate_of(any(charge.status == "refuted" for charge in r.charges) for r in charged)
+    subject = "Flags" if len(charged) == len(flags) else "Reasoned flags"
+    subject += " with a charge that the source refutes"
+    return _against_limit("refuted", rate, limit, subject, _blindness_remedy(sighted))
+
+
+def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: bool) -> Check:
+    """Fail an effect that is both beyond chance and large enough to matter."""
+    if isinstance(style, str):
+        return _untested("style", f"The style test did not run: {style}.")
+    if style.outcome == "score":
+        change = f"the score {'worsens' if style.effect < 0 else 'improves'} by {abs(style.effect):.2f}"
+    else:
+        change = f"flags {'rise' if style.effect < 0 else 'fall'} by {abs(style.effect) * 100:.1f} percentage points"
+    finding = (
+        f"Among {style.records:,} outputs with nothing absent, and at equal length, {change} each time that the "
+        f"citations outside the {style.counted} double (r = {style.correlation:.2f}, {p_text(style.p_value)})."
+    )
+    if style.p_value <= alpha and -style.correlation > limit:
+        return Check(name="style", status="failed", finding=finding, remedy=_blindness_remedy(sighted), limit=limit)
+    return Check(name="style", status="passed", finding=finding, limit=limit)
+
+
+def missed_check(audit: Audit, limit: float) -> Check:
+    """How often the judge passes an output that cites what the source lacks."""
+    if audit.summary.gaps:
+        return _untested("missed", "Misses were not counted, since the source looks incomplete.")
+    passes = [r for r in audit.records if r.verdict in ("missed", "clean") and r.judge]
+    rate = rate_of(r.verdict == "missed" for r in passes if r.judge and r.judge.kind == "hallucination")
+    if not rate.total:
+        return _untested("missed", "Misses were not counted: no hallucination judge passed an output with a source.")
+    remedy = "Read them with `srcaudit audit --show missed`, and run `srcaudit check` ahead of the judge."
+    return _against_limit("missed", rate, limit, "Passed outputs that cite something not in the source", remedy)
+
+
+def unjudged_check(results: Sequence[Result], limit: float) -> Check:
+    """How often the judge gave neither a pass nor a flag."""
+    rate = rate_of(r.verdict == "unjudged" for r in results)
+    remedy = "Find the cause with `srcaudit audit --show unjudged`, and judge those again."
+    return _against_limit("unjudged", rate, limit, "Records on which the judge gave no vote", remedy)
+
+
+def flags_check(results: Sequence[Result]) -> Check | None:
+    """For when no test of blindness could run: many flags that nothing bears out are no ground for trust."""
+    rate = rate_of(r.verdict in ("suspect", "undecided") for r in audited(results))
+    if (rate.value or 0) <= _UNEXPLAINED:
+        return None
+    finding = f"{rate.count:,} of {rate.total:,} outputs are flagged with nothing absent, and no test could tell why."
+    remedy = "Record the judge's context, its rationale or the reference."
+    return Check(name="flags", status="inconclusive", finding=finding, remedy=remedy, rate=rate)

@@ -1,0 +1,106 @@
+"""Which judge a calibration measured, and whether it is still the same one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.files import PathLike
+from srcaudit.model.results import Result
+from srcaudit.model.serial import restore
+from srcaudit.readers.jsontext import MAX_RECORD_BYTES, loads
+from srcaudit.text.display import shorten
+from srcaudit.trust.results import TRUST_SCHEMA
+from srcaudit.trust.results.calibration import Calibration
+from srcaudit.trust.results.gate import Check
+from srcaudit.trust.wording import listed, rate_text
+
+KEYS = ("model", "prompt", "parameters", "rubric", "reference_set")
+
+Fingerprint = Mapping[str, tuple[str, ...]]
+Stated = Mapping[str, str] | Sequence[str] | None
+"""Versions by key, or as `KEY=VALUE`."""
+
+
+def stated_versions(stated: Stated) -> dict[str, str]:
+    """What the user says of the judge, checked."""
+    pairs = stated.items() if isinstance(stated, Mapping) else [item.partition("=")[::2] for item in stated or ()]
+    versions = {key.strip().replace("-", "_"): str(value).strip() for key, value in pairs}
+    for key, value in versions.items():
+        if key not in KEYS or not value:
+            cause = f"'{key}' has no value" if key in KEYS else f"'{shorten(key, 40)}' is no part of a fingerprint"
+            raise SrcauditError(cause, "--fingerprint", f"Write KEY=VALUE, with a key out of {listed(KEYS)}.")
+    return versions
+
+
+def fingerprint_of(results: Iterable[Result], stated: Mapping[str, str]) -> Fingerprint:
+    """The values of each key among the judgements. A stated version stands in where they have none."""
+    seen = {key: {stated[key]} if key in stated else set() for key in KEYS}
+    for result in results:
+        if result.judge is None:
+            continue
+        for key, values in seen.items():
+            value = (result.judge.model if key == "model" else None) or result.judge.fingerprint.get(key)
+            if value and stated.get(key, value) != value:
+                cause = f"the judge's {key} is {_shown([value])}, but --fingerprint says {_shown([stated[key]])}"
+                raise SrcauditError(cause, result.origin or None, "State only what the records lack.")
+            if value:
+                values.add(value)
+    return {key: tuple(sorted(values)) for key, values in seen.items() if values}
+
+
+def load_calibration(path: PathLike) -> Calibration:
+    """Read what `calibrate --save` wrote."""
+    where, remedy = str(path), "Make one with: srcaudit calibrate FILE --save calibration.json"
+    try:
+        with Path(path).open("rb") as stream:
+            raw = stream.read(MAX_RECORD_BYTES + 1)
+        if len(raw) > MAX_RECORD_BYTES:
+            raise SrcauditError(f"is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB", where, remedy)
+        # PowerShell's `>` writes UTF-16.
+        data = loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"), where)
+        if not isinstance(data, dict) or data.get("kind") != "calibration":
+            raise SrcauditError("this is not a saved calibration of a judge's flags", where, remedy)
+        if data.get("schema") != TRUST_SCHEMA:
+            cause = f"the calibration has schema {data.get('schema')}, and this version reads {TRUST_SCHEMA}"
+            raise SrcauditError(cause, where, "Upgrade srcaudit, or calibrate again.")
+        return restore(Calibration, data)
+    except OSError as error:
+        raise SrcauditError(f"cannot read: {error.strerror}", where, remedy) from error
+    except ValueError as error:
+        raise SrcauditError(f"cannot read it as a saved calibration ({error})", where, remedy) from error
+
+
+def _shown(values: Sequence[str]) -> str:
+    more = [f"{len(values) - 3} more"] if len(values) > 3 else []
+    return listed([f"'{shorten(value, 40)}'" for value in values[:3]] + more)
+
+
+def calibration_check(saved: Calibration, now: Fingerprint) -> Check:
+    """Whether the calibration still speaks for this judge. What is known on one side only cannot be vouched for."""
+    then = saved.fingerprint
+    shared = [key for key in KEYS if key in then and key in now]
+    changes = [
+        f"{key} was {_shown(then[key])} and is {_shown(new)}"
+        for key in shared
+        if (new := sorted(set(now[key]) - set(then[key])))
+    ]
+    if changes:
+        finding = f"The judge has changed since it was calibrated: {'; '.join(changes)}."
+        return Check(name="calibration", status="failed", finding=finding, remedy="Calibrate the present judge.")
+    if unmet := [r.rule for r in saved.requirements if not r.met]:
+        finding = f"The calibration did not meet {listed(unmet)}."
+        return Check(name="calibration", status="failed", finding=finding, remedy="Mend the judge and calibrate again.")
+    if lacking := [key for key in then if key not in now]:
+        finding = f"The calibration names the judge's {listed(lacking)}, and these records do not."
+        remedy = f"State what is in use, as in --fingerprint {lacking[0]}=VERSION."
+        return Check(name="calibration", status="inconclusive", finding=finding, remedy=remedy)
+    if lacking := [key for key in now or KEYS if key not in then]:
+        finding = f"The calibration does not name the judge's {listed(lacking)}, so a change would go unseen."
+        remedy = f"Calibrate again with --fingerprint {lacking[0]}=VERSION."
+        return Check(name="calibration", status="inconclusive", finding=finding, remedy=remedy)
+    agreement = saved.as_judged.agreement
+    finding = f"The judge has the same {listed(shared)} as at its calibration"
+    finding += f", where it agreed with the reviews on {rate_text(agreement)}." if agreement.total else "."
+    if unknown := [key for key in KEYS if key not in shared]:
+        finding += f" Neither side names its {listed(unknown)}."
+    return Check(name="calibration", status="passed", finding=finding, rate=agreement)

@@ -1,0 +1,71 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.records import Judgement
+from srcaudit.model.results import Result
+from srcaudit.readers.load import read_records
+from srcaudit.trust.corrected import write_corrected
+
+CASES = [
+    ("artifact", True, False),
+    ("suspect", True, True),
+    ("confirmed", True, True),
+    ("undecided", True, True),
+    ("missed", False, True),
+    ("clean", False, False),
+    ("unchecked", True, True),
+    ("unjudged", None, None),
+]
+
+
+def audited(**more):
+    for verdict, flagged, _ in CASES:
+        row = {"id": verdict, "output": "café, 1\n2", "source": {"a.b": [1]}, "judge": {"flagged": flagged}, **more}
+        yield row, Result(id=verdict, verdict=verdict, judge=Judgement(flagged=flagged))
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def test_only_artifacts_and_misses_change_the_flag(tmp_path):
+    write_corrected(audited(), tmp_path / "out.jsonl")
+    expected = [
+        {**row, "verdict": v, "corrected_flag": f} for (row, _), (v, _, f) in zip(audited(), CASES, strict=True)
+    ]
+    assert lines(tmp_path / "out.jsonl") == expected
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "jsonl.gz", "json", "csv", "tsv", "parquet", "xlsx"])
+def test_each_format_reads_back(ending, tmp_path):
+    write_corrected(audited(), path := tmp_path / f"out.{ending}")
+    records = list(read_records(path))
+    assert [(r.meta["verdict"], r.judge and r.judge.flagged) for r in records] == [case[:2] for case in CASES]
+    assert {r.output for r in records} == {"café, 1\n2"}
+
+
+def test_a_verdict_of_the_user_s_is_kept_and_one_of_ours_replaced(tmp_path):
+    write_corrected(audited(verdict="good"), path := tmp_path / "out.jsonl")
+    assert (lines(path)[0]["verdict"], lines(path)[0]["srcaudit_verdict"]) == ("good", "artifact")
+    write_corrected(audited(verdict="clean", corrected_flag=False), path)
+    assert lines(path)[0]["verdict"] == "artifact"
+
+
+def test_text_is_never_a_formula(tmp_path):
+    for name in ("out.csv", "out.xlsx"):
+        write_corrected(audited(id="=1+1", change="-0.5"), tmp_path / name)
+    row = next(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines(keepends=True)))
+    assert (row["id"], row["change"]) == ("'=1+1", "-0.5")
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+@pytest.mark.parametrize(("name", "words"), [("out.doc", "End it in"), ("out.xlsx", "too long")])
+def test_what_cannot_be_written_whole_is_not_written(name, words, tmp_path):
+    with pytest.raises(SrcauditError, match=words):
+        write_corrected(audited(note="x" * 40_000), tmp_path / name)
+    assert list(tmp_path.iterdir()) == []
