@@ -1,9 +1,14 @@
-"""The options of every command that calls a model."""
+"""The options of every command that calls a model, and the sample of its log."""
+
+from pathlib import Path
+from typing import Literal
 
 import click
 
-from srcaudit.cli.output import options
+from srcaudit.cli.output import emit, options
 from srcaudit.judging.options import Settings
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.serial import dumps
 
 model_options = options(
     click.option("--base-url", metavar="URL", help="An OpenAI-compatible server.  [default: $OPENAI_BASE_URL]"),
@@ -26,3 +31,29 @@ model_options = options(
     click.option("--dry-run", is_flag=True, help="Count calls and tokens. Ask nothing and write nothing."),
 )
 """A decorator whose keyword arguments are exactly the keys of `ModelOptions`."""
+
+sample_options = options(
+    click.option("--sample", type=int, metavar="N", help="Ask nothing; draw N grades from the log as a review CSV."),
+    click.option("--seed", default=0, show_default=True, help="The seed of --sample."),
+)
+
+
+def emit_sample(
+    task: Literal["judge", "probe"], size: int, seed: int, log: str, form: str | None, destination: str | None
+) -> None:
+    """Print a sample of the log: as records for the formats `json` and `jsonl`, and otherwise as a review CSV."""
+    from srcaudit.judging.sample import review_csv, sample_log
+    from srcaudit.readers.records import record_to_row
+
+    records = sample_log(size, log=log, task=task, seed=seed)
+    rows = [record_to_row(record) for record in records]
+    if form == "jsonl":
+        emit(b"".join(map(dumps, rows)), destination)
+    else:
+        emit(dumps(rows, indent=True) if form == "json" else review_csv(records), destination)
+
+
+def protect_log(log: str, destination: str | None) -> None:
+    """Refuse to write a result over the calls that were paid for."""
+    if destination and Path(log).resolve() == Path(destination).resolve() and not Path(log).is_char_device():
+        raise SrcauditError("-o and --log name the same file", destination, "Give each its own.")

@@ -13,6 +13,7 @@ from srcaudit.judging.completions import CompletionsBackend
 from srcaudit.judging.log import Entry, Log
 from srcaudit.judging.masking import mask
 from srcaudit.judging.options import Settings
+from srcaudit.model.version import __version__
 from srcaudit.text.display import count
 
 T = TypeVar("T")
@@ -55,6 +56,19 @@ class Usage:
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
+    def describe(self) -> str:
+        """The cost in a sentence."""
+        calls, reused = (
+            count(self.calls, "call"),
+            f"; {count(self.reused, 'reply', 'replies')} reused" * (self.reused > 0),
+        )
+        if self.dry_run:
+            return f"Dry run: {calls} to make, with about {count(self.prompt_tokens, 'prompt token')}{reused}."
+        tokens = f", {self.prompt_tokens:,} prompt and {self.completion_tokens:,} reply tokens" * (
+            self.prompt_tokens > 0
+        )
+        return f"{calls} made{tokens}{reused}."
+
 
 class Client:
     """Asks the model that `settings` names."""
@@ -84,6 +98,10 @@ class Client:
     def fingerprint(self, **parts: object) -> dict[str, str]:
         """Hashes of the model's `parameters` and of `parts`, such as `prompt` and `rubric`."""
         return {name: digest(part) for name, part in (parts | {"parameters": self._backend.parameters}).items()}
+
+    def signature(self, fingerprint: Mapping[str, str]) -> str:
+        """The line that names a run's version, judge and fingerprint."""
+        return signature(judge=self.model, **fingerprint)
 
     def ask(self, calls: Iterable[Call[T]], *, keep_going: bool = False) -> list[Answer[T]]:
         """An answer for each call, in order. `calls` is drawn from only as fast as the model replies.
@@ -188,6 +206,11 @@ class _Batch:
     unavailable: ModelUnavailable | None = None
     planned: set[str] = field(default_factory=set)
     last_notice: float = field(default_factory=time.monotonic)
+
+
+def signature(**parts: object) -> str:
+    """The one line that a report carries to say how it was made."""
+    return "|".join([f"srcaudit:{__version__}", *(f"{name}:{part}" for name, part in parts.items())])
 
 
 def _parse(call: Call[T], reply: Reply) -> Answer[T]:

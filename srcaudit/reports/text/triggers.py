@@ -1,0 +1,72 @@
+"""Keyword triggers, for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import astuple
+
+from srcaudit.judging.client import NOT_ASKED
+from srcaudit.reports.text.table import page, paragraph, table
+from srcaudit.text.display import count, printable, shorten
+from srcaudit.triggering.decisions import Decision
+from srcaudit.triggering.triggers import Counts, Triggering
+
+
+def render(run: Triggering) -> str:
+    """Firings by rule and keyword, the rules that need attention, and a judge's decisions."""
+    header = ["rule and keyword", "user", "assistant", "tool", "ambient", "ambient alone"]
+    decisions = [_decision(rule.id, rule.decision) for rule in run.rules if rule.decision]
+    columns = ["rule", "helpful", "no-op", "harmful", "precision", "95% interval", "P(keep)", "draw", "decision"]
+    errors = Counter(firing.error for firing in run.firings if firing.error and firing.error != NOT_ASKED)
+    totals = (
+        f"{count(len(run.firings), 'firing')} of {count(len(run.rules), 'rule')} in "
+        f"{count(run.messages, 'message')} of {count(run.conversations, 'conversation')}."
+    )
+    return page(
+        [
+            table(header, _rows(run), "lr"),
+            *_findings(run),
+            table(columns, decisions, "lrrrrrrrl") if decisions else "",
+            "\n".join(paragraph(f"{e} ({count(n, 'firing')})", "unjudged: ") for e, n in errors.most_common(10)),
+            "\n".join(filter(None, [totals, run.usage.describe() if run.usage else "", printable(run.signature)])),
+        ]
+    )
+
+
+def _cells(name: str, counts: Counts) -> list[str]:
+    return [name, *(f"{number:,}" for number in astuple(counts))]
+
+
+def _rows(run: Triggering) -> Iterator[list[str]]:
+    for rule in run.rules:
+        yield _cells(shorten(rule.id, 40), rule.firings)
+        yield from (_cells("  " + shorten(item.keyword, 38), item.firings) for item in rule.keywords)
+
+
+def _findings(run: Triggering) -> Iterator[str]:
+    ambient = {firing.rule: firing for firing in reversed(run.firings) if firing.scope == "ambient"}
+    for rule in run.rules:
+        if rule.firings.ambient_only:
+            always = rule.status == "ambient_only"
+            finding = "only on ambient text" if always else f"on ambient text alone {_times(rule.firings.ambient_only)}"
+            example = ambient[rule.id]
+            lines = [f"ambient: {rule.id} fires {finding}", f"  {example.origin}", f"    ...{example.snippet}..."]
+            yield "\n".join(map(printable, lines))
+    if never := [rule.id for rule in run.rules if rule.status == "never_fires"]:
+        yield paragraph(", ".join(never), "never fires: ")
+
+
+def _times(number: int) -> str:
+    return "once" if number == 1 else f"{number:,} times"
+
+
+def _decision(rule: str, decision: Decision) -> list[str]:
+    precision = decision.precision
+    return [
+        shorten(rule, 40),
+        *(f"{number:,}" for number in decision.labels.values()),
+        f"{precision.count:,} of {precision.total:,}",
+        f"{precision.low:.0%} to {precision.high:.0%}",
+        f"{decision.keep_probability:.2f}",
+        f"{decision.draw:.2f}",
+        decision.action,
+    ]
