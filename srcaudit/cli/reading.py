@@ -18,7 +18,7 @@ record_options = options(
     click.option(
         "--judge-saw",
         type=click.Choice(["source", "reference"]),
-        help="What the judge was shown, for records that do not store it.",
+        help="What the judge was shown, for the whole file.",
     ),
     click.option(
         "--map",

@@ -38,7 +38,9 @@ def is_blank(value: Any) -> bool:
 
 
 def _word(value: Any) -> str:
-    return re.sub(r"(?<=\w)[-\s]+", "_", str(value).strip().lower()[:40]) if isinstance(value, str | int | float) else ""
+    return (
+        re.sub(r"(?<=\w)[-\s]+", "_", str(value).strip().lower()[:40]) if isinstance(value, str | int | float) else ""
+    )
 
 
 def read_label(value: Any) -> bool | None:

@@ -122,7 +122,9 @@ class _Trace:
         self.own = row.get("source")
         own = self.own if isinstance(self.own, list) else [self.own] if self.own else []
         self.documents = [
-            item if isinstance(item, dict) and set(item) == {"id", "text"} else {"id": f"source {n}", "text": as_text(item)}
+            item
+            if isinstance(item, dict) and set(item) == {"id", "text"}
+            else {"id": f"source {n}", "text": as_text(item)}
             for n, item in enumerate(own, 1)
         ]
         self.fetched = self.lost = False

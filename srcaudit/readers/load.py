@@ -1,60 +1,204 @@
-"""Inputs to records."""
+"""Inputs to records. Rows in the record layout go straight through; all that recognises others loads on need."""
 
-import dataclasses
+import itertools
 import os
-from collections.abc import Iterator, Mapping
-from typing import Any, Unpack
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
+from srcaudit.readers.flagging import Flagger
+from srcaudit.readers.formats.tables import file_rows, input_files
 from srcaudit.readers.ids import SeenIds
-from srcaudit.readers.formats.jsonlines import read_values
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
-from srcaudit.readers.records import parse_record, record_to_row
-from srcaudit.readers.rules import FlagRule
-from srcaudit.readers.streams import label, open_bytes, read_lines
+from srcaudit.readers.records import is_native, parse_record, read_id, record_to_row
+from srcaudit.readers.rows import Rows, as_object, frame_rows, is_frame, plain, unguarded
+from srcaudit.readers.skipping import Skipper
+from srcaudit.readers.streams import label
+from srcaudit.text.display import count, shorten
+
+if TYPE_CHECKING:
+    from srcaudit.readers.joining import Join
+    from srcaudit.readers.shaping import Shaper
+
+Row = dict[str, Any]
+_IN_MEMORY = "the data"
 
 
 def read_table(
     path: str | os.PathLike[str], *, encoding: str | None = None, on_notice: Notify | None = None
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The plain rows of a table file, each with its origin."""
-    name = label(os.fspath(path))
-    with open_bytes(os.fspath(path)) as stream:
-        for number, value in read_values(read_lines(stream, name, encoding, on_notice or silent), name):
-            if isinstance(value, SrcauditError):
-                raise value
-            yield f"{name}, line {number}", value
+) -> Iterator[tuple[str, Row]]:
+    """The plain rows of any table file, each with its origin. A spreadsheet's cells are text, or None if empty."""
+    for origin, row in file_rows(os.fspath(path), encoding, on_notice or silent):
+        yield origin, unguarded(as_object(row, origin))
 
 
-def _items(data: Any, options: ReadOptions) -> Iterator[tuple[str, Any]]:
-    for number, item in enumerate([data] if isinstance(data, str | os.PathLike) else data, 1):
-        if isinstance(item, str | os.PathLike):
-            yield from read_table(item, encoding=options.get("encoding"), on_notice=options.get("on_notice"))
-        else:
-            yield f"record {number}", record_to_row(item) if isinstance(item, Record) else item
+def _memory_rows(items: Iterable[tuple[int, Any]]) -> Rows:
+    for number, item in items:
+        origin = (item.origin if isinstance(item, Record) else "") or f"record {number}"
+        try:
+            yield origin, plain(record_to_row(item) if isinstance(item, Record) else item, origin)
+        except SrcauditError as error:
+            yield origin, error
+
+
+def _inputs(data: Any, encoding: str | None, notify: Notify) -> Iterator[tuple[str, Rows]]:
+    if is_frame(data):
+        yield "data frame", frame_rows(data)
+        return
+    if isinstance(data, Mapping):
+        from srcaudit.readers.formats.jsondocuments import unwrap
+
+        rows = unwrap(plain(data, _IN_MEMORY))
+        data = [data] if rows is None else rows
+    if isinstance(data, str | os.PathLike | Record):
+        data = [data]
+    if not isinstance(data, Iterable):
+        raise SrcauditError(
+            f"cannot read a {type(data).__name__}", remedy="Pass paths, mappings, records or a data frame."
+        )
+    for are_paths, items in itertools.groupby(enumerate(data, 1), lambda item: isinstance(item[1], str | os.PathLike)):
+        if not are_paths:
+            yield _IN_MEMORY, _memory_rows(items)
+            continue
+        for _, path in items:
+            for file in input_files(os.fspath(path), notify):
+                yield label(file), file_rows(file, encoding, notify)
+
+
+class _Reading:
+    """One pass over the inputs."""
+
+    def __init__(self, options: ReadOptions, need_flags: bool) -> None:
+        self.options, self.notify = options, options.get("on_notice") or silent
+        self.flagger = Flagger(options, need_flags)
+        self.skipper = Skipper(bool(options.get("skip_invalid")), self.notify)
+        self.seen, self.number, self.empty = SeenIds(), 0, 0
+        self.joins = self._open_joins()
+        self.redirected = bool(options.get("map") or options.get("metric") or options.get("tool"))
+
+    def _open_joins(self) -> "list[Join]":
+        paths = self.options.get("join")
+        if not paths:
+            if self.options.get("on"):
+                raise SrcauditError("there is no file to join", "--on", "Add --join FILE.")
+            return []
+        from srcaudit.readers.joining import Join
+
+        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+        return [Join(path, self.options, self.notify, self.skipper) for path in paths]
+
+    def _recognise(self, where: str, rows: Rows, is_start: bool) -> "Shaper":
+        from srcaudit.readers.shaping import Shaper
+        from srcaudit.readers.survey import Survey, check_requests
+
+        survey = Survey(where, rows, self.options)
+        check_requests([survey, *(join.survey for join in self.joins)])
+        shaper = Shaper(survey, self.notify)
+        for join in self.joins:
+            join.check_key(survey)
+        if is_start and not self.joins:
+            shaper.check_outputs()
+        return shaper
+
+    def _rows(self, where: str, rows: Rows) -> "Iterator[tuple[str, Any, Shaper | None]]":
+        """Each row, with the shaper that it needs."""
+        start = self.number
+        if not (self.redirected or self.joins):
+            for origin, row in rows:
+                if isinstance(row, dict) and not is_native(row):
+                    rows = itertools.chain([(origin, row)], rows)
+                    break
+                yield origin, row, None
+            else:
+                return
+        shaper = self._recognise(where, rows, self.number == start)
+        as_given = not (self.redirected or shaper.survey.tool)
+        for origin, row in shaper.survey.rows():
+            yield origin, row, None if as_given and is_native(row) else shaper
+
+    def _named(self, name: str, origin: str, *, must_be_new: bool) -> str:
+        if not (name and must_be_new):
+            return self.seen.unique(name or f"row-{self.number}", self.number)
+        if not self.seen.add(name):
+            remedy = "Give each record its own id, or combine fields: --map id=run+id, or id=@file+id across files."
+            raise SrcauditError(f"duplicate id '{shorten(name, 60)}'", origin, remedy)
+        return name
+
+    def _layouts(self, raw: Row, origin: str, shaper: "Shaper | None", place: int) -> list[tuple[Row, list[Row]]]:
+        """A row's records in the record layout, each with the joined rows that went into it."""
+        layout = shaper.shape(raw, origin, place) if shaper else raw
+        given = layout.get("id")
+        if isinstance(given, (dict, list, bool)):
+            return [(layout, [])]
+        name = self._named(read_id(given), origin, must_be_new=not (shaper and shaper.survey.tool))
+        if name is not given:
+            layout = {**layout, "id": name}
+        if layout.get("messages") is None and not self.joins:
+            return [(layout, [])]
+        layouts = [layout]
+        if layout.get("messages") is not None:
+            from srcaudit.readers.chats import expand
+
+            layouts = expand(layout, origin, bool(self.options.get("every_turn")))
+            for turn, one in enumerate(layouts if self.options.get("every_turn") else (), 1):
+                one["id"] = self.seen.unique(f"{name}:turn-{turn}", self.number)
+        found = []
+        for one in layouts:
+            is_last, partners = one is layouts[-1], []
+            for join in self.joins:
+                names = [one["id"], name] if is_last else [one["id"]]
+                one, partner = join.apply(one, raw if is_last else {}, names, origin, place)
+                partners.append(partner)
+            found.append((one, partners))
+        return found
+
+    def _record(self, layout: Row, rows: list[Row], origin: str) -> tuple[Record, Any]:
+        if "messages" in layout:
+            layout = {field: value for field, value in layout.items() if field != "messages"}
+        if self.joins and "output" not in layout:
+            raise SrcauditError("no 'output' here, nor a joined row that has one", origin, "Check --join and --on.")
+        record, given = parse_record(layout, origin), layout.get("judge") or {}
+        return self.flagger.apply(record, [given, *rows]) if self.flagger.changes else record, given
+
+    def read(self, where: str, rows: Rows) -> Iterator[tuple[Row, Record]]:
+        place = good = 0
+        for place, (origin, row, shaper) in enumerate(self._rows(where, rows), 1):
+            self.number += 1
+            try:
+                layouts = self._layouts(as_object(row, origin), origin, shaper, place)
+                found = [self._record(layout, [row, *partners], origin) for layout, partners in layouts]
+            except SrcauditError as error:
+                self.skipper.skip(error)
+                continue
+            for record, given in found:
+                self.flagger.require_rule(record, given)
+                self.empty += bool(shaper and not record.output and not record.steps)
+                good += 1
+                yield row, record
+        if not good:
+            cause = "none of its records could be read" if place else "it is empty: there are no records"
+            raise SrcauditError(cause, where, 'A record needs at least an output, as in {"output": "..."}.')
+
+    def report(self) -> None:
+        if not self.number:
+            raise SrcauditError("there are no records", remedy="Pass a file, or at least one record.")
+        self.skipper.report()
+        if self.empty:
+            self.notify(f"{count(self.empty, 'record')} had an empty output.")
+        for join in self.joins:
+            join.report()
+        self.flagger.report(self.notify)
 
 
 def read_rows(
     data: Inputs, *, need_flags: bool = True, **options: Unpack[ReadOptions]
 ) -> Iterator[tuple[Mapping[str, Any], Record]]:
     """Each record with the input row that it came from. Without `need_flags`, a score needs no rule."""
-    text, seen = options.get("flag_if"), SeenIds()
-    rule = FlagRule(text) if text else None
-    for number, (origin, row) in enumerate(_items(data, options), 1):
-        record = parse_record(row, origin, f"row-{number}")
-        if not seen.add(record.id):
-            raise SrcauditError(f"the id '{record.id}' was used before", origin, "Give each record its own id.")
-        if judge := record.judge:
-            if rule:
-                flagged = rule.apply({**judge.scores, "score": judge.score}.get, origin)
-                judge = dataclasses.replace(judge, flagged=flagged)
-            elif need_flags and judge.score is not None and "flagged" not in row["judge"]:
-                raise SrcauditError("the judge has a score but no flag", origin, "Pass --flag-if 'score<=3'.")
-            if saw := options.get("judge_saw"):
-                judge = dataclasses.replace(judge, saw=saw)
-            record = dataclasses.replace(record, judge=judge)
-        yield row, record
+    reading = _Reading(options, need_flags)
+    for where, rows in _inputs(data, options.get("encoding"), reading.notify):
+        yield from reading.read(where, rows)
+    reading.report()
 
 
 def read_records(data: Inputs, *, need_flags: bool = True, **options: Unpack[ReadOptions]) -> Iterator[Record]:

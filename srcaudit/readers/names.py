@@ -49,6 +49,8 @@ RULING_NAMES = {
 
 JUDGE_NAMES = {**RULING_NAMES, "score": _names("score rating"), "claims": _names("claims statements")}
 CLAIM_NAMES = {**RULING_NAMES, "text": _names("text claim statement sentence")}
+SUBJECT_NAMES = _names("trace_id run_id span_id observation_id")
+"""In a table of scores, the column that names what was scored. Its `id` is the score's own."""
 JUDGE_PREFIXES = _names("judge llm_judge grader evaluator eval evaluation")
 REVIEW_PREFIXES = _names("review human reviewer annotator")
 TEXT_NAMES = frozenset(name for names in RECORD_NAMES.values() for name in names)
@@ -58,7 +60,10 @@ _TOPICS: tuple[tuple[Topic, str], ...] = (
     ("other", "srcaudit"),
     ("hallucination", "halluc|faithful|grounded|grounding|invent(?!ory)|fabricat|unsupported|attribut|made.?up"),
     ("correctness", "correct|factual|accura|model.?graded"),
-    ("other", "relevan|precision|recall|similar|toxic|bias|safety|latency|cost|concise|fluen|coheren|clarity|bleu|rouge"),
+    (
+        "other",
+        "relevan|precision|recall|similar|toxic|bias|safety|latency|cost|concise|fluen|coheren|clarity|bleu|rouge",
+    ),
 )
 
 

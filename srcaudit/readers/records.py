@@ -11,6 +11,7 @@ from srcaudit.readers.cells import describe, read_flag, read_score
 T = TypeVar("T")
 FIELDS = frozenset(f.name for f in dataclasses.fields(Record)) - {"origin"}
 JUDGE_FIELDS = frozenset(f.name for f in dataclasses.fields(Judgement))
+_CLAIM_FIELDS = frozenset(f.name for f in dataclasses.fields(Claim))
 REVIEW_FIELDS = frozenset(f.name for f in dataclasses.fields(Review))
 
 
@@ -160,6 +161,20 @@ def read_id(value: Any) -> str:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else "" if value != value else str(value)
     return "" if value is None else str(value).strip()
+
+
+def is_native(row: Any) -> bool:
+    """Whether a row is in the record layout as it stands, with no name or cell to interpret."""
+    if type(row) is not dict or "output" not in row or not FIELDS.issuperset(row):
+        return False
+    judge, review = row.get("judge"), row.get("review")
+    if isinstance(review, dict) and (not REVIEW_FIELDS.issuperset(review) or isinstance(review.get("flagged"), str)):
+        return False
+    if not isinstance(judge, dict):
+        return True
+    if isinstance(claims := judge.get("claims"), list) and claims:
+        return JUDGE_FIELDS.issuperset(judge) and all(type(c) is dict and _CLAIM_FIELDS.issuperset(c) for c in claims)
+    return JUDGE_FIELDS.issuperset(judge)
 
 
 def _meta(row: Mapping[str, Any]) -> Mapping[str, Any]:

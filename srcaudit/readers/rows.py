@@ -5,7 +5,10 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.cells import describe
 from srcaudit.readers.jsontext import MAX_DEPTH, too_deep
+from srcaudit.text.display import spreadsheet_text
 
 Rows = Iterator[tuple[str, Any]]
 """Origins with rows. A row that could not be read is its SrcauditError, so that reading can go on past it."""
@@ -13,6 +16,25 @@ Rows = Iterator[tuple[str, Any]]
 
 class Cells(dict[str, Any]):
     """A row of a table, where a list or an object may stand as text and None is an empty cell."""
+
+
+def as_object(row: Any, origin: str) -> dict[str, Any]:
+    """The row, or its error raised."""
+    if isinstance(row, dict):
+        return row
+    if isinstance(row, SrcauditError):
+        raise row
+    raise SrcauditError(f"a record must be an object, but this is {describe(row)}", origin, 'Write {"output": "..."}.')
+
+
+def unguarded(row: Any) -> Any:
+    """The row without the apostrophes that keep a spreadsheet from running its cells as formulas."""
+    if not isinstance(row, Cells):
+        return row
+    guarded = [
+        key for key, cell in row.items() if isinstance(cell, str) and cell[1:] and cell == spreadsheet_text(cell[1:])
+    ]
+    return Cells(row | {key: row[key][1:] for key in guarded})
 
 
 def plain(value: Any, origin: str, depth: int = 0) -> Any:

@@ -154,7 +154,9 @@ def read_lines(
     yield from lines
 
 
-def whole_lines(lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES) -> Iterator[tuple[int, bytes | SrcauditError]]:
+def whole_lines(
+    lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES
+) -> Iterator[tuple[int, bytes | SrcauditError]]:
     """Numbered lines, with an error in place of each that is past the limit."""
     for number, line in enumerate(lines, 1):
         if len(line) <= limit:

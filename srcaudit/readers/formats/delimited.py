@@ -47,7 +47,9 @@ def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
         fits = {separator: _fit([line[:100_000] for line in head], separator) for separator in separators}
         separator = max(fits, key=lambda separator: fits[separator][0])
         padded = fits[separator][1]
-        reader = csv.reader(itertools.chain(head, texts), delimiter=separator, skipinitialspace=padded, strict=not padded)
+        reader = csv.reader(
+            itertools.chain(head, texts), delimiter=separator, skipinitialspace=padded, strict=not padded
+        )
         for cells in reader:
             yield number, cells
             number = reader.line_num + 1

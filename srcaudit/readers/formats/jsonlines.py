@@ -17,7 +17,9 @@ _SPACE = re.compile(r"\s*")
 
 def _not_json(error: ValueError, where: str, remedy: str) -> SrcauditError:
     cause = str(getattr(error, "msg", error)).removesuffix(" at").removesuffix(" starting")
-    return SrcauditError(f"not JSON: {cause[:1].lower()}{cause[1:]} at column {getattr(error, 'colno', 1)}", where, remedy)
+    return SrcauditError(
+        f"not JSON: {cause[:1].lower()}{cause[1:]} at column {getattr(error, 'colno', 1)}", where, remedy
+    )
 
 
 def read_values(lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES) -> Iterator[tuple[int, Any]]:

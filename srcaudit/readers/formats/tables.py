@@ -73,7 +73,9 @@ def file_rows(path: str, encoding: str | None, notify: Notify) -> Rows:
 
             whole = seekable(stream, where)
             zipped = magic.startswith(b"PK")
-            yield from _zipped(whole, where, sheet, notify) if zipped else typed_rows(read_columnar(whole, where), where)
+            yield from (
+                _zipped(whole, where, sheet, notify) if zipped else typed_rows(read_columnar(whole, where), where)
+            )
         elif not encoding and is_binary(stream):
             raise SrcauditError("this is not a format that holds records", where, _FORMATS)
         else:

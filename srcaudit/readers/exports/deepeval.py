@@ -1,0 +1,100 @@
+"""DeepEval: test runs and `evaluate()` results."""
+
+import json
+import re
+from typing import Any
+
+from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed
+from srcaudit.readers.jsontext import as_text
+from srcaudit.readers.names import topic
+from srcaudit.readers.paths import get
+
+_SCORE_OPENING = re.compile(r"^The score is [\d.]+,? because,? ")
+_DIGEST = "rules against its own digest of the source, so it never saw what the digest left out"
+_UNRECORDED = "does not record whether it was shown the source; --judge-saw tells"
+
+
+def _unwrap(document: Row) -> list[Any] | None:
+    run = document.get("testRunData") or document
+    if not isinstance(run, dict):
+        return None
+    cases = run.get("testCases", run.get("test_results"))
+    if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
+        return None
+    # `evaluate()` lists its results as they finish.
+    cases.sort(key=lambda case: at if isinstance(at := case.get("order", case.get("index")), int) else 0)
+    return [*cases, *(run.get("conversationalTestCases") or ())]
+
+
+def _section(logs: str, title: str) -> list[Any]:
+    """A JSON array that the verbose log prints under a title."""
+    found = re.search(rf"^{title}[^\n]{{0,40}}:\s*(?=\[)", logs, re.MULTILINE)
+    try:
+        return list(json.JSONDecoder(strict=False).raw_decode(logs, found.end())[0]) if found else []
+    except ValueError:
+        return []
+
+
+def _judgement(entry: Row) -> Row:
+    if entry.get("error") or entry.get("score") is None:
+        return failed(entry.get("error"))
+    logs = as_text(get(entry, "verboseLogs"))
+    reasons = [_SCORE_OPENING.sub("", as_text(entry.get("reason")))]
+    judge: Row = {"score": entry["score"], "flagged": not entry["success"]}
+    if entry["name"] in ("Faithfulness", "Hallucination"):
+        # `borderline` and `idk` are neither: the metric lets them pass without calling them supported.
+        verdicts = [
+            ({"no": True, "yes": False}.get(item["verdict"].strip().lower()), item.get("reason") or "")
+            for item in _section(logs, "Verdicts")
+        ]
+        claims = _section(logs, "Claims")
+        judge["flagged"] |= any(flagged for flagged, _ in verdicts)
+        if len(claims) == len(verdicts):
+            judge["claims"] = [
+                {"text": text, "flagged": flagged, "rationale": reason}
+                for text, (flagged, reason) in zip(claims, verdicts, strict=True)
+            ]
+        else:
+            reasons += [why for flagged, why in verdicts if flagged and why.lower() not in reasons[0].lower()]
+        if entry["name"] == "Hallucination":
+            judge["saw"] = "source"
+        elif truths := _section(logs, "Truths"):
+            judge["context"] = truths
+    return judge | {"rationale": "\n".join(dict.fromkeys(filter(None, reasons)))}
+
+
+def _metric(entry: Row, row: Row) -> Metric:
+    name = entry["name"]
+    own = "context" if name == "Hallucination" else "retrievalContext"
+    return Metric(
+        judge=_judgement(entry) | {"model": get(entry, "evaluationModel")},
+        topic=topic(name),
+        rule="its own 'success', or a 'no' among its verdicts"
+        if topic(name) == "hallucination"
+        else "its own 'success'",
+        remark=_DIGEST if name == "Faithfulness" else _UNRECORDED if name.endswith("[GEval]") else "",
+        source=own if get(row, own) else "",
+    )
+
+
+def _split(row: Row) -> Sample:
+    names = ("name", "input", "actualOutput", "expectedOutput", "retrievalContext", "context")
+    columns = {name: value for name in names if (value := get(row, name)) is not None}
+    if turns := row.get("turns"):
+        columns["messages"] = [{"role": turn["role"], "content": turn["content"]} for turn in turns]
+        columns["retrievalContext"] = [text for turn in turns for text in get(turn, "retrievalContext") or ()] or None
+    else:
+        columns.setdefault("actualOutput", None)
+    return Sample(
+        columns=columns | {"meta": get(row, "additionalMetadata", "metadata")},
+        names={"id": "name"},
+        metrics={entry["name"]: _metric(entry, row) for entry in get(row, "metricsData") or ()},
+    )
+
+
+TOOL = Tool(
+    title="DeepEval",
+    recognises=lambda row: "metricsData" in row or "metrics_data" in row,
+    split=_split,
+    unwrap=_unwrap,
+)

@@ -1,0 +1,94 @@
+"""What a reader of one tool's exports provides."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from srcaudit.readers.cells import read_score
+from srcaudit.readers.jsontext import as_text
+from srcaudit.readers.literals import decode
+from srcaudit.readers.names import Topic
+from srcaudit.readers.paths import get
+from srcaudit.readers.rows import Rows
+
+Row = dict[str, Any]
+BLIND = "is source-blind by construction, so it cannot tell a faithful citation from an invented one"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    """One metric's result for one row."""
+
+    judge: Row
+    """In the record layout. Without `flagged`, a score or a `label` waits for `--flag-if`."""
+    topic: Topic
+    rule: str = ""
+    """How the flag was decided, for the notice."""
+    remark: str = ""
+    """What the user should know of the metric; it follows the metric's name."""
+    source: str = ""
+    """The column that this metric takes its source from, where a row has several."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """One row of an export, with its metrics taken out."""
+
+    columns: Row
+    """Recognised by their usual names, except for those in `names`. The rest go to `meta`."""
+    metrics: dict[str, Metric]
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The columns that hold fields of the record, by field."""
+    remark: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    """The reader of one tool's exports."""
+
+    title: str
+    recognises: Callable[[Row], bool]
+    split: Callable[[Row], Sample]
+    unwrap: Callable[[Row], list[Any] | None] | None = None
+    """The rows of a whole JSON document, if this tool wrote it."""
+    gather: Callable[[Rows], Rows] | None = None
+    """Regroups the file's rows, where one is not one output."""
+    source_hint: str = "FIELD"
+
+
+def failed(cause: Any = None) -> Row:
+    """A judgement that did not come about."""
+    return {"flagged": None, "error": as_text(cause).strip() or "the export holds no result"}
+
+
+def text_of(value: Any, *keys: str) -> str | None:
+    """The text of a value that a user's own function took or returned: under one of `keys`, or else as JSON."""
+    inner = decode(value)
+    if isinstance(inner, dict):
+        found = get(inner, *keys) or (next(iter(inner.values())) if len(inner) == 1 else None)
+        return as_text(found if isinstance(found, str) else value)
+    return None if value is None else as_text(value)
+
+
+def output_text(value: Any) -> str | None:
+    return text_of(value, "choices[0].message.content", "answer", "response", "output", "messages[-1].content", "text")
+
+
+def question_text(value: Any) -> str | None:
+    return text_of(value, "question", "query", "input", "messages[-1].content", "prompt")
+
+
+def without(text: str, parts: Iterable[Any]) -> str:
+    """A stored prompt less some of its parts. Left in, the output would make every mention seem seen by the judge."""
+    for part in parts:
+        if isinstance(part, str) and part.strip():
+            text = text.replace(part.strip(), " ")
+    return text
+
+
+def statement_claims(statements: Any) -> list[Row]:
+    """The per-statement verdicts of ragas and its ports, where 1 means supported."""
+    return [
+        {"text": item["statement"], "flagged": not read_score(item["verdict"]), "rationale": item.get("reason")}
+        for item in statements or ()
+    ]

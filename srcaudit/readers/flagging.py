@@ -1,0 +1,93 @@
+"""Giving each judgement its flag, and `--judge-saw`."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.records import Judgement, Record
+from srcaudit.readers.cells import describe, read_score
+from srcaudit.readers.options import Notify, ReadOptions
+from srcaudit.readers.paths import MISSING, look_up
+from srcaudit.readers.rules import FlagRule
+from srcaudit.text.display import count
+
+
+class Flagger:
+    """Applies `--flag-if`, which goes before a record's own flag wherever its fields have values."""
+
+    def __init__(self, options: ReadOptions, need_flags: bool) -> None:
+        text, self._saw = options.get("flag_if"), options.get("judge_saw")
+        if self._saw not in (None, "source", "reference"):
+            raise SrcauditError(f"cannot be {describe(self._saw)}", "--judge-saw", "Pass source or reference.")
+        self._rule = FlagRule(text) if text else None
+        self._need_flags = need_flags
+        self.changes = bool(self._rule or self._saw)
+        self._unseen = set(self._rule.fields if self._rule else ())
+        self._names: set[str] = {"score"}
+        self._overruled = self._idle_scores = self._flags = 0
+
+    def require_rule(self, record: Record, given: Mapping[str, Any]) -> None:
+        """Stop at a score or label that nothing turns into a flag. `given` is the judge as it was written."""
+        judge = record.judge
+        if judge is None or judge.flagged is not None:
+            self._flags += judge is not None
+        elif not (self._rule or judge.error or judge.insufficient) and self._need_flags:
+            if "flagged" in given or (judge.score is None and "label" not in given):
+                self._idle_scores += judge.score is not None or bool(judge.scores)
+            elif judge.score is not None:
+                raise SrcauditError(
+                    f"the judge gives a score ({judge.score:g}) but no flag, and either end may be the bad one",
+                    record.origin,
+                    "Pass a rule, such as --flag-if 'score<=3' or --flag-if 'score>0.5'.",
+                )
+            else:
+                raise SrcauditError(
+                    f"the judge's label is {describe(given['label'])}, which may mean a pass or a flag",
+                    record.origin,
+                    "Pass a rule that names the bad label, such as --flag-if 'label==no'.",
+                )
+
+    def _value(self, field: str, judge: Judgement, rows: Sequence[Any]) -> Any:
+        name = field.removeprefix("judge.")
+        value: Any = judge.score if name.lower() == "score" else judge.scores.get(name.removeprefix("scores."))
+        if value is None:
+            found = (look_up(row, path) for row, path in zip(rows, (name, *[field] * len(rows)), strict=False))
+            value = next((value for value in found if value is not MISSING), MISSING)
+        if value is MISSING:
+            self._names.update(list(judge.scores)[:20] if len(self._names) < 20 else ())
+            return None
+        self._unseen.discard(field)
+        return value
+
+    def apply(self, record: Record, rows: Sequence[Any]) -> Record:
+        """`rows` are where the rule looks for its fields: the judge as it was written, then the input rows."""
+        judge = record.judge
+        if self._rule:
+            own = judge or Judgement()
+            values = {field: self._value(field, own, rows) for field in self._rule.fields}
+            flagged = None if own.error else self._rule.apply(values.get, record.origin)
+            if flagged is not None:
+                self._overruled += own.flagged not in (None, flagged)
+                judge = dataclasses.replace(own, flagged=flagged)
+                if own.score is None and len(values) == 1:
+                    with suppress(ValueError):
+                        judge = dataclasses.replace(judge, score=read_score(*values.values()))
+        if judge and self._saw:
+            judge = dataclasses.replace(judge, saw=self._saw, context=None)
+        return record if judge is record.judge else dataclasses.replace(record, judge=judge)
+
+    def report(self, notify: Notify) -> None:
+        if self._unseen:
+            raise SrcauditError(
+                f"no record has '{min(self._unseen)}'",
+                "--flag-if",
+                f"Name a column, or one of: {', '.join(sorted(self._names))}. --preview shows how rows are read.",
+            )
+        if self._overruled:
+            notify(f"--flag-if changed the file's own flag in {count(self._overruled, 'record')}.")
+        if self._idle_scores and not self._flags:
+            notify(
+                f"{count(self._idle_scores, 'record')} with scores but no flag count as unjudged; --flag-if sets flags."
+            )

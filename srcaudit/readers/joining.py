@@ -1,0 +1,147 @@
+"""`--join`: judgements, reviews and missing fields from a second file."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.exports.tool import Row
+from srcaudit.readers.fieldmap import evaluate
+from srcaudit.readers.formats.tables import file_rows
+from srcaudit.readers.options import Notify, ReadOptions
+from srcaudit.readers.paths import MISSING
+from srcaudit.readers.records import parse_record, read_id
+from srcaudit.readers.rows import as_object, unguarded
+from srcaudit.readers.shaping import Shaper
+from srcaudit.readers.skipping import Skipper
+from srcaudit.readers.streams import label
+from srcaudit.readers.survey import Survey, expecting
+from srcaudit.text.display import count, shorten
+
+_EXAMPLES = 5
+
+
+@dataclass(slots=True)
+class _Entry:
+    origin: str
+    raw: Row
+    layout: Row
+    used: bool = False
+
+
+def _listed(keys: list[str], total: int) -> str:
+    return ", ".join(f"'{shorten(key, 40)}'" for key in keys[:_EXAMPLES]) + (", ..." if total > _EXAMPLES else "")
+
+
+def _overlaid(own: Any, other: Row) -> Row:
+    """Empty values change nothing, and scores are merged by name."""
+    merged = dict(own) if isinstance(own, dict) else {}
+    for name, value in other.items():
+        if value is not None:
+            merged[name] = _overlaid(merged.get(name), value) if isinstance(value, dict) else value
+    return merged
+
+
+def _rules(judge: Any) -> bool:
+    return isinstance(judge, dict) and any(
+        judge.get(name) is not None for name in ("flagged", "score", "label", "error")
+    )
+
+
+def _merged(own: Row, other: Row) -> Row:
+    row = {**other, **{name: value for name, value in own.items() if value not in (None, "") or name not in other}}
+    row["meta"] = _overlaid(other.get("meta"), own.get("meta") or {})
+    if review := other.get("review"):
+        row["review"] = _overlaid(own.get("review"), review)
+        if review.get("insufficient"):
+            row["review"]["flagged"] = None
+        elif review.get("flagged") is not None:
+            row["review"]["insufficient"] = False
+    if "judge" in other and isinstance(own.get("judge"), dict):
+        # Two judges' words must not mix, and a sheet of reviews shows the judgement only for context.
+        if not _rules(own["judge"]):
+            row["judge"] = {**other["judge"], **_overlaid({}, own["judge"])}
+        elif not _rules(other["judge"]):
+            row["judge"] = own["judge"] | _overlaid(other["judge"], own["judge"])
+        elif not review:
+            row["judge"] = other["judge"]
+    return row
+
+
+class Join:
+    """One joined file, held in memory by key."""
+
+    def __init__(self, path: str | os.PathLike[str], options: ReadOptions, notify: Notify, skipper: Skipper) -> None:
+        self.where, self._notify = label(os.fspath(path)), notify
+        ours, _, theirs = (options.get("on") or "id").partition("=")
+        self._ours, self._theirs = ours.strip(), theirs.strip() or ours.strip()
+        if not self._ours:
+            raise SrcauditError("the key is empty", "--on", "Write --on KEY, or --on OURS=THEIRS.")
+        rows = ((origin, unguarded(row)) for origin, row in file_rows(os.fspath(path), options.get("encoding"), notify))
+        self.survey = Survey(self.where, rows, options, joined=True)
+        self._entries: dict[str, _Entry] = {}
+        self._alone: list[str] = []
+        self._alone_count = self._keyless = 0
+        self._has_key = self.survey.holds("id", self._theirs, anywhere=False)
+        shaper = Shaper(self.survey, notify)
+        for number, (origin, row) in enumerate(self.survey.rows(), 1):
+            try:
+                self._add(origin, row, shaper.shape(as_object(row, origin), origin, number), number)
+            except SrcauditError as error:
+                skipper.skip(error)
+        if self._keyless and not self._entries:
+            raise self._no_key(self.survey, self._theirs)
+
+    @staticmethod
+    def _no_key(survey: Survey, key: str) -> SrcauditError:
+        columns = ", ".join(survey.columns[:40])
+        remedy = f"Pass --on KEY, --on OURS=THEIRS, or --on @row to go by position. Rows have: {columns}."
+        return SrcauditError(f"there is no key '{key}' to join on", survey.where, remedy)
+
+    @staticmethod
+    def _key(path: str, raw: Row, name: Any, origin: str, number: int) -> str:
+        """A side that lacks the key's column is known by its id."""
+        with expecting(None, origin):
+            value = MISSING if path == "id" else evaluate("id", path, raw, origin, ("", number))
+        return read_id(name if value is MISSING else value)
+
+    def _add(self, origin: str, raw: Row, layout: Row, number: int) -> None:
+        key = self._key(self._theirs, raw, layout.pop("id", None), origin, number)
+        parse_record({"output": "", "review": layout.get("review"), "judge": layout.get("judge")}, origin)
+        if not key:
+            self._keyless += 1
+        elif self._entries.setdefault(key, _Entry(origin, raw, layout)).layout != layout:
+            cause = f"the key '{shorten(key, 60)}' stands in {self._entries[key].origin} too"
+            raise SrcauditError(cause, origin, "Keep one row, or join on a key that tells them apart: --on a+b.")
+
+    def check_key(self, survey: Survey) -> None:
+        """Refuse a key that the input lacks, unless it is the joined file's name for the id."""
+        shared = self._ours == self._theirs and self._has_key
+        if survey.examples and self._ours != "id" and not shared and not survey.holds("id", self._ours, anywhere=False):
+            raise self._no_key(survey, self._ours)
+
+    def apply(self, layout: Row, raw: Row, names: list[str], origin: str, number: int) -> tuple[Row, Row]:
+        """The row with what the joined file adds, and the joined row. `names` are the ids it may go by."""
+        keys = [self._key(self._ours, raw, name, origin, number) for name in names]
+        entry = next((self._entries[key] for key in keys if key in self._entries), None)
+        if entry is None:
+            self._alone_count += 1
+            self._alone += keys[:1] if self._alone_count <= _EXAMPLES else []
+            return layout, {}
+        entry.used = True
+        with expecting(None, origin):
+            return _merged(layout, entry.layout), entry.raw
+
+    def report(self) -> None:
+        """Tell of the rows on either side that found no partner."""
+        unused = [key for key, entry in self._entries.items() if not entry.used]
+        theirs, ours = _listed(unused, len(unused)), _listed(self._alone, self._alone_count)
+        if unused and len(unused) == len(self._entries):
+            cause = f"no row matches a record: its keys are {theirs}, and the records' are {ours}"
+            raise SrcauditError(cause, self.where, "Name the keys with --on OURS=THEIRS.")
+        if unused:
+            self._notify(f"{self.where}: {count(len(unused), 'row')} matched no record: {theirs}.")
+        if self._keyless:
+            self._notify(f"{self.where}: {count(self._keyless, 'row')} had no key and matched no record.")
+        if self._alone_count:
+            self._notify(f"{self.where}: {count(self._alone_count, 'record')} matched no row: {ours}.")

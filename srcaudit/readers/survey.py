@@ -1,0 +1,158 @@
+"""A look at the first rows of an input: which tool wrote it, and which metric to audit."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.columns import flatten, judge_groups, plan_columns, rules_on_outputs
+from srcaudit.readers.exports.registry import TOOLS
+from srcaudit.readers.exports.tool import Row, Tool
+from srcaudit.readers.fieldmap import paths_in, read_map
+from srcaudit.readers.jsontext import as_text
+from srcaudit.readers.metrics import best_metric, find_metric
+from srcaudit.readers.names import RECORD_NAMES, SUBJECT_NAMES, Topic, normal, topic
+from srcaudit.readers.options import ReadOptions
+from srcaudit.readers.paths import MISSING, look_up
+from srcaudit.readers.rows import Cells, Rows
+
+HEAD = 200
+"""How many rows are read ahead to recognise a layout."""
+_METRIC_COLUMNS = ("annotationname", "metric", "metricname", "scorer")
+
+
+@contextmanager
+def expecting(tool: Tool | None, origin: str) -> Iterator[None]:
+    """Report a row whose values are not where, or what, its layout promises."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        layout = f"as {tool.title} writes it" if tool else "readable"
+        remedy = "Correct it, or pass --from table and name its fields with --map." if tool else "Correct it."
+        raise SrcauditError(f"the row is not {layout}: {cause}", origin, remedy) from error
+    except SrcauditError as error:
+        raise SrcauditError(error.cause, origin, error.remedy) from error
+
+
+def _metric_column(row: Row) -> str | None:
+    """The column that names each row's metric, in a table of scores with a row per output and metric."""
+    columns = {normal(column): column for column in row}
+    if columns.keys() & RECORD_NAMES["output"] or not columns.keys() & {"score", "value", "label"}:
+        return None
+    names = _METRIC_COLUMNS + (("name", "key") if columns.keys() & SUBJECT_NAMES else ())
+    return next((columns[name] for name in names if name in columns), None)
+
+
+class Survey:
+    """What the first rows tell. `joined` marks the file of `--join`, which `--from` does not describe."""
+
+    def __init__(self, where: str, rows: Rows, options: ReadOptions, *, joined: bool = False) -> None:
+        self.where, self.options, self.joined = where, options, joined
+        self._rows, self._head = rows, list(itertools.islice(rows, HEAD))
+        self.examples = [row for _, row in self._head if isinstance(row, dict)]
+        self.first_origin = self._head[0][0] if self._head else where
+        self.tool = self._detect()
+        if self.tool and self.tool.gather:
+            self._rows, self._head = self.tool.gather(itertools.chain(self._head, rows)), []
+            self.examples = self._read_ahead()
+        self.columns = list({column: None for row in self.examples for column in row})
+        self.paths = read_map(options.get("map"))
+        self.asked = self.paths.pop("judge", None) or options.get("metric")
+        self.metric_column = _metric_column(self.examples[0]) if self.examples else None
+        self.metrics: dict[str, tuple[Topic, bool]] = {}
+        self.metric: str | None = None
+        with expecting(None, where):
+            self._choose_metric()
+
+    def _detect(self) -> Tool | None:
+        name = self.options.get("tool")
+        if name and not self.joined:
+            if name.lower() not in (*TOOLS, "table"):
+                raise SrcauditError(f"unknown tool '{name}'", "--from", f"It can be: {', '.join(TOOLS)}, table.")
+            return TOOLS.get(name.lower())
+        return next((tool for row in self.examples[:3] for tool in TOOLS.values() if tool.recognises(row)), None)
+
+    def _read_ahead(self) -> list[Row]:
+        more = list(itertools.islice(self._rows, max(HEAD, len(self._head))))
+        self._head += more
+        return [row for _, row in more if isinstance(row, dict)]
+
+    def _metrics_in(self, rows: list[Row]) -> Iterator[tuple[str, tuple[Topic, bool]]]:
+        if self.tool:
+            for row in rows:
+                # A bad row is reported when its turn comes.
+                with suppress(SrcauditError), expecting(self.tool, ""):
+                    for name, metric in self.tool.split(row).metrics.items():
+                        yield name, (metric.topic, bool(metric.judge.get("rationale") or metric.judge.get("claims")))
+        elif self.metric_column:
+            yield from ((name, (topic(name), False)) for name in (as_text(row.get(self.metric_column)) for row in rows))
+        else:
+            yield from judge_groups(rows).items()
+
+    def _choose_metric(self) -> None:
+        rows = self.examples
+        while rows:
+            for name, (about, reasons) in self._metrics_in(rows):
+                self.metrics[name] = (about, reasons or self.metrics.get(name, (about, False))[1])
+            # A table of scores may list one metric after another, and a run may start with failures.
+            found = find_metric(self.asked, self.metrics) if self.asked else self.metrics
+            rows = self._read_ahead() if self.metric_column or (self.tool and not found) else []
+        is_table = not (self.tool or self.metric_column)
+        if self.asked:
+            self.metric = find_metric(self.asked, self.metrics) or find_metric(self.asked, self.columns * is_table)
+        elif not (is_table and self._has_own_judge()):
+            self.metric = best_metric(self.metrics) or (next(iter(self.metrics)) if self.metric_column else None)
+
+    def _has_own_judge(self) -> bool:
+        flat = [self.flatten(row) for row in self.examples]
+        plan = plan_columns({column: None for row in flat for column in row}, flat)
+        return rules_on_outputs([*plan, *self.paths])
+
+    def flatten(self, row: Row) -> Row:
+        return flatten(row, isinstance(row, Cells), [normal(self.metric)] if self.metric else ())
+
+    def is_chosen(self, row: Any) -> bool:
+        """False for the rows of a table of scores that belong to another metric."""
+        return not (self.metric_column and isinstance(row, dict)) or as_text(row.get(self.metric_column)) == self.metric
+
+    def _has(self, row: Row, field: str, path: str) -> bool:
+        if look_up(row, path) is not MISSING:
+            return True
+        lists = [self.paths.get("judge.claims") or "claims", "statements", f"{self.metric or 'judge'}.claims"]
+        found = (look_up(row, f"{claims}[].{path}") for claims in lists if field.startswith("judge.claims."))
+        return any(values is not MISSING and values for values in found)
+
+    def holds(self, field: str, path: str, *, anywhere: bool) -> bool:
+        """Whether the first rows, or any rows, have what a `--map` expression reads."""
+        rows, missing = self.examples, paths_in(field, path)
+        while missing and rows:
+            with expecting(None, self.where):
+                if any(self._has(row, field, path) for row in rows):
+                    return True
+                missing = [part for part in missing if not any(self._has(row, field, part) for row in rows)]
+            rows = self._read_ahead() if missing and anywhere else []
+        return not missing
+
+    def rows(self) -> Rows:
+        """All the input's rows, less those of the metrics that were not chosen."""
+        head, self._head = self._head, []
+        return (item for item in itertools.chain(head, self._rows) if self.is_chosen(item[1]))
+
+
+def check_requests(surveys: list[Survey]) -> None:
+    """Refuse a `--metric` or a `--map` path that neither an input nor the files joined to it have."""
+    first = surveys[0]
+    if not first.examples:
+        return
+    if first.asked and not any(survey.metric for survey in surveys):
+        names = ", ".join(name for survey in surveys for name in survey.metrics)
+        remedy = f"--metric can be: {names}." if names else "Leave out --metric, or name the judge's fields with --map."
+        raise SrcauditError(f"there is no metric '{first.asked}'", first.where, remedy)
+    for field, path in first.paths.items():
+        if not any(survey.holds(field, path, anywhere=anywhere) for anywhere in (False, True) for survey in surveys):
+            columns = ", ".join(dict.fromkeys(column for survey in surveys for column in survey.columns[:40]))
+            raise SrcauditError(
+                f"no row has '{path}', which --map names for {field}", first.where, f"Rows have: {columns}."
+            )
