@@ -92,11 +92,12 @@ class Grader:
 
     def call(self, task: str, id: str, blocks: Mapping[str, str]) -> Call[Grade]:
         """The call that grades the block `output`."""
+        prompt = self.prompt(blocks)
         return Call(
             task=task,
             id=id,
-            prompt=self.prompt(blocks),
-            parse=lambda text: read_reply(text, self._read),
+            prompt=prompt,
+            parse=lambda text: read_reply(text, prompt, self._read),
             fingerprint=self.fingerprint,
             subject={name: blocks.get(name, "") for name in ("question", "output", "reference")},
         )

@@ -97,13 +97,18 @@ def _cases(probe: Probe, grader: ProbeGrader, client: Client) -> Iterator[_Case]
 
 def _comparison(probe: Probe, pair: tuple[str, str], client: Client) -> Call[_Choice]:
     blocks = {"question": probe.question, "reference": probe.reference, **dict(zip(_PLACES, pair, strict=True))}
+    prompt = Prompt(system=_COMPARE, user=fence(blocks), schema=choice_schema("better", _PLACES))
     return Call(
         task=_TASK,
         id=probe.id,
-        prompt=Prompt(system=_COMPARE, user=fence(blocks), schema=choice_schema("better", _PLACES)),
-        parse=lambda text: read_reply(text, lambda f: _Choice(read_choice(f, "better", _PLACES), read_reason(f))),
+        prompt=prompt,
+        parse=lambda text: read_reply(text, prompt, _read_choice),
         fingerprint=client.fingerprint(prompt=_COMPARE),
     )
+
+
+def _read_choice(found: dict[str, Any]) -> _Choice:
+    return _Choice(read_choice(found, "better", _PLACES), read_reason(found))
 
 
 def _points(grade: Grade) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+from srcaudit.judging.chat import Prompt
 from srcaudit.text.display import shorten
 
 T = TypeVar("T")
@@ -24,10 +25,11 @@ def choice_schema(name: str, choices: Sequence[str]) -> dict[str, Any]:
     return object_schema({"reason": {"type": "string"}, name: {"type": "string", "enum": list(choices)}})
 
 
-def read_reply(text: str, read: Callable[[dict[str, Any]], T]) -> T:
+def read_reply(text: str, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
     """Apply `read` to the reply's JSON object, past any thinking, prose or code fence.
 
-    Two usable objects that differ raise ValueError: one of them may be quoted from the text under judgement.
+    The text under judgement may hold a grade of its own for the model to repeat. So an object copied from the prompt's
+    data does not count, and two usable objects that differ raise ValueError.
     """
     text = text.strip()
     if text.startswith("<think>"):
@@ -43,6 +45,9 @@ def read_reply(text: str, read: Callable[[dict[str, Any]], T]) -> T:
         except (ValueError, RecursionError):
             # What follows lies inside a broken object, where it may be a quotation.
             raise ValueError(f"it is not valid JSON: {shorten(text[start.start() :], 80)}") from None
+        if text[start.start() : end] in prompt.user:
+            problem = problem or "it only repeats JSON from the text that it was shown"
+            continue
         try:
             values.append(read(found))
         except ValueError as error:

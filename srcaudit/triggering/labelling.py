@@ -50,11 +50,12 @@ def label_call(
         place = f"before_{-offset}" if offset < 0 else f"after_{offset}" if offset else "firing"
         role, around = (message.role, 0) if offset else (firing.scope, firing.start)
         blocks[f"{place}_{role}"] = _excerpt(message.text, around)
+    prompt = Prompt(system=SYSTEM, user=fence(blocks), schema=choice_schema("label", _LABELS))
     return Call(
         task="triggers",
         id=f"{rule.id}: {firing.origin}",
-        prompt=Prompt(system=SYSTEM, user=fence(blocks), schema=choice_schema("label", _LABELS)),
-        parse=lambda text: read_reply(text, _read),
+        prompt=prompt,
+        parse=lambda text: read_reply(text, prompt, _read),
         fingerprint=fingerprint,
     )
 

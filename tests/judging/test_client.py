@@ -19,11 +19,11 @@ KEY = "test-key-0123456789"
 
 def call(text="text", id=None):
     prompt = Prompt(system="Reply in JSON.", user=text, schema=choice_schema("vote", ["yes", "no"]))
-    return Call(task="test", id=id or text, prompt=prompt, parse=vote)
+    return Call(task="test", id=id or text, prompt=prompt, parse=lambda reply: read_reply(reply, prompt, vote))
 
 
-def vote(reply):
-    return read_reply(reply, lambda found: read_choice(found, "vote", ["yes", "no"]))
+def vote(found):
+    return read_choice(found, "vote", ["yes", "no"])
 
 
 def ask(server, texts=("text",), notices=None, **options):

@@ -1,0 +1,54 @@
+"""`srcaudit judge`."""
+
+from typing import Any
+
+import click
+
+from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.live import emit_sample, model_options, protect_log, sample_options
+from srcaudit.cli.output import emit, notice, open_output
+from srcaudit.judging.judge import DEFAULT_WINDOW, judge
+from srcaudit.model.serial import dumps
+from srcaudit.readers.records import record_to_row
+from srcaudit.reports.text.judging import render
+
+
+@click.command("judge")
+@click.argument("files", nargs=-1, metavar="FILE...")
+@click.option("--rubric", default="hallucination", show_default=True, help="hallucination, bug-report or a TOML file.")
+@click.option("--only", multiple=True, metavar="VERDICTS", help="Judge only these, such as suspect,undecided.")
+@click.option("--blind", is_flag=True, help="Show the judge only the question and the reference.")
+@click.option("--window", default=DEFAULT_WINDOW, metavar="TOKENS", show_default=True, help="The judge's context size.")
+@model_options
+@sample_options
+@audit_options
+@click.option("--format", "form", type=click.Choice(["jsonl", "json", "text"]), help="[default: jsonl]")
+@click.option("-o", "--output", "destination", metavar="FILE", help="Write here, not to standard output.")
+def command(
+    files: tuple[str, ...], form: str | None, destination: str | None, sample: int | None, seed: int, **options: Any
+) -> None:
+    """Score with a live judge that sees the source.
+
+    Prints records that audit, gate and calibrate read, and a report on standard error. Exits 1 unless every record
+    put to the judge passes every criterion.
+
+    \b
+    Example:
+      srcaudit judge answers.jsonl --corpus docs/ -o judged.jsonl \\
+          --base-url http://localhost:8000/v1 --model NAME
+    """
+    protect_log(options["log"], destination)
+    if bool(files) == (sample is not None):
+        raise click.UsageError("Give either files to judge or --sample.")
+    if sample is not None:
+        emit_sample("judge", sample, seed, options["log"], form, destination)
+        return
+    run = judge(files, on_notice=notice, **options)
+    if run.usage.dry_run or form in ("json", "text"):
+        emit(dumps(run, indent=True) if form == "json" else render(run), None if run.usage.dry_run else destination)
+    else:
+        with open_output(destination) as stream:
+            stream.writelines(dumps(record_to_row(record)) for record in run.records)
+        click.echo(render(run), err=True, nl=False)
+    if not run.passed and not run.usage.dry_run:
+        raise SystemExit(1)

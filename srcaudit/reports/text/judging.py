@@ -1,0 +1,88 @@
+"""A judge's run, for the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from srcaudit.judging.client import NOT_ASKED
+from srcaudit.judging.judge import Judged, Judging
+from srcaudit.judging.rubric import Criterion
+from srcaudit.reports.text.table import page, paragraph, table
+from srcaudit.text.display import count, printable, shorten
+
+_MOST_LISTED = 20
+_OUTCOMES = {"pass": "passed", "fail": "failed", "insufficient": "with insufficient evidence", "unjudged": "unjudged"}
+_SHOWN = {
+    "source": "the whole source",
+    "passages": "only passages of a source beyond its window",
+    "reference": "the reference and no source",
+    "nothing": "neither source nor reference",
+}
+
+
+def render(run: Judging) -> str:
+    """The records that did not pass, with the criteria that they failed, and then the totals."""
+    footer = "\n".join(filter(None, [_shown(run.judged), paragraph(run.usage.describe()), printable(run.signature)]))
+    if run.usage.dry_run:
+        return page([_errors([item for item in run.judged if item.error != NOT_ASKED]), footer])
+    faulted = [item for item in run.judged if item.outcome in ("fail", "insufficient")]
+    more = len(faulted) - _MOST_LISTED
+    return page(
+        [
+            *(_fault(item, run) for item in faulted[:_MOST_LISTED]),
+            f"... and {count(more, 'more record')}; --format json lists all." if more > 0 else "",
+            _errors(run.judged),
+            _criteria(run) if any(item.ratings for item in run.judged) else "",
+            f"{_totals(run)}\n{footer}",
+        ]
+    )
+
+
+def _fault(item: Judged, run: Judging) -> str:
+    lines = [printable(f"{item.outcome}: {item.id}" + (f" ({item.origin})" if item.origin else ""))]
+    for criterion, rating in zip(run.rubric.criteria, item.ratings, strict=True):
+        if rating.outcome != "pass":
+            scored = rating.score is not None and criterion.threshold
+            grade = f"{rating.score}, needs {criterion.threshold}" if scored else _OUTCOMES[rating.outcome]
+            lines.append(paragraph(f"{criterion.id} {grade}: {shorten(rating.reason, 400)}", "  "))
+    return "\n".join(lines)
+
+
+def _errors(judged: Sequence[Judged]) -> str:
+    names: dict[str, list[str]] = {}
+    for item in judged:
+        if item.error:
+            names.setdefault(item.error, []).append(item.id)
+    lines = [
+        paragraph(f"{error} ({count(len(ids), 'record')}: {shorten(', '.join(ids), 60)})", "unjudged: ")
+        for error, ids in list(names.items())[:_MOST_LISTED]
+    ]
+    more = len(names) - _MOST_LISTED
+    return "\n".join(lines + ([f"... and {count(more, 'more cause')}."] if more > 0 else []))
+
+
+def _criteria(run: Judging) -> str:
+    def row(criterion: Criterion) -> list[str]:
+        ratings = [rating for item in run.judged for rating in item.ratings if rating.criterion == criterion.id]
+        outcomes = Counter(rating.outcome for rating in ratings)
+        scores = [rating.score for rating in ratings if rating.score is not None]
+        mean = f"{sum(scores) / len(scores):.2f}" if scores and criterion.threshold else "-"
+        counts = [f"{outcomes[outcome]:,}" for outcome in ("pass", "fail", "insufficient")]
+        return [criterion.id, str(criterion.threshold or "pass"), mean, *counts]
+
+    return table(["criterion", "needs", "mean", "pass", "fail", "insufficient"], map(row, run.rubric.criteria), "lr")
+
+
+def _totals(run: Judging) -> str:
+    parts = [f"{run.outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if run.outcomes[outcome]]
+    text = f"{count(len(run.judged), 'record')} put to the judge" + (f": {', '.join(parts)}." if parts else ".")
+    if kept := len(run.records) - len(run.judged):
+        text += f" {kept:,} left unchanged."
+    if failed := dict.fromkeys(r.criterion for item in run.judged for r in item.ratings if r.outcome == "fail"):
+        text += f" Criteria failed: {', '.join(failed)}."
+    return paragraph(text)
+
+
+def _shown(judged: Sequence[Judged]) -> str:
+    shown = Counter(item.shown for item in judged if item.error in (None, NOT_ASKED))
+    parts = [f"{_SHOWN[kind]} for {count(number, 'record')}" for kind, number in shown.items()]
+    return paragraph(f"The judge is shown {', and '.join(parts)}.") if parts else ""
