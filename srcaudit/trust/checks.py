@@ -11,12 +11,16 @@ from srcaudit.trust.results.gate import Check, CheckName, CheckStatus, StyleTest
 from srcaudit.trust.wording import p_text, rate_text
 
 _SHOW_SOURCE = "Show the judge the source that the model had, as `srcaudit judge` does, and score again."
-_UNEXPLAINED = 0.10
-"""The share of outputs that may carry a flag which nothing here can examine."""
+_SUGGESTIVE = 0.05
+"""A style effect with a p-value up to this is too weak to fail a judge and too strong to pass it."""
 
 
 def _untested(name: CheckName, finding: str, remedy: str | None = None) -> Check:
     return Check(name=name, status="untested", finding=finding, remedy=remedy)
+
+
+def _if_not_chance(remedy: str) -> str:
+    return f"That may be chance, which more records would settle. If it is not: {remedy[0].lower()}{remedy[1:]}"
 
 
 def _against_limit(name: CheckName, rate: Rate, limit: float, subject: str, remedy: str) -> Check:
@@ -26,7 +30,7 @@ def _against_limit(name: CheckName, rate: Rate, limit: float, subject: str, reme
         return Check(name=name, status="passed", finding=finding, rate=rate, limit=limit)
     if rate.low > limit:
         return Check(name=name, status="failed", finding=finding, remedy=remedy, rate=rate, limit=limit)
-    remedy = f"That may be chance, which more records would settle. If it is not: {remedy[0].lower()}{remedy[1:]}"
+    remedy = _if_not_chance(remedy)
     return Check(name=name, status="inconclusive", finding=finding, remedy=remedy, rate=rate, limit=limit)
 
 
@@ -129,9 +133,12 @@ def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: boo
         f"Among {style.records:,} outputs with nothing absent, and at equal length, {change} each time that the "
         f"citations outside the {style.counted} double (r = {style.correlation:.2f}, {p_text(style.p_value)})."
     )
-    if style.p_value <= alpha and -style.correlation > limit:
+    if -style.correlation <= limit or style.p_value > max(alpha, _SUGGESTIVE):
+        return Check(name="style", status="passed", finding=finding, limit=limit)
+    if style.p_value <= alpha:
         return Check(name="style", status="failed", finding=finding, remedy=_blindness_remedy(sighted), limit=limit)
-    return Check(name="style", status="passed", finding=finding, limit=limit)
+    remedy = _if_not_chance(_blindness_remedy(sighted))
+    return Check(name="style", status="inconclusive", finding=finding, remedy=remedy, limit=limit)
 
 
 def missed_check(audit: Audit, limit: float) -> Check:
@@ -153,11 +160,14 @@ def unjudged_check(results: Sequence[Result], limit: float) -> Check:
     return _against_limit("unjudged", rate, limit, "Records on which the judge gave no vote", remedy)
 
 
-def flags_check(results: Sequence[Result]) -> Check | None:
-    """For when no test of blindness could run: many flags that nothing bears out are no ground for trust."""
+def flags_check(results: Sequence[Result], blindness: Sequence[Check]) -> Check | None:
+    """Without the judge's context or reasons, many flags that nothing bears out are no ground for trust."""
+    ran = {check.name: check.status for check in blindness if check.status != "untested"}
+    if ran not in ({}, {"style": "passed"}):
+        return None
     rate = rate_of(r.verdict in ("suspect", "undecided") for r in audited(results))
-    if (rate.value or 0) <= _UNEXPLAINED:
+    if (rate.value or 0) <= (0.5 if ran else 0.1):
         return None
     finding = f"{rate.count:,} of {rate.total:,} outputs are flagged with nothing absent, and no test could tell why."
-    remedy = "Record the judge's context, its rationale or the reference."
+    remedy = "Record the judge's context or its rationale."
     return Check(name="flags", status="inconclusive", finding=finding, remedy=remedy, rate=rate)

@@ -77,7 +77,7 @@ def gate(
         checks.records_check(results, min_records),
         checks.source_check(audit, min_records),
         *blindness,
-        checks.flags_check(results) if all(check.status == "untested" for check in blindness) else None,
+        checks.flags_check(results, blindness),
         checks.missed_check(audit, max_missed),
         checks.unjudged_check(results, max_unjudged),
         calibration_check(saved, versions) if saved else None,

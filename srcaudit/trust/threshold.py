@@ -2,6 +2,8 @@
 
 import bisect
 import hashlib
+import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -40,14 +42,23 @@ def shuffled(keys: Iterable[str], seed: int) -> list[str]:
 
 
 def held_out(groups: Iterable[tuple[str, bool]], share: float, seed: int) -> set[str]:
-    """Which groups to hold out, from each row's group and whether it fails. Both splits get failures if they can."""
+    """Which groups to hold out, from each row's group and whether it fails. The failures are shared out evenly."""
     rows = list(groups)
-    failing = {group for group, failed in rows if failed}
+    failures = Counter(group for group, failed in rows if failed)
     chosen: set[str] = set()
-    for stratum in (failing, {group for group, _ in rows} - failing):
+    for stratum in (set(failures), {group for group, _ in rows} - set(failures)):
         size = min(max(1, round(share * len(stratum))), len(stratum) - 1)
-        chosen.update(shuffled(stratum, seed)[:size])
+        ordered = sorted(shuffled(stratum, seed), key=failures.__getitem__)
+        chosen.update(ordered[int((step + 0.5) * len(ordered) / size)] for step in range(size))
     return chosen
+
+
+def _plain(cut: float, following: float) -> float:
+    """A long fraction as the shortest decimal that still falls short of the next score: 5/13 as 0.39."""
+    if round(cut, 4) == cut:
+        return cut
+    shorter = (math.ceil(cut * 10**digits) / 10**digits for digits in range(2, 12))
+    return next((value for value in shorter if cut <= value < following), cut)
 
 
 class _Split:
@@ -90,15 +101,16 @@ def choose_threshold(
         return "neither the flags nor the reviews show whether high scores are good"
 
     fit, test = _Split(fitting, sign, costs), _Split(testing, sign, costs)
-    cuts = sorted({sign * row.score for row in fitting})
+    scores = sorted({sign * row.score for row in fitting})
+    cuts = map(_plain, scores, [*scores[1:], math.inf])
     points = [
         ThresholdPoint(
-            score=sign * cut,
-            flag_if=f"score{'<' if sign > 0 else '>'}{'=' * inclusive}{str(sign * cut).removesuffix('.0')}",
+            score=sign * cut + 0,
+            flag_if=f"score{'<' if sign > 0 else '>'}{'=' * inclusive}{str(sign * cut + 0).removesuffix('.0')}",
             calibration=fit.errors(cut, inclusive),
             holdout=test.errors(cut, inclusive),
         )
-        for cut, inclusive in [(cuts[0], False), *((cut, True) for cut in cuts)]
+        for cut, inclusive in [(scores[0], False), *((cut, True) for cut in cuts)]
     ]
     best = min(range(len(points)), key=lambda place: round(points[place].calibration.cost, 12))
     shown = {best, len(points) - 1, *range(0, len(points), -(-len(points) // _CURVE))}

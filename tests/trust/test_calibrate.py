@@ -201,3 +201,8 @@ def test_a_random_sample_needs_no_reviews_and_hides_the_judge(cli, saved, tmp_pa
 def test_bad_options_are_named(options, words):
     with pytest.raises(SrcauditError, match=words):
         srcaudit.calibrate(HUNDRED, **options)
+
+
+def test_the_rule_is_a_short_decimal():
+    rows = labelled((10, {"score": 5 / 13}, True), (10, {"score": 5 / 12}, False))
+    assert srcaudit.calibrate(rows, cost_false_pass=1).threshold.chosen.flag_if == "score<=0.39"

@@ -139,7 +139,8 @@ def _disagreements(result: Calibration) -> str:
     if not result.disagreements:
         return ""
     lines = [f"{count(len(result.disagreements), 'disagreement')}, most informative first (--queue FILE lists all)"]
-    lines += [paragraph(item.reason, f"  {shorten(item.id, 60)}: ") for item in result.disagreements[:_SHOWN]]
+    for item in result.disagreements[:_SHOWN]:
+        lines += [f"  {shorten(item.id, 98)}", paragraph(item.reason, "    ")]
     return "\n".join(lines)
 
 
