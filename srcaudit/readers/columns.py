@@ -105,6 +105,8 @@ def _all_read(read: Any, values: list[Any]) -> bool:
 def _group_plan(columns: Mapping[str, str], prefix: str, rows: Values) -> Plan:
     """The columns of one judge. Its bare name is a score, or a label."""
     plan = _part("judge", columns, _JUDGE_SUFFIXES, prefix)
+    if prefix != "judge":
+        plan.pop("judge.kind", None)
     if prefix in columns:
         values = _values(columns[prefix], rows)
         if _all_read(read_score, values):
@@ -185,4 +187,4 @@ def plan_columns(
 
 def rivals(field: str, names: Collection[str], plan: Plan) -> list[str]:
     """The columns that might also have been taken for a field."""
-    return [name for name in names if normal(name) in RECORD_NAMES[field] and name not in plan.values()]
+    return [name for name in names if normal(name) in RECORD_NAMES[field] and name == plan.get(f"meta.{name}")]

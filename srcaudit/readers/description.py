@@ -74,5 +74,5 @@ def describe_reading(survey: Survey, taken: Plan, flat: Row, layout: Row, *, cel
     sourced = layout.get("source") or "messages" in layout or ("source" in taken and not survey.tool)
     if not (sourced or survey.joined or survey.options.get("join") or dict(survey.options).get("corpus")):
         hint = survey.tool.source_hint if survey.tool else "COLUMN"
-        lines.append(f"no source found: pass --corpus PATH, --join FILE --on KEY, or --map source={hint}")
+        lines.append(f"no source in the first row: pass --corpus PATH, --join FILE --on KEY, or --map source={hint}")
     return "\n  ".join(filter(None, lines))

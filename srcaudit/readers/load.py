@@ -73,7 +73,8 @@ class _Reading:
         self.options, self.notify = options, options.get("on_notice") or silent
         self.flagger = Flagger(options, need_flags)
         self.skipper = Skipper(bool(options.get("skip_invalid")), self.notify)
-        self.seen, self.number, self.empty = SeenIds(), 0, 0
+        self.seen, self.number = SeenIds(), 0
+        self.empty, self.first_empty = 0, ""
         self.joins = self._open_joins()
         self.redirected = bool(options.get("map") or options.get("metric") or options.get("tool"))
 
@@ -173,7 +174,8 @@ class _Reading:
                 continue
             for record, given in found:
                 self.flagger.require_rule(record, given)
-                self.empty += bool(shaper and not record.output and not record.steps)
+                if shaper and not record.output and not record.steps:
+                    self.empty, self.first_empty = self.empty + 1, self.first_empty or origin
                 good += 1
                 yield row, record
         if not good:
@@ -185,7 +187,7 @@ class _Reading:
             raise SrcauditError("there are no records", remedy="Pass a file, or at least one record.")
         self.skipper.report()
         if self.empty:
-            self.notify(f"{count(self.empty, 'record')} had an empty output.")
+            self.notify(f"{self.first_empty}: the output is empty ({count(self.empty, 'such record')}).")
         for join in self.joins:
             join.report()
         self.flagger.report(self.notify)

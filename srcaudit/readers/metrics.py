@@ -17,6 +17,13 @@ def find_metric(asked: str, names: Collection[str]) -> str | None:
 
 
 def best_metric(metrics: Mapping[str, tuple[Topic, bool]]) -> str | None:
-    """Given each metric's topic and whether it has rationales: one about hallucination, with rationales if possible."""
-    ranked = {name: (_ORDER.index(about), not reasons) for name, (about, reasons) in metrics.items() if about in _ORDER}
+    """Given each metric's topic and whether it has rationales: one about hallucination, with rationales if possible.
+
+    Among equals faithfulness goes first, so that the order of the columns does not decide between the usual two.
+    """
+    ranked = {
+        name: (_ORDER.index(about), not reasons, "faithful" not in name.lower())
+        for name, (about, reasons) in metrics.items()
+        if about in _ORDER
+    }
     return min(ranked, key=ranked.__getitem__, default=None)

@@ -1,7 +1,8 @@
 """A look at the first rows of an input: which tool wrote it, and which metric to audit."""
 
 import itertools
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -16,6 +17,7 @@ from srcaudit.readers.names import RECORD_NAMES, SUBJECT_NAMES, Topic, normal, t
 from srcaudit.readers.options import ReadOptions
 from srcaudit.readers.paths import MISSING, look_up
 from srcaudit.readers.rows import Cells, Rows
+from srcaudit.readers.rules import FlagRule
 
 HEAD = 200
 """How many rows are read ahead to recognise a layout."""
@@ -45,6 +47,13 @@ def _metric_column(row: Row) -> str | None:
     return next((columns[name] for name in names if name in columns), None)
 
 
+def _retyped(row: Any) -> Any:
+    """A table's row with its header as the tools write theirs, in case somebody made it `User Input`."""
+    if not isinstance(row, Cells):
+        return row
+    return Cells(("_".join(column.lower().split()), value) for column, value in row.items())
+
+
 class Survey:
     """What the first rows tell. `joined` marks the file of `--join`, which `--from` does not describe."""
 
@@ -54,9 +63,6 @@ class Survey:
         self.examples = [row for _, row in self._head if isinstance(row, dict)]
         self.first_origin = self._head[0][0] if self._head else where
         self.tool = self._detect()
-        if self.tool and self.tool.gather:
-            self._rows, self._head = self.tool.gather(itertools.chain(self._head, rows)), []
-            self.examples = self._read_ahead()
         self.columns = list({column: None for row in self.examples for column in row})
         self.paths = read_map(options.get("map"))
         self.asked = self.paths.pop("judge", None) or options.get("metric")
@@ -67,12 +73,22 @@ class Survey:
             self._choose_metric()
 
     def _detect(self) -> Tool | None:
-        name = self.options.get("tool")
-        if name and not self.joined:
-            if name.lower() not in (*TOOLS, "table"):
-                raise SrcauditError(f"unknown tool '{name}'", "--from", f"It can be: {', '.join(TOOLS)}, table.")
-            return TOOLS.get(name.lower())
-        return next((tool for row in self.examples[:3] for tool in TOOLS.values() if tool.recognises(row)), None)
+        name = None if self.joined else self.options.get("tool")
+        if name and name.lower() not in (*TOOLS, "table"):
+            raise SrcauditError(f"unknown tool '{name}'", "--from", f"It can be: {', '.join(TOOLS)}, table.")
+        tools = [tool for key, tool in TOOLS.items() if not name or key == name.lower()]
+        first = self.examples[:3]
+        tool = next((tool for row in first for tool in tools if tool.recognises(row)), None)
+        if not tool and (tool := next((t for row in first for t in tools if t.recognises(_retyped(row))), None)):
+            self._pass_through(lambda rows: ((origin, _retyped(row)) for origin, row in rows))
+        tool = tool or (tools[0] if name and tools else None)
+        if tool and tool.gather:
+            self._pass_through(tool.gather)
+        return tool
+
+    def _pass_through(self, change: Callable[[Rows], Rows]) -> None:
+        self._rows, self._head = change(itertools.chain(self._head, self._rows)), []
+        self.examples = self._read_ahead()
 
     def _read_ahead(self) -> list[Row]:
         more = list(itertools.islice(self._rows, max(HEAD, len(self._head))))
@@ -103,12 +119,23 @@ class Survey:
         if self.asked:
             self.metric = find_metric(self.asked, self.metrics) or find_metric(self.asked, self.columns * is_table)
         elif not (is_table and self._has_own_judge()):
-            self.metric = best_metric(self.metrics) or (next(iter(self.metrics)) if self.metric_column else None)
+            self.metric = self._ruled_metric() or best_metric(self.metrics)
+            if self.metric_column and not self.metric:
+                self.metric = next(iter(self.metrics))
 
     def _has_own_judge(self) -> bool:
         flat = [self.flatten(row) for row in self.examples]
         plan = plan_columns({column: None for row in flat for column in row}, flat)
-        return rules_on_outputs([*plan, *self.paths])
+        return rules_on_outputs([*plan, *self.paths]) or bool(
+            {"judge.rationale", "judge.claims.text"} & self.paths.keys()
+        )
+
+    def _ruled_metric(self) -> str | None:
+        """The metric that `--flag-if` reads. Its flag must not be paired with another judge's rationale."""
+        rule = self.options.get("flag_if")
+        fields = FlagRule(rule).fields if rule else ()
+        names = [name for field in fields for name in (field, re.sub(r"[._/][A-Za-z]+$", "", field))]
+        return next(filter(None, (find_metric(name, self.metrics) for name in names)), None)
 
     def flatten(self, row: Row) -> Row:
         return flatten(row, isinstance(row, Cells), [normal(self.metric)] if self.metric else ())

@@ -36,7 +36,7 @@ def _recognises(row: Row) -> bool:
     return own and not judged and any("user_input" in row or name.startswith(_BLIND + _SIGHTED) for name in names)
 
 
-def _metric(name: str, value: Any, reason: Any) -> Metric:
+def read_metric(name: str, value: Any, reason: Any) -> Metric:
     blind, known = name.startswith(_BLIND), name.startswith(_BLIND + _SIGHTED)
     judge: Row = {"rationale": reason, "saw": "reference" if blind else "source" if known else None}
     rule = _DEFAULT if known else ""
@@ -74,7 +74,7 @@ def _split_trace(row: Row) -> Sample:
 def _split(row: Row) -> Sample:
     if _is_trace(row):
         return _split_trace(row)
-    metrics = {name: _metric(name, row[name], row.get(f"{name}_reason")) for name in _metric_names(row)}
+    metrics = {name: read_metric(name, row[name], row.get(f"{name}_reason")) for name in _metric_names(row)}
     columns = {name: value for name, value in row.items() if name.removesuffix("_reason") not in metrics}
     return Sample(columns=columns, metrics=metrics)
 
