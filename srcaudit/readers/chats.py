@@ -32,7 +32,7 @@ def _block_text(block: Any) -> str | None:
     """The text of a content block; None for a picture, a sound or a file."""
     if not isinstance(block, dict):
         return as_text(block)
-    if block.get("type") in _MEDIA:
+    if str(block.get("type")) in _MEDIA:
         return None
     if block.get("type") in ("text", "input_text", "output_text", "refusal"):
         return as_text(block.get("text") or block.get("refusal"))
@@ -78,7 +78,7 @@ def _message_parts(message: Any, number: int, origin: str) -> Iterator[_Part]:
         yield from _block_parts(message, "assistant", number)
         return
     speaker = message.get("role") or message.get("from") or message.get("type")
-    role = _ROLES.get(str(speaker).lower())
+    role = _ROLES.get(str(speaker).strip().lower())
     if role is None:
         raise SrcauditError(f"message {number} has the role {describe(speaker)}", origin, _REMEDY)
     content = message.get("content", message.get("value"))

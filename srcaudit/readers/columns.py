@@ -36,7 +36,7 @@ _REVIEW_SUFFIXES = {**{name: (name,) for name in sorted(REVIEW_FIELDS)}, **RULIN
 _RULINGS = frozenset(name for part in ("flagged", "passed", "label", "score") for name in _JUDGE_SUFFIXES[part])
 _SUFFIXES = _RULINGS | frozenset(_JUDGE_SUFFIXES["rationale"])
 _KEYED = re.compile(r"(judge|review)[._ ](scores|raters|fingerprint)[._ ](.+)|(meta|source)\.(.+)", re.I | re.S)
-_LAST_WORD = re.compile(r"(.+?)[._ /]+([A-Za-z]+)", re.S)
+_LAST_WORD = re.compile(r"(.{1,100}?)[._ /]{1,3}([A-Za-z]{1,20})", re.S)
 _RESERVED = frozenset(
     (*TEXT_NAMES, *REVIEW_PREFIXES, *_SUFFIXES, "meta", "metadata", "truth", "annotation", "is", "has")
 )

@@ -94,7 +94,7 @@ class Join:
 
     @staticmethod
     def _no_key(survey: Survey, key: str) -> SrcauditError:
-        columns = ", ".join(survey.columns[:40])
+        columns = survey.listed_columns
         remedy = f"Pass --on KEY, --on OURS=THEIRS, or --on @row to go by position. Rows have: {columns}."
         return SrcauditError(f"there is no key '{key}' to join on", survey.where, remedy)
 

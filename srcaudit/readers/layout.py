@@ -1,29 +1,17 @@
 """Values by field, as a row in the record layout."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.cells import describe, is_blank, read_flag, read_label
 from srcaudit.readers.fieldmap import evaluate
 from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import ElidedError, decode, is_cut_off
+from srcaudit.readers.literals import decode, decode_source
 from srcaudit.readers.names import CLAIM_NAMES, normal
 from srcaudit.readers.paths import MISSING
 
 _STRUCTURED = frozenset(("messages", "steps", "claims", "scores", "fingerprint", "spans", "raters"))
-_EXPORT_AGAIN = "Export the table again as JSON Lines or Parquet."
-
-
-def _source(value: Any, origin: str) -> Any:
-    try:
-        value = decode(value)
-    except ElidedError as error:
-        raise SrcauditError(f"the source is incomplete: {error}", origin, _EXPORT_AGAIN) from None
-    if is_cut_off(value):
-        raise SrcauditError("the source is a list that never closes, so it was cut off", origin, _EXPORT_AGAIN)
-    return value
 
 
 def _prose(value: Any) -> Any:
@@ -94,12 +82,6 @@ def _claims(items: Any, paths: Mapping[str, str], row: Any, origin: str) -> Any:
     return claims
 
 
-def _meta_value(value: Any) -> Any:
-    with suppress(ElidedError):
-        return decode(value)
-    return value
-
-
 def build(
     values: Mapping[str, Any], claim_paths: Mapping[str, str], row: Any, origin: str, cells: bool
 ) -> dict[str, Any]:
@@ -109,13 +91,13 @@ def build(
         head, _, rest = field.partition(".")
         if not rest:
             if field == "source":
-                value = _source(value, origin)
+                value = decode_source(value)
             elif field in _STRUCTURED:
                 value = decode(value)
             layout[field] = _prose(value) if field in ("question", "reference", "ambient") else value
         elif head in ("meta", "source"):
             if value is not None or not cells:
-                layout.setdefault(head, {})[rest] = _meta_value(value) if cells else value
+                layout.setdefault(head, {})[rest] = decode(value) if cells else value
         else:
             part = layout.setdefault(head, {})
             name, _, key = rest.partition(".")

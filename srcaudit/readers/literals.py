@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.jsontext import MAX_DEPTH, loads
 
 _TOKEN = re.compile(
@@ -26,7 +27,7 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _END = object()
 
 
-class ElidedError(ValueError):
+class _ElidedError(ValueError):
     """NumPy printed `...` in place of some items."""
 
 
@@ -50,7 +51,7 @@ class _Parser:
         if word in _WORDS:
             return _WORDS[word]
         if word == "..." and self.text.lstrip(" [").startswith(("'", '"', "{")):
-            raise ElidedError("NumPy left items out of the list and printed '...' in their place")
+            raise _ElidedError
         if word == "{":
             return self.pairs(depth + 1)
         if word in _CLOSERS:
@@ -82,22 +83,32 @@ class _Parser:
         return dict(arguments) if not plain else plain[0] if len(plain) == 1 else plain
 
 
-def decode(cell: Any) -> Any:
-    """The list or object that a text cell spells; any other cell as it is."""
+def _decoded(cell: Any) -> Any:
     if not isinstance(cell, str) or not _OPENING.match(cell):
         return cell
     with suppress(ValueError):
         return loads(cell, "")
     parser = _Parser(cell)
-    try:
-        value = parser.value(0)
-    except ElidedError:
-        raise
-    except ValueError:
-        return cell
+    value = parser.value(0)
     return cell if cell[parser.at :].strip() else value
 
 
-def is_cut_off(value: Any) -> bool:
-    """Whether what `decode` left as text is a list of texts that never closes."""
-    return isinstance(value, str) and bool(re.match(r"""\[\{?['"]""", value)) and "]" not in value
+def decode(cell: Any) -> Any:
+    """The list or object that a text cell spells; any other cell as it is."""
+    try:
+        return _decoded(cell)
+    except (ValueError, SrcauditError):
+        return cell
+
+
+def decode_source(cell: Any) -> Any:
+    """As `decode`, but a list that has lost items is an error, since they would be reported as absent."""
+    try:
+        return _decoded(cell)
+    except _ElidedError:
+        cause = "the source is incomplete: NumPy left items out of the list and printed '...' in their place"
+    except ValueError:
+        if "]" in cell or not re.match(r"""\[\{?['"]""", cell):
+            return cell
+        cause = "the source is a list that never closes, so it was cut off"
+    raise SrcauditError(cause, remedy="Export the table again as JSON Lines or Parquet.")

@@ -80,3 +80,8 @@ def frame_rows(frame: Any) -> Rows:
 
 def is_frame(data: object) -> bool:
     return type(data).__name__ in ("DataFrame", "LazyFrame") or hasattr(data, "iterrows")
+
+
+def is_chat(items: list[Any]) -> bool:
+    """Whether a list is one chat's messages rather than rows."""
+    return bool(items) and isinstance(items[0], dict) and {"role", "content"} <= items[0].keys()

@@ -128,7 +128,7 @@ class Shaper:
                 judged, shaped = judged or "judge" in layout, True
         if not shaped:
             return
-        columns = ", ".join(survey.columns[:40])
+        columns = survey.listed_columns
         if judged:
             key = next((column for column in survey.columns if normal(column) in RECORD_NAMES["id"]), "id")
             raise SrcauditError(

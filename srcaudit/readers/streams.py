@@ -154,6 +154,16 @@ def read_lines(
     yield from lines
 
 
+def peek_line(lines: Iterator[bytes]) -> tuple[list[bytes], bytes]:
+    """Take lines up to the first that is not blank: all that were taken, and that one."""
+    taken = []
+    for line in lines:
+        taken.append(line)
+        if line and not line.isspace():
+            return taken, line
+    return taken, b""
+
+
 def whole_lines(
     lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES
 ) -> Iterator[tuple[int, bytes | SrcauditError]]:

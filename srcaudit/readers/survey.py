@@ -18,6 +18,7 @@ from srcaudit.readers.options import ReadOptions
 from srcaudit.readers.paths import MISSING, look_up
 from srcaudit.readers.rows import Cells, Rows
 from srcaudit.readers.rules import FlagRule
+from srcaudit.text.display import shorten
 
 HEAD = 200
 """How many rows are read ahead to recognise a layout."""
@@ -137,6 +138,10 @@ class Survey:
         names = [name for field in fields for name in (field, re.sub(r"[._/][A-Za-z]+$", "", field))]
         return next(filter(None, (find_metric(name, self.metrics) for name in names)), None)
 
+    @property
+    def listed_columns(self) -> str:
+        return shorten(", ".join(self.columns), 500)
+
     def flatten(self, row: Row) -> Row:
         return flatten(row, isinstance(row, Cells), [normal(self.metric)] if self.metric else ())
 
@@ -179,7 +184,7 @@ def check_requests(surveys: list[Survey]) -> None:
         raise SrcauditError(f"there is no metric '{first.asked}'", first.where, remedy)
     for field, path in first.paths.items():
         if not any(survey.holds(field, path, anywhere=anywhere) for anywhere in (False, True) for survey in surveys):
-            columns = ", ".join(dict.fromkeys(column for survey in surveys for column in survey.columns[:40]))
+            columns = "; ".join(survey.listed_columns for survey in surveys)
             raise SrcauditError(
                 f"no row has '{path}', which --map names for {field}", first.where, f"Rows have: {columns}."
             )

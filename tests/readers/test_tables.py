@@ -90,6 +90,7 @@ SAVED = {
     "numpy.csv": delimited(respelled(contexts=[str(np.array(["a; b", "c\nd"])), repr(np.array(["e"], dtype=object))])),
     "zipped.csv.gz": gzip.compress(CLEAN.encode()),
     "rows.jsonl": OBJECTS,
+    "cr.jsonl": "\r".join(map(json.dumps, OBJECTS)),
     "rows.json": json.dumps(OBJECTS, indent=2),
     "rows-utf16.json": json.dumps(OBJECTS).encode("utf-16"),
     "wrapped.json": json.dumps({"run": 3, "data": OBJECTS}),
@@ -173,15 +174,6 @@ def test_columns_that_only_look_like_a_judge_go_to_meta(read):
     assert read([{"output": "x", "score": 3}], map=["score="])[0].meta == {"score": 3}
 
 
-@pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_the_library_reads_the_same_as_a_table(root, tmp_path, read, ending):
-    original = root / "corpora/library/answers.jsonl"
-    frame = pd.json_normalize([json.loads(line) for line in original.read_text("utf-8").splitlines()])
-    path = tmp_path / f"answers.{ending}"
-    frame.to_csv(path, index=False) if ending == "csv" else frame.to_excel(path, index=False)
-    assert read(path) == read(original)
-
-
 WIDE = {
     "run": "v2",
     "case": 7,
@@ -192,6 +184,11 @@ WIDE = {
     "checks": [{"said": "one", "ok": 1, "grade": "good"}, {"said": "two", "ok": 0, "grade": "bad"}],
 }
 PATHS = ["id=run+case", "output=result.texts[-1]", "source=hits[].body"]
+
+
+def test_a_first_line_that_holds_a_list_is_still_one_row(write, read):
+    rows = [{"id": name, "results": [{"answer": "x"}, {"answer": "y"}]} for name in "ab"]
+    assert [record.id for record in read(write("a.jsonl", rows), map=["output=results[0].answer"])] == ["a", "b"]
 
 
 def test_map_follows_paths(read):

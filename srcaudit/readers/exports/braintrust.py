@@ -19,7 +19,8 @@ _RULES = {
 
 
 def _unwrap(document: Row) -> list[Any] | None:
-    return list(document["results"]) if get(document, "summary.project_name") and get(document, "results") else None
+    results = document.get("results")
+    return results if get(document, "summary.project_name") and isinstance(results, list) else None
 
 
 def _recognises(row: Row) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed
 from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.names import topic
+from srcaudit.readers.names import normal, topic
 from srcaudit.readers.paths import get
 
 _SCORE_OPENING = re.compile(r"^The score is [\d.]+,? because,? ")
@@ -23,7 +23,7 @@ def _unwrap(document: Row) -> list[Any] | None:
         return None
     # `evaluate()` lists its results as they finish.
     cases.sort(key=lambda case: at if isinstance(at := case.get("order", case.get("index")), int) else 0)
-    return [*cases, *(run.get("conversationalTestCases") or ())]
+    return cases + chats if isinstance(chats := run.get("conversationalTestCases"), list) else cases
 
 
 def _section(logs: str, title: str) -> list[Any]:
@@ -41,7 +41,7 @@ def _judgement(entry: Row) -> Row:
     logs = as_text(get(entry, "verboseLogs"))
     reasons = [_SCORE_OPENING.sub("", as_text(entry.get("reason")))]
     judge: Row = {"score": entry["score"], "flagged": not entry["success"]}
-    if entry["name"] in ("Faithfulness", "Hallucination"):
+    if normal(entry["name"]) in ("faithfulness", "hallucination"):
         # `borderline` and `idk` are neither: the metric lets them pass without calling them supported.
         verdicts = [
             ({"no": True, "yes": False}.get(item["verdict"].strip().lower()), item.get("reason") or "")
@@ -56,7 +56,7 @@ def _judgement(entry: Row) -> Row:
             ]
         else:
             reasons += [why for flagged, why in verdicts if flagged and why.lower() not in reasons[0].lower()]
-        if entry["name"] == "Hallucination":
+        if normal(entry["name"]) == "hallucination":
             judge["saw"] = "source"
         elif truths := _section(logs, "Truths"):
             judge["context"] = truths
@@ -65,14 +65,14 @@ def _judgement(entry: Row) -> Row:
 
 def _metric(entry: Row, row: Row) -> Metric:
     name = entry["name"]
-    own = "context" if name == "Hallucination" else "retrievalContext"
+    own = "context" if normal(name) == "hallucination" else "retrievalContext"
     return Metric(
         judge=_judgement(entry) | {"model": get(entry, "evaluationModel")},
         topic=topic(name),
         rule="its own 'success', or a 'no' among its verdicts"
         if topic(name) == "hallucination"
         else "its own 'success'",
-        remark=_DIGEST if name == "Faithfulness" else _UNRECORDED if name.endswith("[GEval]") else "",
+        remark=_DIGEST if normal(name) == "faithfulness" else _UNRECORDED if name.endswith("[GEval]") else "",
         source=own if get(row, own) else "",
     )
 

@@ -36,7 +36,9 @@ def read_log(archive: zipfile.ZipFile, stream: IO[bytes], where: str, notify: No
 
 
 def _unwrap(document: Row) -> list[Any] | None:
-    return list(document.get("samples") or ()) if {"eval", "plan", "status"} <= document.keys() else None
+    if not {"eval", "plan", "status"} <= document.keys():
+        return None
+    return samples if isinstance(samples := document.get("samples"), list) else []
 
 
 def _resolved(value: Any, attachments: Row) -> Any:
@@ -82,7 +84,7 @@ def _split(sample: Row) -> Sample:
         output = "\n".join(text for _, text in read_turns([choice | {"tool_calls": None}], _WHERE))
     metadata, epoch = row["metadata"] or {}, sample["epoch"]
     columns = {
-        "id": f"{sample['id']}:epoch-{epoch}" if epoch != 1 else sample["id"],
+        "id": f"{sample['id']}:epoch-{epoch}" if str(epoch) != "1" else sample["id"],
         "output.completion": output,
         "input": _text(row["input"]),
         "target": _text(row["target"]),

@@ -10,7 +10,7 @@ from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, wit
 from srcaudit.readers.formats.grids import REPEATED
 from srcaudit.readers.jsontext import as_text
 from srcaudit.readers.literals import decode
-from srcaudit.readers.names import Topic, topic
+from srcaudit.readers.names import Topic, normal, topic
 from srcaudit.readers.paths import get
 from srcaudit.readers.rows import Cells, Rows
 
@@ -20,6 +20,7 @@ _FAILURE = re.compile(
 )
 _NO_REASONING = re.compile(r"(Faithfulness [\d.]+ is [<>=]+ [\d.]+|All assertions passed|Assertion passed)\Z")
 _GRADED = ("llm-rubric", "g-eval", "model-graded", "factuality", "context-faithfulness")
+_CSV_COLUMNS = ("description", "status", "score", "namedscores", "graderreason", "comment", "promptidx")
 _SPLIT_LIST = (
     "promptfoo made one test of each item of a list variable, so each output is held against one item only. "
     "Join the items into one text to keep them together"
@@ -35,7 +36,8 @@ def _unwrap(document: Row) -> list[Any] | None:
     if not isinstance(rows, list) or not all(isinstance(row, dict) and _recognises(row) for row in rows):
         return None
     tests = get(document, "config.tests[].vars")
-    listed = {k for test in tests or () if isinstance(test, dict) for k, v in test.items() if isinstance(v, list)}
+    tests = tests if isinstance(tests, list) else []
+    listed = {k for test in tests if isinstance(test, dict) for k, v in test.items() if isinstance(v, list)}
     return [row | {"splitList": any(isinstance(get(row, f"vars.{key}"), str) for key in listed)} for row in rows]
 
 
@@ -44,7 +46,7 @@ def _output_columns(row: Row) -> list[str]:
 
 
 def _recognises(row: Row) -> bool:
-    return {"testCase", "promptIdx"} <= row.keys() or ("Status" in row and bool(_output_columns(row)))
+    return {"testCase", "promptIdx"} <= row.keys() or ("status" in map(normal, row) and bool(_output_columns(row)))
 
 
 def _gather(rows: Rows) -> Rows:
@@ -115,17 +117,18 @@ def _name(description: Any, prompt: Any) -> Any:
 
 def _split_cells(row: Row) -> Sample:
     (output,) = _output_columns(row)
-    status = as_text(row["Status"]).strip().upper()
-    judge = _judgement(status, row.get("Score"), as_text(row.get("Grader Reason")), status == "ERROR")
+    status, reason = as_text(get(row, "Status")).strip().upper(), as_text(get(row, "Grader Reason")).strip()
+    judge = _judgement(status, get(row, "Score"), reason, status == "ERROR")
     metrics = {"Status": Metric(judge=judge, topic="hallucination", rule="FAIL", remark=_CSV)}
-    for name in row:
-        if name.startswith("Metric: "):
-            own = failed(judge["error"]) if "error" in judge else {"score": row[name]}
-            metrics[name.removeprefix("Metric: ")] = Metric(judge=own, topic="other")
-    columns = dict(list(row.items())[: list(row).index(output)])
-    columns["Description"] = _name(columns.get("Description"), row.get("promptIdx"))
     title = output.partition("] ")[0] + "]"
-    return Sample(columns=columns | {title: row[output]}, names={"id": "Description", "output": title}, metrics=metrics)
+    columns = {"Description": _name(get(row, "Description"), row.get("promptIdx")), title: row[output]}
+    for name, value in row.items():
+        if name.lower().startswith("metric: "):
+            own = failed(judge["error"]) if "error" in judge else {"score": value}
+            metrics[name.partition(" ")[2]] = Metric(judge=own, topic="other")
+        elif name != output and normal(name) not in _CSV_COLUMNS:
+            columns[name] = value
+    return Sample(columns=columns, names={"id": "Description", "output": title}, metrics=metrics)
 
 
 def _split(row: Row) -> Sample:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from srcaudit.readers.names import RECORD_NAMES, normal
-from srcaudit.readers.rows import Cells
+from srcaudit.readers.rows import Cells, is_chat
 
 _OUTPUTS = frozenset(RECORD_NAMES["output"] + RECORD_NAMES["messages"])
 
@@ -27,8 +27,7 @@ def _by_column(document: dict[str, Any]) -> list[Any] | None:
 def unwrap(document: Any) -> list[Any] | None:
     """The rows that a document holds, or None if it is itself one row."""
     if isinstance(document, list):
-        is_chat = _is_objects(document) and "role" in document[0] and "content" in document[0]
-        return [{"messages": document}] if is_chat else document
+        return [{"messages": document}] if is_chat(document) else document
     if not isinstance(document, dict) or not document or isinstance(document.get("output"), str):
         return None
     from srcaudit.readers.exports.registry import TOOLS

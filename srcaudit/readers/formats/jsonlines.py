@@ -9,8 +9,8 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.jsontext import MAX_RECORD_BYTES, loads, too_deep
-from srcaudit.readers.rows import Rows
-from srcaudit.readers.streams import MAX_FILE_BYTES, too_long, whole_lines
+from srcaudit.readers.rows import Rows, is_chat
+from srcaudit.readers.streams import MAX_FILE_BYTES, peek_line, too_long, whole_lines
 
 _SPACE = re.compile(r"\s*")
 
@@ -24,7 +24,10 @@ def _not_json(error: ValueError, where: str, remedy: str) -> SrcauditError:
 
 def read_values(lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES) -> Iterator[tuple[int, Any]]:
     """Each line's number and value. A line that cannot be read gives its error as the value."""
-    for number, line in whole_lines(lines, where, limit):
+    head, first = peek_line(lines)
+    if b"}\r{" in first and len(first) <= limit:
+        head = b"".join(head).splitlines(keepends=True)
+    for number, line in whole_lines(itertools.chain(head, lines), where, limit):
         if isinstance(line, SrcauditError):
             yield number, line
         elif line and not line.isspace():
@@ -73,27 +76,25 @@ def _is_spread(first: bytes, second: bytes) -> bool:
     return first == b"{" or (first.startswith(b"{") and not first.endswith(b"}") and second[:1] in (b" ", b"\t", b'"'))
 
 
-def read_json(lines: Iterator[bytes], where: str, limit: int) -> Rows:
-    """Rows from JSON Lines or a JSON document, told apart by the first lines."""
-    head: list[bytes] = []
-    for line in lines:
-        head += line.splitlines(keepends=True) if b"\r" in line else [line]
-        if not line.isspace():
-            break
-    first = next((line for line in head if line.strip()), b"")
-    if not first.rstrip().endswith((b"}", b"]")):
-        head += itertools.islice(lines, 1)
-    second = next(itertools.islice((line for line in head if line.strip()), 1, None), b"")
-    lines = itertools.chain(head, lines)
+def _values(lines: Iterator[bytes], where: str, limit: int) -> Iterator[tuple[int, Any]]:
+    """The values of JSON Lines or of a JSON document, told apart by the first lines."""
+    head, first = peek_line(lines)
+    more, second = ([], b"") if first.rstrip().endswith((b"}", b"]")) else peek_line(lines)
+    lines = itertools.chain(head, more, lines)
     spread = len(first) <= limit and _is_spread(first, second)
-    values = _spread_values(lines, where) if spread else read_values(lines, where, limit)
-    for index, (number, value) in enumerate(values):
-        if isinstance(value, list) or (index == 0 and isinstance(value, dict) and type(value.get("output")) is not str):
-            from srcaudit.readers.formats.jsondocuments import unwrap
+    return _spread_values(lines, where) if spread else read_values(lines, where, limit)
 
-            rows = unwrap(value)
-            if rows is not None and (index == 0 or (rows is not value and rows)):
-                place = f"{where}, line {number}" if index else where
-                yield from ((f"{place}, item {at}", row) for at, row in enumerate(rows, 1))
-                continue
-        yield f"{where}, line {number}", value
+
+def read_json(lines: Iterator[bytes], where: str, limit: int) -> Rows:
+    """A row per value, or the rows that a file's only value holds."""
+    values = _values(lines, where, limit)
+    head = list(itertools.islice(values, 1))
+    if head and not (isinstance(head[0][1], dict) and isinstance(head[0][1].get("output"), str)):
+        from srcaudit.readers.formats.jsondocuments import unwrap
+
+        head += itertools.islice(values, 1)
+        if len(head) == 1 and (rows := unwrap(head[0][1])) is not None:
+            yield from ((f"{where}, item {at}", row) for at, row in enumerate(rows, 1))
+            return
+    for number, value in itertools.chain(head, values):
+        yield f"{where}, line {number}", {"messages": value} if isinstance(value, list) and is_chat(value) else value

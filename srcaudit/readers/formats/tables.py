@@ -11,7 +11,7 @@ from srcaudit.readers.formats.jsonlines import read_json
 from srcaudit.readers.jsontext import MAX_RECORD_BYTES
 from srcaudit.readers.options import Notify
 from srcaudit.readers.rows import Rows, typed_rows
-from srcaudit.readers.streams import MAX_FILE_BYTES, is_binary, label, open_bytes, read_lines, suffix
+from srcaudit.readers.streams import MAX_FILE_BYTES, is_binary, label, open_bytes, peek_line, read_lines, suffix
 
 JSON_LINES = (".jsonl", ".ndjson")
 DELIMITED = (".csv", ".tsv")
@@ -37,12 +37,8 @@ def _zipped(stream: IO[bytes], where: str, sheet: str | None, notify: Notify) ->
 
 
 def _text_rows(lines: Iterator[bytes], where: str, ending: str, limit: int, notify: Notify) -> Rows:
-    head = []
-    for line in lines:
-        head.append(line)
-        if line.strip():
-            break
-    start = head[-1][:200].lstrip() if head else b""
+    head, first = peek_line(lines)
+    start = first[:200].lstrip()
     lines = itertools.chain(head, lines)
     looks_json = start.startswith(b"{") or (start.startswith(b"[") and start[1:].lstrip()[:1] in (b"", b"{", b"]"))
     if looks_json or ending in (*JSON_LINES, ".json"):
