@@ -1,5 +1,6 @@
 """Where commands print: results to standard output or `-o`, notices to standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -59,3 +60,8 @@ def emit(content: str | bytes, destination: str | None) -> None:
     """Print a finished report."""
     with open_output(destination) as stream:
         stream.write(content if isinstance(content, bytes) else content.encode("utf-8", "replace"))
+
+
+def wants_colour(destination: str | None) -> bool:
+    """Whether a report goes to a terminal whose user has not turned colour off."""
+    return destination in (None, "-") and sys.stdout.isatty() and not os.environ.get("NO_COLOR")

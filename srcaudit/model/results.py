@@ -85,6 +85,7 @@ class Result:
     verdict: Verdict
     mentions: tuple[Mention, ...] = ()
     charges: tuple[Charge, ...] = ()
+    has_source: bool = True
     output: str = ""
     question: str = ""
     judge: Judgement | None = None

@@ -94,7 +94,9 @@ class Folded:
         if "&" in text:
             import html
 
-            edits += [(m.start(), m.end(), "".join(map(_clean_char, html.unescape(m[0])))) for m in _ENTITY.finditer(text)]
+            edits += [
+                (m.start(), m.end(), "".join(map(_clean_char, html.unescape(m[0])))) for m in _ENTITY.finditer(text)
+            ]
         return self._apply(text, sorted(edits)) if edits else text
 
     def _apply(self, text: str, edits: list[tuple[int, int, str]]) -> str:

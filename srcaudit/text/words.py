@@ -30,18 +30,53 @@ WORD = re.compile(rf"\d+|{_LETTERS}")
 
 _letter_words = re.compile(_LETTERS).findall
 _ONLY_LETTERS = bytes(c if chr(c).isalpha() else 32 for c in range(128)) + bytes(range(128, 256))
+_tokens = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]").findall
+_ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(128)) + bytes(range(128, 256))
+_NO_CONTEXT = STOP_WORDS | {"00", "000", *"0123456789"}
 _TYPOGRAPHY = "“”‘—…•°€£·"
-_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "als", "ers", "al", "ed", "er", "es", "ly", "s")
+_ENDINGS = (
+    "ations",
+    "ation",
+    "ments",
+    "ment",
+    "ings",
+    "ing",
+    "ies",
+    "ied",
+    "als",
+    "ers",
+    "al",
+    "ed",
+    "er",
+    "es",
+    "ly",
+    "s",
+)
+
+
+def _without_typography(lower: str) -> str:
+    for mark in _TYPOGRAPHY:
+        lower = lower.replace(mark, " ")
+    return lower
 
 
 def letter_words(lower: str) -> list[str]:
     """The runs of letters in a folded text."""
-    if not lower.isascii():
-        for mark in _TYPOGRAPHY:
-            lower = lower.replace(mark, " ")
-        if not lower.isascii():
-            return _letter_words(lower)
+    if not lower.isascii() and not (lower := _without_typography(lower)).isascii():
+        return _letter_words(lower)
     return lower.encode().translate(_ONLY_LETTERS).decode().split()
+
+
+def tokens(lower: str) -> list[str]:
+    """The runs of letters and digits in a folded text."""
+    if not lower.isascii() and not (lower := _without_typography(lower)).isascii():
+        return _tokens(lower)
+    return lower.encode().translate(_ONLY_ALNUM).decode().split()
+
+
+def context_words(lower: str) -> set[str]:
+    """The content words and numbers of a folded text."""
+    return set(tokens(lower)) - _NO_CONTEXT
 
 
 @functools.lru_cache(maxsize=65536)

@@ -1,0 +1,22 @@
+"""From charges and statuses to a verdict."""
+
+from collections.abc import Sequence
+
+from srcaudit.crosscheck.charges import Draft
+from srcaudit.crosscheck.findings import Finding
+from srcaudit.model.records import Judgement
+from srcaudit.model.results import Verdict
+
+
+def verdict(judge: Judgement, findings: Sequence[Finding], charges: Sequence[Draft]) -> Verdict:
+    """What the audit makes of a judgement on an output that has a source. No charges means no rationale to go by."""
+    absent = any(f.status == "absent" for f in findings)
+    if not judge.flagged:
+        return "missed" if absent and judge.kind == "hallucination" else "clean"
+    statuses = {charge.status for charge in charges}
+    if "upheld" in statuses or (absent and not charges):
+        return "confirmed"
+    if statuses == {"refuted"} and not absent:
+        return "artifact"
+    unseen = not charges and any(f.firm and f.seen_by_judge is False for f in findings)
+    return "suspect" if "refuted" in statuses or unseen else "undecided"

@@ -1,0 +1,90 @@
+"""The user's own patterns, terms and ignore rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.files import PathLike
+from srcaudit.model.toml import read_toml, reject_unknown
+
+_PATTERN_KEYS = ("identifiers", "ignore", "tags")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """Additions to the built-in rules, as in `srcaudit.toml`."""
+
+    identifiers: Sequence[str] = ()
+    """Regular expressions for more identifiers."""
+    terms: Sequence[str] = ()
+    """Words and phrases that count as identifiers."""
+    ignore: Sequence[str] = ()
+    """Regular expressions. A mention whose whole text matches one is left out."""
+    tags: Sequence[str] = ()
+    """Regular expressions for source tags. The first group, if there is one, is the document's name."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            values = getattr(self, field.name)
+            if not isinstance(values, list | tuple) or not all(isinstance(value, str) for value in values):
+                raise SrcauditError(f"{field.name} must be a list of strings", remedy=f"Write {field.name} = ['…'].")
+            object.__setattr__(self, field.name, tuple(values))
+            for pattern in values if field.name in _PATTERN_KEYS else ():
+                try:
+                    regex.compile(pattern)
+                except regex.error as error:
+                    cause = f"{pattern!r} in {field.name} is not a regular expression: {error}"
+                    raise SrcauditError(cause, remedy="Put a backslash before a literal ( [ * + or ?.") from error
+
+
+def _read_terms(path: Path) -> list[str]:
+    try:
+        data = path.read_bytes()
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise SrcauditError(
+            f"cannot read the term list: {error}", str(path), "Give a UTF-8 file, a term a line."
+        ) from error
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _from_table(table: Any, path: Path) -> Config:
+    if not isinstance(table, dict):
+        raise SrcauditError("tool.srcaudit must be a table", str(path), "Write it as [tool.srcaudit].")
+    reject_unknown(table, [*(field.name for field in fields(Config)), "term_files"], str(path))
+    files = table.pop("term_files", [])
+    if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
+        raise SrcauditError("term_files must be a list of paths", str(path), "Write term_files = ['terms.txt'].")
+    listed = [term for name in files for term in _read_terms(path.parent / name)]
+    if listed and isinstance(terms := table.setdefault("terms", []), list):
+        terms += listed
+    try:
+        return Config(**table)
+    except SrcauditError as error:
+        raise SrcauditError(error.cause, str(path), error.remedy) from error
+
+
+def _tool_table(data: dict[str, Any]) -> Any:
+    tools = data.get("tool")
+    return tools.get("srcaudit") if isinstance(tools, dict) else None
+
+
+def load_config(config: Config | PathLike | None = None) -> Config:
+    """The given configuration, or the nearest one from the working directory upward."""
+    if isinstance(config, Config):
+        return config
+    if config is not None:
+        path = Path(config)
+        data = read_toml(path)
+        table = _tool_table(data)
+        return _from_table(table if table is not None else {} if path.name == "pyproject.toml" else data, path)
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (path := folder / "srcaudit.toml").is_file():
+            return load_config(path)
+        if (path := folder / "pyproject.toml").is_file() and b"tool.srcaudit" in path.read_bytes():
+            return load_config(path)
+    return Config()

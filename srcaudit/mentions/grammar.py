@@ -1,0 +1,193 @@
+"""The grammar of values, shared by outputs, sources and rationales.
+
+Only the places that hold a digit or a number word are parsed, and no value spans more than `REACH` characters without
+a digit. So a source can be parsed around a likely spot alone, with the same result as from its start.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from srcaudit.mentions import dates, identifiers, numbers
+from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.mentions.number_words import FIRST_WORDS, read_words
+from srcaudit.mentions.units import CURRENCY_SIGNS
+from srcaudit.text.fold import UNSPACED, in_word
+from srcaudit.text.sentences import SEPARATOR
+from srcaudit.text.words import letter_words
+
+REACH = 24
+
+_DIGIT = re.compile(f"[0-9{numbers.GLYPHS}]")
+_HEAD = regex.compile(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
+_NEXT_WORD = re.compile(r"[ .-]?([a-z]*)")
+_NO_CODE = frozenset(
+    """mid pre post under over top sub early late non no approx p pp x to and or of age aged ages about around circa ca
+    c vol page pages year years day week month tier type level grade phase stage class size round part step number
+    monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun""".split()
+)
+_TIME_WORDS = frozenset(("am", "pm", "a", "p", "o", "h", "uhr", "to", "and", "until", "till", "or"))
+_DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de", "and", "to", "or", ""))
+_BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
+_WORDS = FIRST_WORDS | dates.DATE_WORDS
+_MOST_DIGITS = 40
+
+
+def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | None:
+    """Digits that follow a letter. None when they are a value after all, as in `USD40` and `mid-2020`."""
+    match = _HEAD.match(text, floor, at)
+    if not match:
+        return None
+    start, head = match.start(), lower[match.start() : at].rstrip("-./#")
+    mark = text[at - 1]
+    if mark in "./" and not text[start : at - 1].isupper():
+        return None
+    if head in ("q", "fy", "cy") and (period := dates.read_period(lower, start)):
+        return period
+    if (head in CURRENCY_SIGNS and mark != "-") or not head.strip("_"):
+        return None
+    prose = head in _NO_CODE and (not mark.isalpha() or head == "x" or len(head) > 1) and not text[start:at].isupper()
+    if prose or (head in dates.MONTHS and not text[start:at].isupper()) or (head == "x" and start == floor > 0):
+        return None
+    return [identifiers.read_code(text, lower, start)]
+
+
+def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[Item]:
+    before = text[at - 1] if at > floor else " "
+    if before != " " and (in_word(before) or before == "_" or (before in "-#./" and in_word(text[max(at - 2, floor)]))):
+        joined = _read_joined(text, lower, at, floor)
+        if joined is not None:
+            return joined
+    run = numbers.DIGITS.match(text, at)
+    digits = run[0] if run else ""
+    end = at + len(digits)
+    if len(digits) > _MOST_DIGITS:
+        if "," not in digits[:_MOST_DIGITS]:
+            return [Item("identifier", at, end, Code(digits, "serial"))]
+        return _read_list(text, lower, at, digits)
+    after = lower[end : end + 1]
+    words = lower[max(at - 14, floor) : at].rsplit(None, 1)
+    previous = words[-1].lstrip("(*[\"'“") if words else ""
+    if previous.rstrip(".,-").rpartition("-")[2] in _BEFORE_MONTH_DAY and (
+        found := dates.read_month_first(text, lower, at, floor)
+    ):
+        return found
+    if previous in identifiers.LABELS and not source:
+        item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
+        if item:
+            return [item]
+    match = _NEXT_WORD.match(lower, end)
+    word = match[1] if match else ""
+    chained = after in "-/: " and lower[end + 1 : end + 2].isdigit()
+    if ((chained and after in "-/") or digits.count(".") > 1) and (found := dates.read_numeric_date(lower, at)):
+        return found
+    if after > "\u3000" and (found := dates.read_cjk_date(lower, at)):
+        return found
+    if (word == "q" or word in ("st", "nd", "rd", "th")) and (found := dates.read_period(lower, at)):
+        return found
+    if len(digits) <= 2 and word in _DAY_WORDS and after != ":" and (found := dates.read_day_first(text, lower, at)):
+        return found
+    structured = (
+        chained or before in "(+" or digits.count(".") > 1 or (len(word) <= 2 and word and "." in lower[end : end + 4])
+    )
+    if (structured or word == "v" or (after == ":" and len(digits) == 2)) and not _is_grouped(digits):
+        item = identifiers.read_structured(text, lower, at, floor)
+        if item and not (before in "$€£" and at):
+            return [item]
+    if (
+        (chained or word in _TIME_WORDS)
+        and len(digits) <= 5
+        and before not in "$€£"
+        and (item := dates.read_time(lower, at))
+    ):
+        return [item]
+    if item := numbers.read_number(text, lower, at, digits, floor):
+        return _with_parts(text, lower, at, item, floor) if source and chained and after == " " else [item]
+    return [identifiers.read_code(text, lower, at)]
+
+
+def _is_grouped(digits: str) -> bool:
+    return digits.count(".") > 1 and bool(numbers.digit_values(digits)) and digits.count(".") != 3
+
+
+def _read_list(text: str, lower: str, at: int, digits: str) -> list[Item]:
+    """A long run of numbers with only commas between them."""
+    found = []
+    for piece in digits.split(","):
+        item = numbers.read_number(text, lower, at, piece, at) if len(piece) <= _MOST_DIGITS else None
+        found.append(item or Item("identifier", at, at + len(piece), Code(piece, "serial")))
+        at += len(piece) + 1
+    return found
+
+
+def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list[Item]:
+    """In a source, `27 640` may also be two cells of a table."""
+    if not isinstance(whole.value, Quantity) or " " not in whole.value.digits:
+        return [whole]
+    parts = []
+    for piece in whole.value.digits.split():
+        if piece[0] == "0":
+            return [whole]
+        if item := numbers.read_number(text, lower, at, piece, max(floor, at - 6), spaced=False):
+            item.soft = True
+            parts.append(item)
+        at += len(piece) + 1
+    return [*parts, whole]
+
+
+def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -> list[Item]:
+    """The values and codes whose first digit lies in a range of the text, in order."""
+    found: list[Item] = []
+    floor = position = start
+    while match := _DIGIT.search(text, position, stop):
+        items = _read_at(text, lower, match.start(), floor, source)
+        first = items[0]
+        if found and first.kind == "number" and first.start - floor <= 6 and found[-1].kind == "number":
+            numbers.join_range(text, found[-1], first, lenient=source)
+        found += items
+        floor = position = max(items[-1].end, match.end())
+    return found
+
+
+def restart(text: str, at: int) -> int | None:
+    """A place shortly before `at` from which parsing gives what it would from the start, if there is one."""
+    low = max(at - 8 * REACH, 0)
+    if (part := text.rfind(SEPARATOR, low, at)) >= 0:
+        low = part
+    while at - REACH > low:
+        if not (digit := _DIGIT.search(text, at - REACH, at)):
+            space = text.rfind(" ", max(low, at - 2 * REACH), at - REACH + 1)
+            if space >= 0 and not (digit := _DIGIT.search(text, space, at)):
+                return space
+            if not digit:
+                break
+        at = digit.start()
+    return low if low == 0 or part >= 0 else None
+
+
+def _word_starts(lower: str, words: frozenset[str]) -> Iterator[tuple[int, str]]:
+    for word in words:
+        at = lower.find(word)
+        while at >= 0:
+            end = at + len(word)
+            if not in_word(lower[at - 1 : at]) and not in_word(lower[end : end + 1]):
+                yield at, word
+            at = lower.find(word, end)
+
+
+def scan_words(text: str, lower: str, taken: Sequence[Item], words: frozenset[str] = _WORDS) -> list[Item]:
+    """The values in words that lie outside the items `taken`, which are in order."""
+    if not (present := words.intersection(letter_words(lower))):
+        return []
+    found: list[Item] = []
+    starts, floor = [item.start for item in taken], 0
+    for at, word in sorted(_word_starts(lower, present)):
+        if at < floor or ((i := bisect_right(starts, at)) and taken[i - 1].end > at):
+            continue
+        item = dates.read_date_words(lower, at, word) if word in dates.DATE_WORDS else None
+        if item := item or (read_words(text, lower, at, word) if word in FIRST_WORDS else None):
+            found.append(item)
+            floor = item.end
+    return found

@@ -1,0 +1,157 @@
+"""Identifiers: codes, names from programs, paths, addresses and references to sections."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from srcaudit.mentions.items import Code, Form, Item
+from srcaudit.text.fold import UNSPACED
+
+_ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
+TOKEN = re.compile(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
+_PROSE_ENDING = re.compile(r"(?:-[a-z]{4,})+$")
+_HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
+_PHONE = re.compile(
+    r"(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,14}(?:[ .-]\d{2,8}){0,5}"
+    r"|(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})(?!\w|[.,-]\d)"
+)
+_STRUCTURED = re.compile(
+    r"(?P<code>10\.\d{4,9}/[^\s\"<>,;)\]*`]{1,200}(?<![.:])|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
+    r"|\d{1,4} (?:f\. ?(?:supp\. ?)?(?:\d{1,2}(?:d|th))?|u\.s\.|s\. ?ct\.|[a-z]{1,3}\.(?:[a-z]\.)?\dd) \d{1,4}\b"
+    r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
+    r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
+)
+_SECTION = re.compile(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|,\d)")
+_SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection § §§".split())
+_VERSION_WORDS = frozenset("version versions ver. release firmware python arxiv: arxiv".split())
+LABELS = _SECTION_WORDS | _VERSION_WORDS
+
+_EXTENSIONS = """py pyi ipynb js jsx ts tsx json jsonl yaml yml toml ini cfg conf env lock md rst txt csv tsv xml html htm css
+    pdf doc docx xls xlsx ppt pptx png jpg jpeg gif svg zip gz tar log sql sh bat ps1 exe dll so jar java kt go rs rb php
+    c h cpp hpp cs swift parquet db tf proto vue wav mp3 mp4""".split()
+_DOMAINS = "com org net edu gov io ai dev app info co uk de fr eu ca au cn jp example internal local test".split()
+_TRIGGER = re.compile(
+    r"[_@`./\\($A-Z-](?:(?<=[_@`\\])|(?<=[./$])[A-Za-z/~]|(?<=\w\()\)|(?<=[a-z][A-Z])|(?<=[a-z]-)[a-z]+-|(?<=[\s(]-)-[a-z]|(?<=^-)-[a-z])"
+)
+_CHUNK_END = re.compile(rf"[^\s{UNSPACED}]*")
+_CHUNK_START = regex.compile(rf"(?r)[^\s{UNSPACED}]*")
+_LONGEST = 2000
+_NAMED = regex.compile(
+    rf"""
+    (?P<url>(?:[a-z]{{2,8}}://|\bwww\.)[^\s<>"`*|\[\]“”]+)
+    |(?<![\w.+-])(?P<email>\w[\w.+-]*+@\w[\w-]*+(?:\.\w[\w-]*+)+)
+    |(?<![\w.-])(?P<url>(?:\w[\w-]*+\.)+(?:{"|".join(_DOMAINS)})\b(?![.-]\w|\()(?::\d+)?(?:/[^\s<>"`*|\[\]“”]*)?)
+    |(?<![\w./\\<-])(?P<path>(?:[A-Za-z]:\\|~/|\.{{1,2}}/|/(?=[\w.-]++/\w))[\w.-]++(?:[/\\][\w.-]++)*+
+        |(?:[\w.-]++[/\\])*\w[\w-]*+(?:\.[\w-]++)*?\.(?:{"|".join(_EXTENSIONS)})\b(?![.-]\w|\())
+    |(?<![\w-])(?P<flag>--[a-z][a-z\d]*+(?:-[a-z\d]++)*+)
+    |(?<![\w.@-])(?P<name>\$?[A-Za-z_](?:\w|\\_)*+(?:(?:\.|::)[A-Za-z_]\w*+)*+(?:\(\))?)(?!-\w)
+    |(?<![\w-])(?P<slug>[a-z]++(?:-[a-z]++){{2,}}+)(?![\w-])
+    """,
+    regex.VERBOSE | regex.ASCII,
+)
+_SLUG_HEADS = frozenset("api app dev prod staging test web feature fix srv db".split())
+_CAMEL = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
+_INLINE_CODE = re.compile(r"`([A-Za-z][\w.:/-]{1,120})`")
+_SCHEME = re.compile(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
+
+
+def _item(lower: str, start: int, end: int, form: Form, skip: int = 0, soft: bool = False) -> Item:
+    return Item("identifier", start, end, Code(lower[start + skip : end], form), soft)
+
+
+def read_code(text: str, lower: str, start: int) -> Item:
+    """The token at `start`, which mixes letters and digits."""
+    if (match := _STRUCTURED.match(lower, start)) and ":" in match[0]:
+        return _item(lower, start, match.end(), "code")
+    token = TOKEN.match(text, start)
+    word = token[0] if token else text[start]
+    if len(word) < 100 and not word.islower() and (ending := _PROSE_ENDING.search(word)):
+        word = word[: ending.start()] if any(map(str.isdigit, word[: ending.start()])) else word
+    end = start + len(word)
+    if word[0] in "vV" and word[1:2].isdigit() and "." in word:
+        return _item(lower, start, end, "version", skip=1)
+    return _item(lower, start, end, "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code")
+
+
+def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:
+    """A phone number, version, DOI, law report or other identifier that begins with a digit."""
+    start = at - (at > floor and text[at - 1] in "(+")
+    match = _PHONE.match(text, start) or _PHONE.match(text, at)
+    if match and len(digits := re.sub(r"\D", "", match[0].replace("(0)", ""))) >= 9:
+        return Item("identifier", match.start(), match.end(), Code(digits, "phone"))
+    if not (match := _STRUCTURED.match(lower, at)):
+        return None
+    if match["code"] and (token := TOKEN.match(text, at)) and token.end() > match.end():
+        return read_code(text, lower, at)
+    return _item(lower, at, match.end(), "code" if match["code"] else "version")
+
+
+def read_labelled(lower: str, at: int, label: str, start: int) -> Item | None:
+    """`Section 14(b)` or `version 3.10`, whose digits are a name and no amount."""
+    match = _SECTION.match(lower, at)
+    if match and label in _SECTION_WORDS:
+        return Item("identifier", start, match.end(), Code(match[0], "section"))
+    if match and "." in match[0]:
+        return _item(lower, at, match.end(), "version")
+    return None
+
+
+def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
+    word = text[start:end].replace("\\_", "_")
+    if word[0] == "_" == word[-1] and word[:2] != "__":  # Markdown emphasis
+        start, end, word = start + 1, end - 1, word[1:-1]
+    bare = word.removesuffix("()").lstrip("$")
+    parts = bare.replace("::", ".").split(".")
+    dotted = len(parts) > 1 and min(map(len, parts)) > 1
+    sure = "_" in bare.strip("_") or word.endswith("()") or (word[:1] == "$" and bare.isupper() and len(bare) > 5)
+    sure = sure or "::" in bare or (dotted and len(parts) > 2) or any(_CAMEL.fullmatch(part) for part in parts)
+    if not sure and not (dotted and bare.islower()):
+        return None
+    return Item("identifier", start, end, Code(bare.lower(), "name"), soft=not sure)
+
+
+def _from_match(text: str, lower: str, match: "regex.Match[str]") -> Item | None:
+    start, end = match.span()
+    if match["name"]:
+        return _from_name(text, lower, start, end)
+    if match["slug"]:
+        head = match[0].partition("-")[0]
+        coined = len(head) > 1 and not set(head) & set("aeiouy")
+        return _item(lower, start, end, "code", soft=not coined) if coined or head in _SLUG_HEADS else None
+    word = match[0].rstrip(".,;:!?'’_")
+    while word.endswith(")") and word.count(")") > word.count("("):
+        word = word[:-1].rstrip(".,;:!?'’_")
+    end = start + len(word)
+    if match["url"]:
+        needle = _SCHEME.sub("", word.lower()).rstrip("/")
+        if "arxiv.org/" in word:
+            return Item("identifier", start, end, Code(re.sub(r"(?:v\d+)?(?:\.pdf)?$", "", needle), "version"))
+        return Item("identifier", start, end, Code(needle, "url")) if needle else None
+    if match["path"]:
+        needle = word.lower().lstrip("~./")
+        return Item("identifier", start, end, Code(needle, "path"), soft=len(word) < 5) if needle else None
+    return _item(lower, start, end, "email" if match["email"] else "code")
+
+
+def find_named(text: str, lower: str) -> Iterator[Item]:
+    """Identifiers that need hold no digit. The costly pattern runs only on words with a telling character."""
+    position = 0
+    while trigger := _TRIGGER.search(text, position):
+        at = trigger.start()
+        if text[at] == "`" and (code := _INLINE_CODE.match(text, at)):
+            start, end = code.span(1)
+            match = _NAMED.fullmatch(text, start, end)
+            item = _from_match(text, lower, match) if match else None
+            if item:
+                item.soft = False
+            yield item or _item(lower, start, end, "name", soft=code[1].isalpha())
+            position = code.end()
+            continue
+        before, after = _CHUNK_START.match(text, position, at), _CHUNK_END.match(text, at)
+        start, end = before.start() if before else at, after.end() if after else at
+        position = max(end, at + 1)
+        if end - start <= _LONGEST:
+            for match in _NAMED.finditer(text, start, end):
+                if item := _from_match(text, lower, match):
+                    yield item

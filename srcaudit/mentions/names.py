@@ -1,0 +1,43 @@
+"""Names of people, places and organisations, told by their capitals."""
+
+import functools
+from collections.abc import Iterator
+
+import regex
+
+from srcaudit.mentions.dates import MONTHS
+from srcaudit.mentions.items import Item
+from srcaudit.text.words import STOP_WORDS
+
+_NOT_NAMES = (
+    STOP_WORDS
+    | MONTHS.keys()
+    | frozenset(
+        """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
+    sundays am pm utc gmt ok yes sure note based given please unfortunately despite""".split()
+    )
+)
+
+
+@functools.cache
+def _pattern() -> "regex.Pattern[str]":
+    word = r"\p{Lu}(?:\.(?= ?\p{Lu})|[\p{L}\p{M}]{0,40}+(?:[-'’&]\p{Lu}\p{L}{0,40}+){0,3}+(?![\w@]))"
+    return regex.compile(
+        rf"(?<![\w@-]){word}(?:(?: (?:(?:of|de|del|da|van|von|der|la|al|bin|&) )?|(?<=\.)){word}){{0,7}}"
+    )
+
+
+def find_names(text: str, lower: str) -> Iterator[Item]:
+    """Runs of capitalised words, less headings and a single word that merely opens its sentence."""
+    for match in _pattern().finditer(text):
+        start, end = match.span()
+        words = lower[start:end].split(" ")
+        opens = text[max(start - 8, 0) : start].rstrip(" *\"'“‘([-•")[-1:] in ".!?:\n#|>"
+        while words and words[0] in _NOT_NAMES:
+            start += len(words.pop(0)) + 1
+            opens = False
+        while words and words[-1] in _NOT_NAMES:
+            end -= len(words.pop()) + 1
+        heading = opens and (text[end : end + 3].lstrip("*")[:1] == ":" or "#" in text[max(start - 4, 0) : start])
+        if end - start > 1 and not heading and (len(words) > 1 or not opens):
+            yield Item("name", start, end, text[start:end], soft=True)

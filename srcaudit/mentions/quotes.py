@@ -1,0 +1,102 @@
+"""Quotations, in any marks or as a block quote."""
+
+import re
+from collections.abc import Iterator
+
+from srcaudit.mentions.items import Item
+from srcaudit.text.fold import in_word, is_unspaced
+from srcaudit.text.words import WORD
+
+_CLOSERS = {
+    '"': '"”',
+    "“": '”"',
+    "„": '“”"',
+    "«": "»",
+    "»": "«",
+    "「": "」",
+    "『": "』",
+    "‘": "’'",
+    "'": "'’",
+    "‹": "›",
+}
+_OPENER = re.compile("""["“„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
+_CLOSER = {mark: re.compile(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
+_LONGEST = 2000
+_FENCE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
+_BLOCK = re.compile(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
+_CALLOUT = re.compile(
+    r"""[^\w"“'‘.…\[]*(?:\[!|note|tip|warning|important|caution|caveat|summary|answer)|[^\w\s"“*_\[.…]|\*\*|.*[=≈]""",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(
+    r"(?:e\.g\.|for example|for instance|something like|(?:could|might|can|to) (?:say|ask|type|write))[ ,:]*$"
+)
+_KEY = re.compile(r'[{,]\s*"[^"\n]{1,80}"\s*:')
+_FEW_WORDS = 3
+
+
+def quoted_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The insides of paired quotation marks. Apostrophes and inch marks open nothing."""
+    position, exhausted = 0, dict.fromkeys(_CLOSERS, 0)
+    while opener := _OPENER.search(text, position):
+        mark, start = opener[0], opener.end()
+        position = start
+        single = mark in "'‘"
+        if start < exhausted[mark] or (
+            mark in "\"'‘»" and (text[start : start + 1].isspace() or in_word(text[start - 2 : start - 1]))
+        ):
+            continue
+        if single and text[start : start + 1].isdigit() and text[start + 2 : start + 3] == "s":
+            continue
+        at, limit = start, start + _LONGEST
+        while closer := _CLOSER[mark].search(text, at, limit):
+            end, at = closer.span()
+            if closer[0] == "\n":
+                if single or text[at : at + 1] in "\n-*|#" or text[at : at + 1].isdigit():
+                    limit = end
+                    break
+            elif not single or not (in_word(text[at : at + 1]) or text[end - 1].isspace()):
+                yield start, end
+                position, limit = at, 0
+                break
+        exhausted[mark] = limit
+
+
+def _length(quote: str) -> float:
+    """Its words, counting two characters of an unspaced script as one."""
+    return sum(0.5 if is_unspaced(word[0]) else 1 for word in WORD.findall(quote.replace("'", "").replace("’", "")))
+
+
+def _quote(text: str, start: int, end: int, soft: bool) -> Item | None:
+    inside = text[start:end]
+    quote = inside.strip()
+    start += inside.index(quote)
+    if not any(map(str.isalpha, quote)) or (
+        " " not in quote and any(c.isdigit() or c in "_/@" for c in quote) and quote.isascii()
+    ):
+        return None
+    return Item("quote", start, start + len(quote), quote, soft or _length(quote) < _FEW_WORDS)
+
+
+def find_quotes(text: str, lower: str) -> list[Item]:
+    """The quotations of an output. One or two words in marks, and made-up examples, raise no alarm."""
+    spans = list(quoted_spans(text))
+    if not spans and ">" not in text:
+        return []
+    code = [match.span() for match in _FENCE.finditer(text)] if "`" in text or "<" in text else []
+    structured = "{" in text and _KEY.search(text) is not None
+    found, inside = [], 0
+    for start, end in spans:
+        while inside < len(code) and code[inside][1] <= start:
+            inside += 1
+        lead = lower[max(start - 30, 0) : start - 1]
+        if (inside < len(code) and code[inside][0] < start) or (structured and lead.rstrip()[-1:] in "{[,:"):
+            continue
+        found.append(_quote(text, start, end, _EXAMPLE.search(lead) is not None))
+    marked = {start for start, _ in spans}
+    for block in _BLOCK.finditer(text) if ">" in text else ():
+        start, end = block.span(1)
+        if marked.isdisjoint(range(start, start + 4)) and not _CALLOUT.match(block[1]):
+            introduced = text[max(block.start() - 8, 0) : block.start()].rstrip().rstrip("*").endswith(":")
+            found.append(_quote(text, start, end, not introduced and block.start() > 0))
+    return [item for item in found if item]

@@ -1,0 +1,66 @@
+"""`audit` and `check`, each in one call."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack, cast
+
+from srcaudit.mentions.config import Config
+from srcaudit.model.files import PathLike
+from srcaudit.model.records import Judgement
+from srcaudit.model.results import Audit, Result
+from srcaudit.pipeline.auditor import Auditor
+from srcaudit.pipeline.pipeline import Pipeline
+from srcaudit.pipeline.saved import saved_audit
+from srcaudit.readers.options import Inputs, ReadOptions
+from srcaudit.sources.files import Paths
+
+_OWN = ("corpus", "config", "jobs", "client", "on_notice")
+
+
+class AuditOptions(ReadOptions, total=False):
+    """How inputs are read and audited. `client` is a Dask client or a scheduler's address."""
+
+    corpus: Paths | None
+    config: Config | PathLike | None
+    jobs: int | None
+    client: Any
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[Pipeline, ReadOptions]:
+    """A pipeline made from its options, and the options for reading."""
+    if unknown := options.keys() - AuditOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    reading = {key: value for key, value in options.items() if key not in _OWN}
+    return Pipeline(**{key: options[key] for key in _OWN if key in options}), cast(ReadOptions, reading)
+
+
+def audit(data: Inputs, **options: Unpack[AuditOptions]) -> Audit:
+    """Cross-check a batch: paths of files, mappings in the record layout, records, or a data frame."""
+    pipeline, reading = split_options(options)
+    return pipeline.audit(data, reading)
+
+
+def as_audit(data: Inputs | Audit, *, need_flags: bool = True, **options: Unpack[AuditOptions]) -> Audit:
+    """An audit as it is, one saved as JSON, or a new one. Without `need_flags`, a score needs no rule for flagging."""
+    if isinstance(data, Audit):
+        return data
+    if saved := saved_audit(data):
+        return saved
+    pipeline, reading = split_options(options)
+    return pipeline.audit(data, reading, need_flags=need_flags)
+
+
+def check(
+    output: str,
+    source: Any = None,
+    *,
+    corpus: Paths | None = None,
+    question: str = "",
+    ambient: str = "",
+    reference: str = "",
+    judge: Judgement | Mapping[str, Any] | None = None,
+    config: Config | PathLike | None = None,
+) -> Result:
+    """Check one output against `source` (text or any JSON value) or `corpus` (paths, or a stored index)."""
+    return Auditor(corpus, config).check(
+        output, source, question=question, ambient=ambient, reference=reference, judge=judge
+    )

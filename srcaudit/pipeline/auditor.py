@@ -1,0 +1,54 @@
+"""The reusable auditor."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+from srcaudit.mentions.config import Config
+from srcaudit.model.files import PathLike
+from srcaudit.model.records import Judgement
+from srcaudit.model.results import Audit, Result
+from srcaudit.pipeline.pipeline import Pipeline
+from srcaudit.readers.options import Inputs, Notify, ReadOptions
+from srcaudit.readers.records import parse_record
+from srcaudit.sources.files import Paths
+
+
+class Auditor:
+    """Holds a configuration and an open corpus, so that each further check is quick."""
+
+    def __init__(
+        self,
+        corpus: Paths | None = None,
+        config: Config | PathLike | None = None,
+        *,
+        jobs: int | None = None,
+        client: Any = None,
+        on_notice: Notify | None = None,
+    ) -> None:
+        """`client` is a Dask client or a scheduler's address. With no `config`, the nearest `srcaudit.toml` is used."""
+        self._pipeline = Pipeline(corpus, config, jobs=jobs, client=client, on_notice=on_notice)
+
+    def check(
+        self,
+        output: str,
+        source: Any = None,
+        *,
+        question: str = "",
+        ambient: str = "",
+        reference: str = "",
+        judge: Judgement | Mapping[str, Any] | None = None,
+    ) -> Result:
+        """Check one output against `source` (text or any JSON value, never a path), or else against the corpus."""
+        row = {"output": output, "source": source, "question": question, "ambient": ambient, "reference": reference}
+        if isinstance(judge, Judgement):
+            return self._pipeline.one(replace(parse_record(row, "", "1"), judge=judge))
+        return self._pipeline.one(parse_record(row | {"judge": judge}, "", "1"))
+
+    def audit(self, data: Inputs, **options: Unpack[ReadOptions]) -> Audit:
+        """Audit files, mappings, records or a data frame."""
+        return self._pipeline.audit(data, options)
+
+    def stream(self, data: Inputs, **options: Unpack[ReadOptions]) -> Iterator[Result]:
+        """The same results one by one, in input order, under bounded memory."""
+        return self._pipeline.stream(record for _, record in self._pipeline.read(data, options))

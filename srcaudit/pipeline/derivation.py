@@ -1,0 +1,89 @@
+"""Marking the figures that an output worked out."""
+
+from bisect import bisect_left
+from decimal import Decimal
+
+from srcaudit.crosscheck.findings import Finding
+from srcaudit.mentions.arithmetic import Known, derive, holds
+from srcaudit.mentions.equations import Equation, find_equations
+from srcaudit.mentions.items import Item, Quantity
+from srcaudit.text.fold import Folded
+
+_CONSTANTS = frozenset(map(Decimal, (1, 2, 3, 4, 5, 7, 12, 24, 52, 60, 100, 360, 365, 1000, 1_000_000)))
+_PASSES = 4
+_WINDOW = 40
+_MOST_SEARCHES = 400
+_KNOWN = ("present", "echoed", "derived")
+
+
+def _is_constant(item: Item) -> bool:
+    value = item.value
+    return (
+        isinstance(value, Quantity)
+        and value.shown in _CONSTANTS
+        and not value.scaled
+        and value.readings[0].unit in (None, "day", "month")
+    )
+
+
+def _formula(equation: Equation, text: str) -> str:
+    """The expression as written, with the brackets that its first and last number leave outside."""
+    inner = " ".join(text[equation.start : equation.end].replace("**", "").split())
+    depth = lowest = 0
+    for char in inner:
+        depth += (char == "(") - (char == ")")
+        lowest = min(lowest, depth)
+    inner = "(" * -lowest + inner + ")" * (depth - lowest)
+    return inner.replace("}{", " / ").replace("\\times", "×").replace("\\$", "$")
+
+
+def _apply_equations(equations: list[Equation], by_item: dict[Item, Finding], text: str) -> bool:
+    changed = False
+    right = {equation.result for equation in equations if holds(equation)}
+    for equation in equations:
+        result = by_item[equation.result]
+        if result.status in _KNOWN:
+            continue
+        if equation.result not in right:
+            formula = _formula(equation, text)
+            result.note = result.note or f"wrong arithmetic: {formula} is {equation.value.normalize():,.6g}"
+        elif holds(equation) and all(by_item[o].status in _KNOWN or _is_constant(o) for o in equation.operands):
+            result.status, result.formula, changed = "derived", _formula(equation, text), True
+    return changed
+
+
+def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
+    """Turn absent figures into derived ones where they follow, and drop the constants of written equations."""
+    values = [f for f in findings if f.query.by_value]
+    by_item = {f.item: f for f in values}
+    equations = list(find_equations(folded.lower, [f.item for f in values if f.item.kind == "number"]))
+    constants = {o for e in equations for o in e.operands if _is_constant(o) and by_item[o].status not in _KNOWN}
+    searches = 0
+    for _ in range(_PASSES):
+        changed = _apply_equations(equations, by_item, folded.text)
+        known = [Known(f.item, f.query.written) for f in values if f.status in _KNOWN]
+        results = {
+            (f.item.value.readings[0], f.item.value.sign == "-"): f
+            for f in values
+            if f.formula and isinstance(f.item.value, Quantity)
+        }
+        for finding in values if known else ():
+            item = finding.item
+            if finding.status in _KNOWN or finding.note or item in constants:
+                continue
+            if isinstance(item.value, Quantity) and (
+                same := results.get((item.value.readings[0], item.value.sign == "-"))
+            ):
+                finding.formula = same.formula
+            elif (searches := searches + 1) <= _MOST_SEARCHES and (not item.soft or _has_unit(item)):
+                middle = bisect_left(known, item.start, key=lambda k: k.item.start)
+                finding.formula = derive(item, folded.lower, known[max(middle - _WINDOW, 0) : middle + _WINDOW])
+            if finding.formula:
+                finding.status, changed = "derived", True
+        if not changed:
+            break
+    return [f for f in findings if f.item not in constants] if constants else findings
+
+
+def _has_unit(item: Item) -> bool:
+    return isinstance(item.value, Quantity) and item.value.readings[0].unit is not None

@@ -1,0 +1,119 @@
+"""Giving each mention of an output its status."""
+
+import re
+from collections.abc import Iterator
+
+from srcaudit.crosscheck.findings import Finding
+from srcaudit.mentions import units
+from srcaudit.mentions.extract import Extractor
+from srcaudit.mentions.items import Code, Item, Quantity, Reading
+from srcaudit.mentions.noise import is_disclaimed
+from srcaudit.mentions.numbers import ZERO, digit_values
+from srcaudit.pipeline.citations import check_citations, resolve_tags
+from srcaudit.pipeline.derivation import mark_derived
+from srcaudit.sources.memory import MemorySource
+from srcaudit.sources.passage import Hit
+from srcaudit.sources.query import Query, Source
+from srcaudit.text.fold import Folded
+
+_WORD_BEFORE = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,12} #?$")
+_MOST_NEAR_MISSES = 200
+
+
+def _other_readings(query: Query) -> Iterator[Item]:
+    """What else the span may be: `INV 1042` a code, a long serial an amount."""
+    item, value = query.item, query.item.value
+    if isinstance(value, Code) and value.form == "serial" and value.needle[0] != "0" and len(value.needle) < 20:
+        (amount,) = digit_values(value.needle)
+        yield Item("number", item.start, item.end, Quantity((Reading(amount, None, ZERO),), value.needle, amount))
+    elif isinstance(value, Quantity) and value.digits == query.written:
+        if word := _WORD_BEFORE.search(query.folded.lower, max(item.start - 15, 0), item.start):
+            yield Item("identifier", word.start(), item.end, Code(query.folded.lower[word.start() : item.end]))
+
+
+def look_up(query: Query, source: Source) -> list[Hit]:
+    """The hits of a mention, under its likeliest reading that has any."""
+    if hits := source.hits(query):
+        return hits
+    return next((hits for item in _other_readings(query) if (hits := source.hits(Query(item, query.folded)))), [])
+
+
+def _converted(finding: Finding, source: Source) -> None:
+    """`2 hours` follows from a source's `120 minutes`."""
+    item, quantity = finding.item, finding.item.value
+    if not isinstance(quantity, Quantity) or quantity.sign or not quantity.shown:
+        return
+    value, unit, _ = quantity.readings[0]
+    for other in units.relatives(unit):
+        amount = units.convert(value, unit, other)
+        if amount is None or amount <= 0 or amount != round(amount, 2) or amount > 10**6:
+            continue
+        probe = Quantity((Reading(amount, other, ZERO),), f"{amount.normalize():f}", amount)
+        query = Query(Item("number", item.start, item.end, probe), finding.query.folded)
+        for hit in source.hits(query):
+            stated = (i.value for i in hit.passage.items if i.start == hit.start and isinstance(i.value, Quantity))
+            if not hit.doubt and any(q.readings[0].unit == other for q in stated):
+                finding.status, finding.hits = "derived", [hit]
+                finding.formula = f"{hit.passage.text[hit.start : hit.end]} in {unit}"
+                return
+
+
+class Membership:
+    """The scopes of one record: its source, what it may merely echo, and a corpus that does not count for it."""
+
+    def __init__(self, extractor: Extractor, source: Source | None, echoes: str, elsewhere: Source | None) -> None:
+        self._extractor, self.source, self._echoes, self._elsewhere = extractor, source, echoes, elsewhere
+        self._echo_source: MemorySource | None = None
+
+    def is_echo(self, query: Query) -> bool:
+        """Whether a mention stands in the question or the ambient text."""
+        if not self._echoes:
+            return False
+        self._echo_source = self._echo_source or MemorySource.of_text(self._echoes)
+        return bool(look_up(query, self._echo_source))
+
+    def find(self, item: Item, folded: Folded) -> Finding:
+        """Look one item up in the source."""
+        query = Query(item, folded)
+        finding = Finding(query, look_up(query, self.source) if self.source else [])
+        if not self.source:
+            finding.status = "unchecked"
+        elif not finding.hits and self.is_echo(query):
+            finding.status = "echoed"
+        return finding
+
+    def findings(self, folded: Folded, *, names: bool) -> list[Finding]:
+        """Every mention of an output. Tags come last."""
+        extractor, source = self._extractor, self.source
+        tags = extractor.tags(folded)
+        cited = resolve_tags(tags, folded, source) if tags else {}
+        items = extractor.extract(folded, [tag.item for tag in cited], names=names)
+        if isinstance(source, MemorySource) and len(items) > 100:
+            self.source = source.for_mentions(len(items))
+        found = [self.find(item, folded) for item in items]
+        if self.source and not all(f.hits for f in found):
+            found = self._explain(found, folded, self.source)
+        if source and any(cited.values()):
+            check_citations(found, cited, folded, source)
+        found += cited
+        return [f for f in found if not extractor.ignores(f.query.written)] if extractor.has_ignore_rules else found
+
+    def _explain(self, found: list[Finding], folded: Folded, source: Source) -> list[Finding]:
+        """Account for what has no hit: the output disclaims it, works it out, or nearly has it right."""
+        found = [
+            f
+            for f in found
+            if f.hits or (f.item.soft and f.status != "echoed") or not is_disclaimed(folded.lower, f.item)
+        ]
+        if any(f.query.by_value and f.status in ("absent", "unchecked") for f in found):
+            found = mark_derived(found, folded)
+        for finding in [f for f in found if f.status == "absent"][:_MOST_NEAR_MISSES]:
+            if not finding.note:
+                _converted(finding, source)
+            if finding.status == "absent":
+                finding.closest = source.closest(finding.query)
+                hits = self._elsewhere.hits(finding.query) if self._elsewhere else []
+                if hits and not hits[0].doubt:
+                    where = hits[0].passage.part_at(hits[0].start)[0]
+                    finding.note = f"it stands in the corpus, in {where}, but not in this record's source"
+        return found

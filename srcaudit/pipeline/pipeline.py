@@ -1,0 +1,140 @@
+"""A configuration and an open corpus, through which records run."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from srcaudit.mentions.config import Config, load_config
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.files import PathLike
+from srcaudit.model.records import Document, Record
+from srcaudit.model.results import Audit, Result
+from srcaudit.model.version import RULES, __version__
+from srcaudit.pipeline.engine import Engine
+from srcaudit.pipeline.running import Done, Work, run
+from srcaudit.pipeline.summary import Tally
+from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
+from srcaudit.sources.files import Paths, as_paths
+from srcaudit.sources.opening import Corpus, Handle
+
+_ONE_BATCH = 5000
+"""Up to this many records, a scan looks only for their words. Beyond it, records stream and the scan keeps all words."""
+
+
+def _texts(record: Record) -> list[str]:
+    return [record.output, record.question, *(step.text for step in record.steps)]
+
+
+def _one_of(values: Iterable[str | None]) -> str:
+    distinct = sorted({value for value in values if value})
+    return distinct[0] if len(distinct) == 1 else f"{len(distinct)} different" if distinct else "unknown"
+
+
+class Notices(list[str]):
+    """A listener that keeps each notice and passes it on, once."""
+
+    def __init__(self, listener: Notify) -> None:
+        self._listener = listener
+        self._seen: set[str] = set()
+
+    def __call__(self, message: str) -> None:
+        """Take a notice."""
+        if message not in self._seen:
+            self._seen.add(message)
+            self.append(message)
+            self._listener(message)
+
+
+class Pipeline:
+    """What stands behind `Auditor`, with the finer steps that commands need."""
+
+    def __init__(
+        self,
+        corpus: Paths | None = None,
+        config: Config | PathLike | None = None,
+        *,
+        jobs: int | None = None,
+        client: Any = None,
+        on_notice: Notify | None = None,
+    ) -> None:
+        if jobs is not None and jobs < 1:
+            raise SrcauditError(f"jobs must be 1 or more, not {jobs}")
+        self._config, self._jobs, self._client = load_config(config), jobs, client
+        self._listener = on_notice or silent
+        self._notices = Notices(self._listener)
+        self._corpus = Corpus(corpus, self._notices, jobs) if corpus and as_paths(corpus) else None
+        self._engines: dict[bool, tuple[Handle | None, Engine]] = {}
+
+    def _engine(self, texts: Iterable[str] | None, *, names: bool = False) -> Engine:
+        handle = self._corpus.handle(texts) if self._corpus else None
+        if names not in self._engines or self._engines[names][0] is not handle:
+            self._engines[names] = (handle, Engine(self._config, handle, names=names))
+        return self._engines[names][1]
+
+    def one(self, record: Record) -> Result:
+        """Audit one record in this process, names included."""
+        return self._engine(_texts(record), names=True).audit(record)
+
+    def run(self, records: Iterable[Record], *, lines: bool = False) -> Iterator[Done]:
+        """The finished batches in input order; with `lines`, as JSON lines only."""
+        texts = None
+        if self._corpus and not self._corpus.ready:
+            if self._client is not None:
+                remedy = "Run `srcaudit index` into a folder that all workers can read, and pass that as the corpus."
+                raise SrcauditError("workers on Dask cannot share a scan of a large corpus", remedy=remedy)
+            rest = iter(records)
+            first = list(islice(rest, _ONE_BATCH))
+            texts = [text for record in first for text in _texts(record)] if len(first) < _ONE_BATCH else None
+            records = chain(first, rest)
+        yield from run(Work(self._engine(texts), lines=lines), records, self._jobs, self._client)
+
+    def read(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Iterator[tuple[Any, Record]]:
+        """The records of an input, each after the row that it came from."""
+        from srcaudit.readers.load import read_rows
+
+        # Readers leave out their hint about missing sources when they are told of a corpus.
+        given: Any = {**options, "on_notice": options.get("on_notice") or self._listener, "corpus": self._corpus}
+        return read_rows(data, need_flags=need_flags, **given)
+
+    def stream(self, records: Iterable[Record]) -> Iterator[Result]:
+        """The results in input order, under bounded memory."""
+        return (result for done in self.run(records) for result in done.results)
+
+    def collect(self, batches: Iterable[Done], notices: Iterable[str] = ()) -> Audit:
+        """Finished batches as one audit. `notices` is read last, when reading has filled it."""
+        tally, results = Tally(), []
+        for done in batches:
+            results += done.results
+            tally.merge(done.tally)
+        return Audit(
+            signature=self._signature(results),
+            summary=tally.summary(),
+            notices=(*self._notices, *notices),
+            records=tuple(results),
+        )
+
+    def audit(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Audit:
+        """Read, run and collect."""
+        notices = Notices(options.get("on_notice") or self._listener)
+        rows = self.read(data, options | {"on_notice": notices}, need_flags=need_flags)
+        return self.collect(self.run(record for _, record in rows), notices)
+
+    def _signature(self, results: list[Result]) -> str:
+        judges = [result.judge for result in results if result.judge]
+        custom = "" if self._config == Config() else "+" + hashlib.sha256(repr(self._config).encode()).hexdigest()[:8]
+        fields = {
+            "srcaudit": __version__,
+            "rules": f"{RULES}{custom}",
+            "corpus": self._corpus.hash if self._corpus else "none",
+            "judge": _one_of(judge.model for judge in judges),
+            "prompt": _one_of(judge.fingerprint.get("prompt") for judge in judges),
+        }
+        return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+    def passages(self, record: Record, result: Result, limit: int) -> tuple[list[Document], bool]:
+        """The source as texts of at most `limit` characters together, and whether that is all of it."""
+        from srcaudit.pipeline.passages import passages_for
+
+        source = self._engine(None).source_of(record)
+        return passages_for(source, record, result, limit) if source else ([], True)

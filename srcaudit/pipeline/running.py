@@ -1,0 +1,59 @@
+"""Auditing a stream of records in order: in this process, on a pool or on Dask."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from srcaudit.model.records import Record
+from srcaudit.model.results import Result
+from srcaudit.model.serial import dumps
+from srcaudit.parallel import batched, ordered_map
+from srcaudit.pipeline.engine import Engine
+from srcaudit.pipeline.summary import Tally
+
+_BATCH_CHARACTERS = 200_000
+
+
+class Done(NamedTuple):
+    """A finished batch: its results, or only their JSON lines, which are far cheaper to hand between processes."""
+
+    results: list[Result]
+    lines: bytes
+    tally: Tally
+    records: int
+
+
+def json_line(result: Result) -> bytes:
+    """A result as a line of `--format jsonl`."""
+    return dumps({"id": result.id, "verdict": result.verdict, "mentions": result.mentions, "charges": result.charges})
+
+
+class Work:
+    """What is done to each batch."""
+
+    def __init__(self, engine: Engine, *, lines: bool) -> None:
+        self._engine, self._lines = engine, lines
+
+    def __call__(self, records: list[Record]) -> Done:
+        """Audit and count a batch."""
+        tally, results = Tally(), [self._engine.audit(record) for record in records]
+        for result in results:
+            tally.add(result)
+        if self._lines:
+            return Done([], b"".join(map(json_line, results)), tally, len(results))
+        return Done(results, b"", tally, len(results))
+
+
+def _weight(record: Record) -> int:
+    """Roughly the work that a record takes. A shared source is sent once per batch, so it counts for little."""
+    source = len(record.source) // 50 if isinstance(record.source, str) else 0
+    return 200 + len(record.output) * (4 if record.judge else 1) + source
+
+
+def run(work: Work, records: Iterable[Record], jobs: int | None, client: Any = None) -> Iterator[Done]:
+    """The finished batches, in input order. They are the same batches wherever they run."""
+    batches = batched(records, _weight, _BATCH_CHARACTERS)
+    if client is None:
+        return ordered_map(work, batches, jobs)
+    from srcaudit.pipeline.cluster import on_cluster
+
+    return on_cluster(work, batches, client)

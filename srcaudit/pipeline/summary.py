@@ -1,0 +1,141 @@
+"""Counting over a batch, a result at a time, in a form that adds up across processes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from srcaudit.model.results import (
+    STATUSES,
+    VERDICTS,
+    Citations,
+    Gap,
+    HallucinationRate,
+    Mention,
+    Result,
+    Summary,
+)  # fmt: skip
+from srcaudit.text.display import count
+
+_ALARMS = ("identifier", "number", "date", "quote", "tag")
+_FILE = re.compile(r"[^:]*\.([a-z]{2,5})")
+_URL = re.compile(r"(?:https?://)?((?:[\w-]+\.)+[a-z]{2,})/.*|https?://([\w.-]+)")
+_RUNS = re.compile(r"\d+")
+_FEWEST_RECORDS = 5
+_GAP_SHARE = 0.2
+_ABSENT_SHARE = 0.8
+_MOST_SHAPES = 5000
+_EXAMPLES = 3
+_Shape = tuple[str, str]
+
+
+def _shape(mention: Mention) -> _Shape | None:
+    """A description of the family that an identifier or tag belongs to, and a pattern for it."""
+    text = mention.text
+    if len(text) > 200:
+        return None
+    if url := _URL.fullmatch(text):
+        return f"links to {url[1] or url[2]}", rf"(https?://)?{re.escape(url[1] or url[2])}\S*"
+    if "@" not in text and (file := _FILE.fullmatch(text)):
+        return f"file names ending in .{file[1]}", rf".*\.{file[1]}"
+    if not _RUNS.search(text):
+        return None
+    pattern = r"\d+".join(re.sub(r"[^\w -]", r"\\\g<0>", piece) for piece in _RUNS.split(text))
+    return (f"{mention.kind}s like {_RUNS.sub('N', text)}", pattern) if pattern != r"\d+" else None
+
+
+class Tally:
+    """The running counts behind a `Summary`."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._cited: Counter[_Shape] = Counter()
+        self._absent: Counter[_Shape] = Counter()
+        self._examples: dict[_Shape, list[str]] = {}
+
+    def add(self, result: Result) -> None:
+        """Count one result."""
+        counts, absent = self._counts, set()
+        shapes: dict[_Shape, bool] = {}
+        counts["records"] += 1
+        counts[result.verdict] += 1
+        for mention in result.mentions:
+            kind, status = mention.kind, mention.status
+            counts[status + " mentions"] += 1
+            if status == "absent":
+                absent.add(kind)
+            if kind == "tag":
+                counts["tags"] += 1
+                counts["resolved"] += status == "present"
+            elif kind in _ALARMS:
+                counts["values"] += 1
+                if mention.cites:
+                    counts["checkable"] += len(mention.cites) == 1
+                    counts["miscited"] += mention.miscited
+            if kind in ("identifier", "tag") and status != "unchecked" and (shape := _shape(mention)):
+                shapes[shape] = shapes.get(shape, True) and status == "absent"
+                self._note(shape, [mention.text] if status == "absent" else [])
+        if absent:
+            counts.update(f"absent {kind}" for kind in (*absent, "any"))
+        for shape, all_absent in shapes.items():
+            if shape in self._cited or len(self._cited) < _MOST_SHAPES:
+                self._cited[shape] += 1
+                self._absent[shape] += all_absent
+        counts["checked"] += result.has_source
+        if result.judge and result.judge.flagged is not None:
+            counts["judged"] += 1
+            counts["flags"] += result.judge.flagged
+            counts["refuted flags"] += result.judge.flagged and any(c.status == "refuted" for c in result.charges)
+            counts.update(charge.status + " charges" for charge in result.charges)
+
+    def _note(self, shape: _Shape, examples: list[str]) -> None:
+        if examples and (shape in self._examples or len(self._examples) < _MOST_SHAPES):
+            self._examples[shape] = list(dict.fromkeys([*self._examples.get(shape, ()), *examples]))[:_EXAMPLES]
+
+    def merge(self, other: "Tally") -> None:
+        """Add the counts of the batch that follows."""
+        self._counts.update(other._counts)
+        for shape, cited in other._cited.items():
+            if shape in self._cited or len(self._cited) < _MOST_SHAPES:
+                self._cited[shape] += cited
+                self._absent[shape] += other._absent[shape]
+                self._note(shape, other._examples.get(shape, []))
+
+    def _gaps(self) -> Iterator[Gap]:
+        fewest = max(_FEWEST_RECORDS, _GAP_SHARE * self._counts["checked"])
+        for shape, records in sorted(self._absent.items(), key=lambda pair: (-pair[1], pair[0])):
+            if records >= fewest and records >= _ABSENT_SHARE * self._cited[shape]:
+                yield Gap(
+                    shape=shape[0], pattern=shape[1], records=records, examples=tuple(self._examples.get(shape, ()))
+                )
+
+    def summary(self) -> Summary:
+        """The counts so far."""
+        n = self._counts
+        return Summary(
+            records=n["records"],
+            verdicts={verdict: n[verdict] for verdict in VERDICTS},
+            flags=n["flags"],
+            flags_with_refuted_charge=n["refuted flags"],
+            charges={status: n[status + " charges"] for status in ("refuted", "upheld", "open")},
+            mentions={status: n[status + " mentions"] for status in STATUSES},
+            checked=n["checked"],
+            outputs_with_absent={kind: n[f"absent {kind}"] for kind in ("any", *_ALARMS)},
+            hallucination_rate=HallucinationRate(
+                judged=n["judged"], flagged=n["flags"], at_least=n["confirmed"] + n["missed"],
+                at_most=n["flags"] - n["artifact"] + n["missed"],
+            ),
+            citations=Citations(
+                tags=n["tags"], resolved=n["resolved"], mentions=n["values"], checkable=n["checkable"], miscited=n["miscited"]
+            ),
+            gaps=tuple(self._gaps()),
+        )  # fmt: skip
+
+
+def gap_notice(gap: Gap, summary: Summary) -> str:
+    """One notice for one cause, with the rule that silences it."""
+    rule = f"'{gap.pattern}'" if "'" not in gap.pattern else f"'''{gap.pattern}'''"
+    return (
+        f"{gap.shape} are not in the source in {gap.records:,} of {count(summary.checked, 'output')} (such as "
+        f"{', '.join(gap.examples[:2])}). The source may be incompletely logged. To leave them out, put this in "
+        f"srcaudit.toml:\n  ignore = [{rule}]"
+    )

@@ -1,0 +1,94 @@
+"""Findings as a compiler would print them."""
+
+import click
+
+from srcaudit.model.results import Charge, Evidence, Mention, Result
+from srcaudit.reports.findings import Finding
+from srcaudit.reports.text.table import COLUMNS
+from srcaudit.text.display import printable, shorten, width
+
+_GUTTER = 11
+_ROOM = COLUMNS - _GUTTER
+_COLOURS = {"refuted": "cyan", "absent": "red", "miscited": "yellow"}
+
+
+def _fit(text: str, room: int, *, from_end: bool = False) -> str:
+    """As much of a text as fills `room` columns, cut at a space where there is one."""
+    if len(text) <= room and width(text) <= room:
+        return text
+    kept = text[-room:] if from_end else text[:room]
+    while kept and width(kept) > room - 1:
+        kept = kept[1:] if from_end else kept[:-1]
+    if from_end:
+        return "…" + (kept.partition(" ")[2] if " " in kept[:12] else kept)
+    return (kept.rpartition(" ")[0] if " " in kept[-12:] else kept) + "…"
+
+
+def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """A span with what fits before and after it on one line."""
+    marked = _fit(printable(text[start : min(end, start + 2 * _ROOM)]), _ROOM - 20)
+    spare = _ROOM - width(marked)
+    before = printable(text[max(start - _ROOM, 0) : start].rpartition("\n")[2]).lstrip()
+    after = printable(text[end : end + _ROOM].partition("\n")[0]).rstrip()
+    before = _fit(before, max(spare // 2, spare - width(after)), from_end=True)
+    return before, marked, _fit(after, spare - width(before))
+
+
+def place(evidence: Evidence) -> str:
+    """The document and the path within it."""
+    return shorten(f"{evidence.doc}, {evidence.path}" if evidence.path else evidence.doc, 60)
+
+
+class Painter:
+    """Lays out diagnostics, in colour or not."""
+
+    def __init__(self, colour: bool) -> None:
+        self._colour = colour
+
+    def style(self, text: str, colour: str | None = None, *, dim: bool = False) -> str:
+        """Emphasised text, or dimmed."""
+        return click.style(text, fg=colour, bold=not dim, dim=dim) if self._colour else text
+
+    def line(self, label: str, text: str) -> str:
+        """A labelled line."""
+        return f"  {self.style(label.ljust(_GUTTER - 2), dim=True)}{text}"
+
+    def span(self, label: str, text: str, start: int, end: int, colour: str | None, remark: str = "") -> list[str]:
+        """A line of text with carets under a span."""
+        before, marked, after = excerpt(text, start, end)
+        carets = " " * (_GUTTER + width(before)) + self.style("^" * max(width(marked), 1), colour)
+        return [self.line(label, before + marked + after), f"{carets} {remark}".rstrip()]
+
+    def evidence(self, label: str, evidence: Evidence, colour: str | None) -> list[str]:
+        """A span of the source, and where it is."""
+        start = evidence.snippet_start
+        return self.span(label, evidence.snippet, start, start + len(evidence.text), colour, place(evidence))
+
+    def charge(self, charge: Charge) -> str:
+        """The judge's words, around the accused item."""
+        start = max(charge.text.find(charge.item), 0)
+        text = " ".join(charge.text.split())
+        tail = text[-_ROOM // 3 :]
+        if len(text) > _ROOM and start + len(charge.item) < len(text) - len(tail) and charge.item:
+            # The accusation itself usually closes a list.
+            item = _fit(text[max(text.find(charge.item), 0) :], _ROOM - len(tail) - 3)
+            return self.line("judge", printable(f"{'…' * bool(start)}{item} {tail.partition(' ')[2]}"))
+        return self.line("judge", printable(_fit(text, _ROOM, from_end=start > _ROOM // 2)))
+
+    def mention(self, result: Result, mention: Mention, colour: str | None) -> list[str]:
+        """A mention in its output, with its evidence or its near miss."""
+        lines = self.span("output", result.output, mention.start, mention.end, colour) if mention.step is None else []
+        for evidence in mention.evidence[:1]:
+            lines += self.evidence("source", evidence, colour)
+        if mention.closest:
+            lines += self.evidence("closest", mention.closest, None)
+        for label, text in (("formula", mention.formula), ("note", mention.note)):
+            lines += [self.line(label, shorten(text, 2 * _ROOM))] if text else []
+        return lines
+
+    def finding(self, result: Result, finding: Finding, where: str = "") -> str:
+        """One diagnostic."""
+        colour = _COLOURS[finding.sort]
+        lines = [f"{self.style(finding.rule, colour)}: {finding.message}", *([f"  {where}"] if where else [])]
+        lines += [self.charge(finding.charge)] if finding.charge else []
+        return "\n".join(lines + self.mention(result, finding.mention, colour))

@@ -1,0 +1,31 @@
+"""An index, for a terminal."""
+
+from srcaudit.reports.text.table import page, paragraph, table
+from srcaudit.sources.index import IndexInfo
+from srcaudit.text.display import count
+
+_NAMED = 5
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 100_000 else f"{size / 1e3:.1f} kB"
+
+
+def render(info: IndexInfo, *, built: bool) -> str:
+    """What an index holds, and which files this build read or a new one would."""
+    changed = {how: names for how, names in info.changes.items() if names}
+    state = "is up to date" if built or not changed else "is stale: run `srcaudit index` again"
+    rows = [
+        (
+            "holds",
+            f"{count(info.files, 'file')}, {count(info.documents, 'document')}, {count(info.passages, 'passage')}",
+        ),
+        ("size", f"{_size(info.index_bytes)}, for a corpus of {_size(info.corpus_bytes)}"),
+        ("version", f"format {info.format}, rules {info.rules}, corpus {info.corpus}"),
+        *(
+            (how, ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""))
+            for how, names in changed.items()
+        ),
+    ]
+    notices = () if built else (paragraph(notice, "note: ") for notice in info.notices)
+    return page([paragraph(f"The index in {info.path} {state}."), table(None, rows), *notices])

@@ -1,0 +1,95 @@
+"""The nearest miss of an absent mention. It is shown to the reader and confirms nothing."""
+
+import re
+from collections.abc import Iterable
+
+from srcaudit.mentions.identifiers import TOKEN
+from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.mentions.units import compatible
+from srcaudit.model.results import Evidence
+from srcaudit.sources.chance import NARROW, surroundings
+from srcaudit.sources.passage import Hit, Passage
+from srcaudit.sources.query import Query
+from srcaudit.text.fold import in_word, lowered
+
+_CHUNK = re.compile(r"[\w$-][\w./\\@:#+?=&%()-]*\w\)?")
+_LONGEST = 300
+_WINDOW = 2000
+_Scored = tuple[float, int, int]
+
+
+def _code(query: Query, code: Code, passage: Passage) -> _Scored | None:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    spans = {
+        m[0]: m.span() for pattern in (_CHUNK, TOKEN) for m in pattern.finditer(passage.lower) if not m[0].isalpha()
+    }
+    spans |= {passage.lower[i.start : i.end]: (i.start, i.end) for i in passage.digit_items if i.kind == "identifier"}
+    best = process.extractOne(query.written.lower(), list(spans), scorer=OSA.normalized_similarity, score_cutoff=0.6)
+    return (best[1], *spans[best[0]]) if best else None
+
+
+def _likeness(ours: Item, theirs: Item) -> float:
+    """2 for a slip of a digit, unit or scale, 1 for a value of the same sort, else 0."""
+    one, other = ours.value, theirs.value
+    if isinstance(one, Quantity) and isinstance(other, Quantity):
+        if one.shown == other.shown:
+            return 2
+        mine, found = one.readings[0], other.readings[0]
+        if one.year != other.year or not compatible(mine.unit, found.unit) or (mine.unit == "%") != (found.unit == "%"):
+            return 0
+        a, b = one.digits, other.digits
+        slip = len(a) == len(b) > 2 and (sum(x != y for x, y in zip(a, b, strict=True)) == 1 or sorted(a) == sorted(b))
+        return 2 if slip else 1.5 if mine.unit and mine.unit == found.unit else 1
+    if ours.kind == theirs.kind == "date" and isinstance(one, tuple) and isinstance(other, tuple):
+        if type(one[0]) is type(other[0]):
+            return 1.5 + 0.5 * (sum(x != y for x, y in zip(one[0], other[0], strict=True)) == 1)  # type: ignore[arg-type]
+    return 0
+
+
+def _value(query: Query, passage: Passage) -> _Scored | None:
+    best = None
+    for item in passage.items:
+        if likeness := _likeness(query.item, item):
+            score = (
+                likeness + len(query.context & surroundings(Hit(passage, item.start, item.end, "value"), NARROW)) / 2
+            )
+            if score >= 2 and (not best or score > best[0]):
+                best = (score, item.start, item.end)
+    return best
+
+
+def _wording(quote: str, passage: Passage) -> _Scored | None:
+    from rapidfuzz import fuzz
+
+    lower, needle, best = passage.lower, lowered(quote), None
+    for base in range(0, len(lower), _WINDOW - len(needle)):
+        found = fuzz.partial_ratio_alignment(needle, lower[base : base + _WINDOW], score_cutoff=best[0] if best else 70)
+        if found and found.dest_end > found.dest_start:
+            best = (found.score, base + found.dest_start, base + found.dest_end)
+    if not best:
+        return None
+    score, start, end = best
+    while start > max(best[1] - 20, 0) and in_word(lower[start - 1]) and in_word(lower[start]):
+        start -= 1
+    while end < best[2] + 20 and in_word(lower[end : end + 1]) and in_word(lower[end - 1]):
+        end += 1
+    inner = lower[start:end].strip(" \n\x1e,;")
+    start = lower.find(inner, start)
+    return (score, start, start + len(inner)) if inner else None
+
+
+def closest(query: Query, passages: Iterable[Passage]) -> Evidence | None:
+    """What in these passages most resembles the mention, if anything does."""
+    value, best = query.item.value, None
+    if len(query.written) > _LONGEST:
+        return None
+    for passage in passages:
+        if isinstance(value, Code):
+            found = _code(query, value, passage)
+        else:
+            found = _wording(value, passage) if isinstance(value, str) else _value(query, passage)
+        if found and (not best or found[0] > best[0][0]):
+            best = (found, passage)
+    return best[1].evidence(*best[0][1:])[0] if best else None

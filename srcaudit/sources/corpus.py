@@ -1,0 +1,168 @@
+"""Searching a large source: postings propose passages, and shared rare words rank them."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srcaudit.mentions.items import Code
+from srcaudit.model.results import Evidence
+from srcaudit.sources import chance
+from srcaudit.sources.closest import closest
+from srcaudit.sources.keys import number_ranges, word_choices
+from srcaudit.sources.labels import canonical, family, spellings
+from srcaudit.sources.parts import Part
+from srcaudit.sources.passage import Hit, Passage
+from srcaudit.sources.query import Query, Section
+from srcaudit.sources.segment import Postings, Segment
+from srcaudit.sources.splitting import rejoin
+from srcaudit.text.words import WORD
+
+_POOL = 400
+"""The most passages that are scored for one mention."""
+_SEED = 1500
+"""The most postings of one context word that are followed."""
+_CONTEXT_WORDS = 10
+_READ = 4
+"""How many passages with a hit are read before the best is chosen."""
+_LONG_QUOTE = 4
+_COMMON = 1.0
+_TOPICAL = 0.55
+"""Words of one topic travel together, so each counts for less than its rarity."""
+
+
+def _within(needles: Postings, postings: Postings) -> NDArray[np.bool_]:
+    """Which of `needles` are in the sorted, non-empty `postings`."""
+    mask: NDArray[np.bool_] = postings.take(postings.searchsorted(needles), mode="clip") == needles
+    return mask
+
+
+class CorpusSource:
+    """A source behind postings."""
+
+    def __init__(self, segment: Segment) -> None:
+        self.segment = segment
+
+    def _rarest(self, words: set[str]) -> list[Postings]:
+        lists = [postings for word in sorted(words) if len(postings := self.segment.word(word))]
+        return sorted(lists, key=len)[:_CONTEXT_WORDS]
+
+    def _by_context(self, pool: Postings, context: list[Postings]) -> list[int]:
+        if len(pool) > 1 and context:
+            scores = sum(
+                _within(pool, postings) * math.log(1 + self.segment.passages / len(postings)) for postings in context
+            )
+            pool = pool[np.argsort(np.negative(scores), kind="stable")]
+        return pool.tolist()  # type: ignore[no-any-return]
+
+    def _ordered(self, candidates: Postings, query: Query, *, in_order: bool = True) -> Iterator[int]:
+        """Every candidate, those that share the most with the mention's sentence first."""
+        context = self._rarest(query.context) if len(candidates) > 1 else []
+        pool = candidates
+        if len(candidates) > _POOL:
+            searched = candidates if in_order else np.sort(candidates[: _SEED * 20])
+            seeds = [postings[:_SEED][_within(postings[:_SEED], searched)] for postings in context[:4]]
+            pool = np.unique(np.concatenate([candidates[:1], *seeds])[: _POOL * 2])
+        yield from self._by_context(pool, context)
+        if pool is not candidates:
+            for start in range(0, len(candidates), _POOL):
+                yield from candidates[start : start + _POOL].tolist()
+
+    def _holding(self, words: list[str], reach: int = 0) -> Postings:
+        """The passages that hold every word, or have it within `reach` passages."""
+        lists = sorted(map(self.segment.word, words), key=len)
+        found = lists[0]
+        for postings in lists[1:8]:
+            if not len(found):
+                break
+            mask = _within(found, postings)
+            if reach:
+                mask |= _within(found + np.uint32(1), postings) | _within(found - np.uint32(1), postings)
+            found = found[mask]
+        return found
+
+    def _window(self, number: int) -> Passage:
+        numbers = range(max(number - 1, 0), min(number + 2, self.segment.passages))
+        return Passage(rejoin([part for n in numbers for part in self.segment.passage(n).parts]))
+
+    def _rounds(self, query: Query) -> Iterator[tuple[int, Iterator[Passage]]]:
+        """Groups of candidate passages with their sizes, the likeliest group first."""
+        load = self.segment.passage
+        exact = number_ranges(query.amount, rounding=False) if query.amount else []
+        for low, high in exact:
+            found = self.segment.between(low, high)
+            yield len(found), map(load, self._ordered(found, query))
+        choices = word_choices(query)
+        for words in choices:
+            found = self._holding(words)
+            yield len(found), map(load, self._ordered(found, query))
+        for low, high in number_ranges(query.amount, rounding=True) if query.amount else []:
+            if (low, high) not in exact:
+                found = self.segment.between(low, high)
+                yield len(found), map(load, self._ordered(found, query, in_order=False))
+        for words in choices if isinstance(query.item.value, str) else []:
+            found = self._holding(words, reach=1)
+            yield len(found), map(self._window, self._ordered(found, query))
+
+    def _surprise(self, query: Query, hit: Hit) -> float:
+        """How unlikely it is, in nats, that a passage would share so much with the mention's sentence."""
+        near, wide = chance.shared(query, hit, chance.NARROW), chance.shared(query, hit, chance.WIDE)
+        rarity = {word: math.log((self.segment.passages + 10) / (len(self.segment.word(word)) + 1)) for word in wide}
+        return _TOPICAL * sum(max(rarity[word] + (word in near) - _COMMON, 0) for word in sorted(wide))
+
+    def _expected(self, query: Query, candidates: int) -> float:
+        value = query.item.value
+        if isinstance(value, str):
+            return (candidates - 1) / 20 if len(WORD.findall(value)) < _LONG_QUOTE else 0
+        return 0 if isinstance(value, Code) else max(chance.prior(query) * self.segment.characters, candidates - 1)
+
+    def hits(self, query: Query) -> list[Hit]:
+        """The best places of a mention, best first."""
+        scored: list[tuple[float, Hit]] = []
+        for size, passages in self._rounds(query):
+            expected, read = self._expected(query, size), 0
+            for tried, passage in enumerate(passages if size else ()):
+                found = list(islice(query.search(passage, quick=True), 8))
+                found = found or (list(islice(query.search(passage), 8)) if query.by_value else [])
+                for hit in found:
+                    surprise = self._surprise(query, hit) if expected > chance.FEW or len(found) > 1 else 0
+                    scored.append((surprise, chance.settled(hit, expected, surprise)))
+                read += bool(found)
+                if any(not hit.doubt for _, hit in scored):
+                    return _best(scored)
+                if read == _READ or (scored and tried >= 2 * _READ):
+                    break
+        return _best(scored)
+
+    def closest(self, query: Query) -> Evidence | None:
+        """The nearest miss among the passages that are most like the mention and its sentence."""
+        own = set() if query.by_value else set(WORD.findall(query.written.lower()))
+        return closest(query, islice(self.relevant(query.context | own), 2))
+
+    def relevant(self, words: set[str]) -> Iterator[Passage]:
+        """Passages that share words with a text, best first."""
+        context = self._rarest(words)
+        pool = np.unique(np.concatenate([postings[: _POOL // 2] for postings in context[:4]])) if context else None
+        return map(self.segment.passage, self._by_context(pool, context) if pool is not None else [])
+
+    def everything(self, limit: int) -> list[Part] | None:
+        """All its texts, unless they far exceed `limit` characters."""
+        if self.segment.characters > 2 * limit:
+            return None
+        return [part for number in range(self.segment.passages) for part in self.segment.passage(number).parts]
+
+    def sections(self, name: str) -> list[Section] | None:
+        """The passages of the document that a tag names."""
+        for spelling in (canonical(name), *sorted(spellings(name), key=len, reverse=True)):
+            passages = map(self.segment.passage, self.segment.word(f"={spelling}").tolist())
+            if found := [
+                Section(p.parts[0][0], p, 0, len(p.text)) for p in passages if spelling in spellings(p.parts[0][0])
+            ]:
+                return found
+        return [] if len(self.segment.word(f"=={family(canonical(name))}")) else None
+
+
+def _best(scored: list[tuple[float, Hit]]) -> list[Hit]:
+    return [hit for _, hit in sorted(scored, key=lambda pair: (pair[1].doubt is not None, -pair[0]))]

@@ -1,0 +1,69 @@
+"""The files of a corpus: their names, their hashes and their documents."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from srcaudit.model.files import PathLike
+from srcaudit.model.records import Document
+from srcaudit.readers.corpus import list_files, read_documents
+from srcaudit.readers.options import Notify
+
+MANIFEST = "srcaudit-index.json"
+
+Paths = PathLike | Iterable[PathLike]
+
+
+class CorpusFile(NamedTuple):
+    """A file, and the id of its documents that have none of their own."""
+
+    path: Path
+    name: str
+
+    def documents(self, notify: Notify) -> Iterator[Document]:
+        """Its documents, streamed."""
+        return read_documents(self.path, self.name, notify)
+
+
+def as_paths(paths: Paths | None) -> list[str]:
+    """One path or several, as a list."""
+    return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths or ()]
+
+
+def is_index(path: PathLike) -> bool:
+    """Whether a folder is a stored index."""
+    return Path(path, MANIFEST).is_file()
+
+
+def corpus_files(paths: Sequence[str], notify: Notify, *, besides: Path | None = None) -> list[CorpusFile]:
+    """The files under the paths, less any index among them, named from the folder that the paths share."""
+    files = [Path(os.path.abspath(file)) for file in list_files(paths, notify)]  # noqa: PTH100 - links keep their names
+    indexes = {file.parent for file in files if file.name == MANIFEST} | ({besides} if besides else set())
+    files = [file for file in files if not indexes or indexes.isdisjoint(file.parents)]
+    folders = [os.path.abspath(path) for path in paths if Path(path).is_dir()]  # noqa: PTH100
+    root = os.path.commonpath([*folders, *{file.parent for file in files}] or ["."])
+    return [CorpusFile(file, file.relative_to(root).as_posix()) for file in files]
+
+
+def file_hash(path: Path) -> str:
+    """A short hash of a file's bytes. A pipe cannot be read twice, so it has none."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+
+
+def corpus_hash(files: Iterable[tuple[str, str]]) -> str:
+    """A short hash of files' names and hashes, for a result's signature."""
+    return hashlib.sha256(repr(list(files)).encode("utf-8", "replace")).hexdigest()[:12]
+
+
+def weight(value: Any) -> int:
+    """Roughly how many characters a document or source holds."""
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, dict):
+        return sum(map(weight, value.values())) + 10 * len(value)
+    return sum(map(weight, value)) if isinstance(value, list | tuple) else 8

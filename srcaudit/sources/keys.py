@@ -1,0 +1,134 @@
+"""The keys under which a passage is filed, and those that a mention asks for.
+
+Keys only propose passages; `Query.search` decides. So a collision costs time and nothing else, while a passage that
+holds a mention must always be proposed. A key is 32 bits: a word's CRC below 2³¹, or a number's float32 above it,
+where order is kept so that rounding is a range.
+"""
+
+import re
+import struct
+from collections.abc import Iterator
+from decimal import Decimal
+from zlib import crc32
+
+from srcaudit.mentions.items import Clock, Code, Day, Quantity
+from srcaudit.sources.amounts import Amount, implied_values
+from srcaudit.sources.codes import national
+from srcaudit.sources.labels import family, spellings
+from srcaudit.sources.moments import BEFORE_AN_HOUR, quarter_of
+from srcaudit.sources.passage import Passage
+from srcaudit.sources.query import Query
+from srcaudit.sources.wording import pieces
+from srcaudit.text.words import WORD, tokens
+
+_NUMBERS = 1 << 31
+_FLOAT = struct.Struct("<f")
+_WRAP = re.compile(r"-[ \t]*\r?\n\s*")
+_INNER = str.maketrans("", "", "-'*_.")
+"""What may or may not stand inside a word."""
+_HEX = re.compile(r"[0-9a-f]{8,}")
+_DIALLED = re.compile(r"\d[\d ()./-]{7,}\d")
+
+
+def word_key(word: str) -> int:
+    """The key of a folded word."""
+    return crc32(word.encode()) >> 1
+
+
+def number_key(value: Decimal) -> int:
+    """The key of a magnitude."""
+    return int.from_bytes(_FLOAT.pack(min(float(value), 3e38)), "little") | _NUMBERS
+
+
+def passage_words(lower: str) -> set[str]:
+    """Every word by which a literal in this text may be asked for."""
+    words = set(tokens(lower))
+    words.update(
+        tokens(" ".join([chunk for chunk in _WRAP.sub("-", lower).split() if not chunk.isalpha()]).translate(_INNER))
+    )
+    for word in [word for word in words if not word.isalpha()]:
+        if not word.isdigit():
+            words.update(WORD.findall(word))
+        if len(word) > 7 and _HEX.fullmatch(word):
+            words.add(word[:7])
+    return words
+
+
+def _moment_words(moment: Day | Clock) -> Iterator[str]:
+    if isinstance(moment, Clock):
+        yield f"@{moment.hour}:{moment.minute}"
+        return
+    year, month, day, quarter = moment
+    yield from (f"@{year}-{month}-{day}", f"@{month}-{day}", f"@{year}-{month}", f"@day{day}")
+    yield from (f"@{year}q{quarter_of(moment)}", f"@q{quarter}")
+
+
+def value_keys(passage: Passage) -> set[int]:
+    """The keys of a passage's numbers, dates, times, phone numbers and document name."""
+    numbers: set[Decimal] = set()
+    words = {f"={name}" for name in spellings(passage.parts[0][0])}
+    words |= {f"=={family(word[1:])}" for word in words}
+    for item in passage.items:
+        value = item.value
+        if isinstance(value, Quantity):
+            numbers.update(implied_values(passage, item, value))
+            if len(value.digits) <= 2 and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start):
+                words.add(f"@hour{value.shown:.0f}")
+        elif item.kind == "date" and isinstance(value, tuple):
+            for moment in value:
+                assert isinstance(moment, Day | Clock)
+                words.update(_moment_words(moment))
+                numbers.update([Decimal(moment.year)] if isinstance(moment, Day) else [])
+    if passage.digit_items:
+        for run in _DIALLED.findall(passage.lower):
+            digits = ""
+            for group in re.findall(r"\d+", run):
+                digits = national(digits + group)
+                words.update([f"+{digits}"] if len(digits) == 9 else [])
+    return {*map(word_key, words), *map(number_key, numbers)}
+
+
+def _literal_words(lower: str) -> list[list[str]]:
+    return [list(dict.fromkeys(words)) for words in (tokens(lower.translate(_INNER)), WORD.findall(lower)) if words]
+
+
+def word_choices(query: Query) -> list[list[str]]:
+    """Sets of words, such that a passage with the mention holds all the words of one."""
+    value = query.item.value
+    if isinstance(value, Quantity):
+        return [[f"@day{value.shown:.0f}"]] if value.ordinal else []
+    if isinstance(value, Code):
+        if value.form == "phone":
+            return [[f"+{national(value.needle)}"]]
+        if value.form == "hash":
+            return [[value.needle]] + ([[value.needle[:7]]] if len(value.needle) >= 7 else [])
+        return _literal_words(value.needle)
+    if isinstance(value, str):
+        lower = " ".join(words for words, _ in pieces(value))
+        chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
+        whole = [word for chunk in chunks if chunk.isalpha() for word in tokens(chunk)]
+        return [list(dict.fromkeys(whole))] if whole else _literal_words(lower)
+    choices = []
+    for moment in value:
+        if isinstance(moment, Clock):
+            choices += [[f"@{moment.hour}:{moment.minute}"], [f"@hour{moment.hour % 12 or 12}"]]
+        elif moment.quarter:
+            year, quarter = moment.year, moment.quarter
+            choices += [[f"@{year}q{quarter}"], [f"@0q{quarter}", str(year)]] if year else [[f"@q{quarter}"]]
+        elif moment.year and moment.day:
+            choices += [
+                [f"@{moment.year}-{moment.month}-{moment.day}"],
+                [f"@0-{moment.month}-{moment.day}", str(moment.year)],
+            ]
+        elif moment.day or moment.year:
+            choices.append([f"@{moment.month}-{moment.day}" if moment.day else f"@{moment.year}-{moment.month}"])
+        else:
+            choices += [[f"@{moment.month}-{day}"] for day in range(32)]
+    return choices
+
+
+def number_ranges(amount: Amount, *, rounding: bool) -> list[tuple[int, int]]:
+    """The ranges of keys, ends included, in which a number or what rounds to it is filed."""
+    bounds = amount.bounds if rounding else [(reading.value, reading.value) for reading in amount.quantity.readings]
+    scaled = {(max(low, Decimal(0)) * scale, high * scale) for low, high in bounds for scale in (1, *amount.tabled)}
+    return sorted((number_key(low), number_key(high)) for low, high in scaled)

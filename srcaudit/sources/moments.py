@@ -1,0 +1,65 @@
+"""Finding a date or a time of day, at the output's precision, in a passage."""
+
+from collections.abc import Iterable, Iterator
+
+from srcaudit.mentions.items import Clock, Day, Item, Quantity
+from srcaudit.sources.amounts import digit_places
+from srcaudit.sources.passage import Hit, Passage
+
+Moment = tuple[Day, ...] | tuple[Clock, ...]
+YEAR_APART = "the source gives the year elsewhere"
+BARE_HOUR = "the source gives the hour without a.m. or p.m."
+BEFORE_AN_HOUR = (" at ", " until ", " till ", " til ", " by ", " around ", " before ", " after ")
+
+
+def quarter_of(day: Day) -> int:
+    """The quarter that a date states or lies in; zero for neither."""
+    return day.quarter or (day.month + 2) // 3
+
+
+def _same(ours: Day | Clock, theirs: Day | Clock, passage: Passage) -> bool | str:
+    if isinstance(ours, Clock) or isinstance(theirs, Clock):
+        return type(ours) is type(theirs) and ours[:2] == theirs[:2] and (ours[2] <= 0 or ours[2] == theirs[2])
+    if ours.quarter and ours.quarter != (quarter_of(theirs) if ours.year else theirs.quarter):
+        return False
+    if (ours.month and ours.month != theirs.month) or (ours.day and ours.day != theirs.day):
+        return False
+    if ours.year and not theirs.year and (ours.day or theirs.quarter):
+        return any(digit_places(passage.lower, str(ours.year))) and YEAR_APART
+    return not ours.year or ours.year == theirs.year
+
+
+def _compare(moment: Moment, passage: Passage, item: Item) -> bool | str:
+    """Whether an item is this moment; a reason for doubt counts as a weak yes."""
+    theirs, first = item.value, moment[0]
+    if isinstance(theirs, Quantity):
+        whole_hour = isinstance(first, Clock) and not first.minute and theirs.shown == (first.hour % 12 or 12)
+        bare = whole_hour and not theirs.readings[0].unit and not theirs.ordinal and not theirs.scaled
+        return bare and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start) and BARE_HOUR
+    if item.kind != "date" or not isinstance(theirs, tuple):
+        return False
+    for ours in moment:
+        for other in theirs:
+            if isinstance(other, Day | Clock) and (same := _same(ours, other, passage)):
+                return same
+    return False
+
+
+def _likely(passage: Passage, first: Day | Clock) -> Iterable[Item]:
+    if isinstance(first, Clock):
+        needles = [str(first.hour)] if first.hour > 9 else [str(first.hour), f"0{first.hour}"]
+        needles += [str(first.hour - 12)] if first.hour > 12 else []
+    else:
+        needles = [str(first.day or first.year)] + ([f"0{first.day}"] if 0 < first.day < 10 else [])
+    return (item for needle in needles for at in digit_places(passage.lower, needle) for item in passage.items_at(at))
+
+
+def find_moment(passage: Passage, moment: Moment, written: str, *, quick: bool) -> Iterator[Hit]:
+    """The places of a date or time. A quick search looks only where its day, year or hour stands in digits."""
+    for item in _likely(passage, moment[0]) if quick else passage.items:
+        same = _compare(moment, passage, item)
+        if same is True or (same and not quick):
+            match = passage.text[item.start : item.end] == written
+            yield Hit(
+                passage, item.start, item.end, "exact" if match else "value", same if isinstance(same, str) else None
+            )

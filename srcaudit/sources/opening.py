@@ -1,0 +1,116 @@
+"""Choosing how to search what `--corpus` names: in memory, by a scan, or through its stored index."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.options import Notify
+from srcaudit.sources.files import Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
+from srcaudit.sources.memory import SMALL, MemorySource
+from srcaudit.sources.parts import Part, document_parts
+from srcaudit.sources.query import Source
+from srcaudit.text.display import count
+
+if TYPE_CHECKING:
+    from srcaudit.sources.manifest import Manifest
+
+_SMALL_FILES = 2_000_000
+
+
+class Handle(Protocol):
+    """A corpus in a form that can be sent to another process."""
+
+    def open(self) -> Source | None:
+        """The source, or None if the corpus holds no text."""
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    parts: list[Part]
+
+    def open(self) -> Source | None:
+        if not any(part[3].strip() for part in self.parts):
+            return None
+        return MemorySource.of_parts(self.parts)
+
+
+@dataclass(frozen=True)
+class _Stored:
+    folder: Path
+    manifest: "Manifest"
+
+    def open(self) -> Source | None:
+        from srcaudit.sources.corpus import CorpusSource
+
+        segment = self.manifest.segment(self.folder)
+        return CorpusSource(segment) if segment.characters else None
+
+
+def _staleness(folder: Path, manifest: "Manifest") -> str | None:
+    from srcaudit.sources.index import changes_since
+
+    changes = changes_since(folder, manifest)
+    # An index that was moved away from its corpus holds all that it needs.
+    if not any(changes.values()) or (len(changes["removed"]) == len(manifest.files) and not changes["added"]):
+        return None
+    listed = "; ".join(
+        f"{count(len(names), 'file')} {how} ({', '.join(names[:3])}{', …' * (len(names) > 3)})"
+        for how, names in changes.items()
+        if names
+    )
+    return f"{folder}: the index is stale: {listed}. Results are for the corpus as it was; run `srcaudit index` again."
+
+
+class Corpus:
+    """The corpus of an auditor. Its files are read once for the first batch, and at most once more for all later ones."""
+
+    def __init__(self, paths: Paths, notify: Notify, jobs: int | None) -> None:
+        roots, self._notify, self._jobs = as_paths(paths), notify, jobs
+        self._handle: Handle | None = None
+        self._scanned = False
+        if indexes := [root for root in roots if is_index(root)]:
+            if len(roots) > 1:
+                raise SrcauditError("an index cannot be combined with other paths", indexes[0], "Index them together.")
+            self._open_index(Path(roots[0]))
+            return
+        self._files = corpus_files(roots, notify)
+        self.hash = corpus_hash((file.name, file_hash(file.path)) for file in self._files)
+        if sum(file.path.stat().st_size for file in self._files) <= _SMALL_FILES:
+            notices: list[str] = []
+            documents = [document for file in self._files for document in file.documents(notices.append)]
+            if sum(weight(d.content) for d in documents) <= SMALL or not all(f.path.is_file() for f in self._files):
+                self._handle = _Loaded([part for d in documents for part in document_parts(d.id, d.content, d.place)])
+                for notice in notices:
+                    notify(notice)
+                if not documents:
+                    raise SrcauditError(
+                        "no document could be read", ", ".join(roots), "Check the path and the notes above."
+                    )
+
+    def _open_index(self, folder: Path) -> None:
+        from srcaudit.sources.manifest import read_manifest
+
+        manifest = read_manifest(folder)
+        manifest.columns(folder)
+        self._handle, self.hash = _Stored(folder.resolve(), manifest), manifest.corpus
+        for notice in (_staleness(folder, manifest), *(n for file in manifest.files for n in file.notices)):
+            if notice:
+                self._notify(notice)
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can be searched without a pass over its files."""
+        return self._handle is not None
+
+    def handle(self, texts: Iterable[str] | None) -> Handle:
+        """The corpus, for the mentions of these texts at least. None stands for any text."""
+        if self._handle:
+            return self._handle
+        from srcaudit.sources.scan import Scan
+
+        whole = texts is None or self._scanned
+        scan = Scan(self._files, None if whole else texts, self._notify, self._jobs)
+        self._handle, self._scanned = scan if whole else None, True
+        return scan

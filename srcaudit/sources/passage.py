@@ -1,0 +1,144 @@
+"""A stretch of source that is searched as one text, and parsed only as far as a search needs."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from srcaudit.mentions.grammar import restart, scan_digits, scan_words
+from srcaudit.mentions.items import Item
+from srcaudit.mentions.units import SCALES
+from srcaudit.model.frozen import build
+from srcaudit.model.results import Evidence, Match
+from srcaudit.sources.parts import Part
+from srcaudit.text.fold import Folded
+from srcaudit.text.sentences import SEPARATOR
+from srcaudit.text.squash import Squashed
+
+_JOINT = f" {SEPARATOR} "
+_MARGIN = 60
+_SCALE_HEADER = re.compile(
+    r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?(thousand|million|billion|lakh|crore|mn\b|bn\b|mio\b)s?\b"
+    r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))|\((?:[$€£]|usd ?)(m|b)\)|[($']000s?\)"
+)
+_SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
+_MOST_LOCAL_PARSES = 24
+
+
+def header_scales(lower: str) -> tuple[Decimal, ...]:
+    """The scales that headers such as `(in millions)` give to a text's bare figures."""
+    if not any(
+        word in lower
+        for word in ("illions", "thousands", "illion)", "000)", "000s)", "m)", "b)", "bn)", "crore", "lakh", "mio")
+    ):
+        return ()
+    return tuple(sorted({SCALES[match[1] or _SHORT_SCALES[match[2]]] for match in _SCALE_HEADER.finditer(lower)}))
+
+
+class Passage:
+    """Parts joined into one text. Offsets are those of its folded form."""
+
+    def __init__(self, parts: list[Part], scales: tuple[Decimal, ...] | None = None) -> None:
+        self.parts = parts
+        self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
+        self.folded = Folded(_JOINT.join(self._texts))
+        self.text, self.lower = self.folded.text, self.folded.lower
+        self._scales = scales
+        self._local_parses = 0
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate([len(text) + len(_JOINT) for text in self._texts], initial=0))
+
+    @cached_property
+    def scales(self) -> tuple[Decimal, ...]:
+        """The scales of the table headers here, or in the rest of the document that this was cut from."""
+        return header_scales(self.lower) if self._scales is None else self._scales
+
+    @cached_property
+    def squashed(self) -> Squashed:
+        """The letters and digits alone, for matches that ignore spacing and punctuation."""
+        return Squashed(self.lower)
+
+    @cached_property
+    def digit_items(self) -> list[Item]:
+        """Every value and code that is written with digits."""
+        self._local_parses = _MOST_LOCAL_PARSES
+        return scan_digits(self.text, self.lower, 0, len(self.text), source=True)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Every value, in digits and then in words."""
+        return self.digit_items + scan_words(self.text, self.lower, self.digit_items)
+
+    def items_at(self, at: int) -> list[Item]:
+        """The items that cover one digit."""
+        self._local_parses += 1
+        start = restart(self.text, at) if self._local_parses < _MOST_LOCAL_PARSES else None
+        if start is None:
+            items = self.digit_items
+            last = bisect_right(items, at, key=lambda item: item.start)
+            items = items[max(last - 3, 0) : last + 3]
+        else:
+            items = scan_digits(self.text, self.lower, start, at + 1, source=True)
+        return [item for item in items if item.start <= at < item.end]
+
+    def part_at(self, at: int) -> Part:
+        """The part that holds an offset."""
+        return self.parts[bisect_right(self._starts, self.folded.span(at, at + 1)[0], hi=len(self.parts)) - 1]
+
+    def document_ranges(self) -> Iterator[tuple[str, int, int]]:
+        """Each document's id and range."""
+        first = 0
+        for index, part in enumerate(self.parts):
+            if index + 1 == len(self.parts) or self.parts[index + 1][0] != part[0]:
+                start, end = self._starts[first], self._starts[index + 1] - len(_JOINT)
+                yield part[0], self.folded.position(start), self.folded.position(end)
+                first = index + 1
+
+    def evidence(self, start: int, end: int) -> tuple[Evidence, ...]:
+        """A span in the terms of the original documents: one piece for each part that it touches."""
+        start, end = self.folded.span(start, end)
+        if len(self.parts) == 1:
+            return (self._evidence(0, 0, start, end),)
+        starts = self._starts
+        touched = range(bisect_right(starts, start) - 1, min(bisect_left(starts, end), len(self.parts)))
+        return tuple(self._evidence(index, starts[index], start, end) for index in touched)
+
+    def _evidence(self, index: int, base: int, start: int, end: int) -> Evidence:
+        doc, path, key, text, offset = self.parts[index]
+        whole = self._texts[index]
+        start, end = max(start - base, 0), min(end - base, len(whole))
+        lead = len(whole) - len(text)
+        if end <= lead and key:
+            path, offset, end = f"{path or key}~", 0, min(end, len(key))
+        else:
+            start, offset = max(start, lead), offset - lead
+        low, high = max(start - _MARGIN, 0), end + _MARGIN
+        if low:
+            low = whole.find(" ", low, start) + 1 or low
+        if high < len(whole):
+            high = max(whole.rfind(" ", end, high), end + _MARGIN // 2)
+        return build(
+            Evidence,
+            {"doc": doc, "start": start + offset, "end": end + offset, "text": whole[start:end],
+             "snippet": whole[low:high], "snippet_start": start - low, "path": path},
+        )  # fmt: skip
+
+
+class Hit(NamedTuple):
+    """A place where a mention stands."""
+
+    passage: Passage
+    start: int
+    end: int
+    match: Match
+    doubt: str | None = None
+    """Why this hit is weak, if it is."""
+
+    def evidence(self) -> tuple[Evidence, ...]:
+        """The place in the terms of the original documents."""
+        return self.passage.evidence(self.start, self.end)

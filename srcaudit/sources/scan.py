@@ -1,0 +1,60 @@
+"""A large corpus with no index: one automaton from a batch's words, and one streaming pass."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+
+import ahocorasick
+
+from srcaudit.readers.options import Notify
+from srcaudit.sources.building import file_batches
+from srcaudit.sources.corpus import CorpusSource
+from srcaudit.sources.files import CorpusFile
+from srcaudit.sources.keys import passage_words
+from srcaudit.sources.manifest import open_columns
+from srcaudit.sources.segment import Segment
+from srcaudit.sources.writer import SegmentWriter
+from srcaudit.text.fold import Folded
+
+
+class _Wanted:
+    """Picks from a passage's words those that the batch's mentions and their sentences hold."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._automaton = ahocorasick.Automaton()
+        for text in texts:
+            lower = Folded(text).lower
+            for word in passage_words(f"{lower} {lower.replace('[', '').replace(']', '')}" if "[" in lower else lower):
+                self._automaton.add_word(f" {word} ", word)
+        self._automaton.make_automaton()
+
+    def __call__(self, words: set[str]) -> list[str]:
+        return [word for _, word in self._automaton.iter(f" {' '.join(words)} ")] if len(self._automaton) else []
+
+
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class Scan:
+    """What one pass found, in a temporary folder that lives as long as this object. With no `texts`, every word."""
+
+    def __init__(self, files: list[CorpusFile], texts: Iterable[str] | None, notify: Notify, jobs: int | None) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="srcaudit-"))
+        weakref.finalize(self, _remove, self._folder, os.getpid())
+        writer = SegmentWriter(self._folder)
+        self._characters = 0
+        for _, _, batch in file_batches(
+            enumerate(files), lambda _: notify, jobs, None if texts is None else _Wanted(texts)
+        ):
+            writer.add(batch)
+            self._characters += batch.characters
+        self._sizes = writer.finish()
+
+    def open(self) -> CorpusSource:
+        """The corpus, for the mentions of the texts that were given."""
+        return CorpusSource(Segment(open_columns(self._folder, self._sizes), self._characters))
