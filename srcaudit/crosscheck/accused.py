@@ -22,6 +22,8 @@ Span = tuple[int, int]
 _LISTING = re.compile(r"[,，:;](?!\d)|(?<!\d)[,，]|—| - ")
 _QUOTATION = re.compile(f"{QUOTED}+")
 _CAPITALISED = re.compile(r"(?<![\w-])[^\W\d_a-z][^\W\d_]+")
+_TRAILING = re.compile(r"(?: {1,3}(?:is|are|was|were|do|does|all|also|which|that|to|be|appears?|seems?))+\W*$")
+_NEXT_WORD = re.compile(r"\w+[ -]\w+")
 _MOST_PLACES = 50
 
 
@@ -36,6 +38,8 @@ class Accused:
     stray: bool = False
     """It gives a value that the output does not hold, such as the correct one."""
     quoted: bool = False
+    introduces: bool = False
+    """A colon follows it, as in `Quantities: 54 crates`."""
 
     def claims(self, cues: Cues) -> list[str]:
         """The words that claim something."""
@@ -156,7 +160,9 @@ def listed_items(clause: Clause, folded: Folded, output: Output, scope: Span, cu
         if any(start <= item.start < end for start, end in settled) or not clause.bare[item.start : item.end].strip():
             continue
         found = output.same_value(item, part, scope)
-        if not _is_count(item) or (found and not cues.counts.get(lower[item.start : item.end])):
+        # `three retries` is the output's own count if the output has those words.
+        counted = _NEXT_WORD.match(lower, item.start)
+        if not _is_count(item) or (found and counted and output.locate(counted[0], scope)):
             if found is not None or not item.soft:
                 links.append((item.start, found))
                 masked[item.start : item.end] = "0" * (item.end - item.start)
@@ -170,7 +176,10 @@ def listed_items(clause: Clause, folded: Folded, output: Output, scope: Span, cu
     for start, end in _pieces("".join(masked), cues):
         here = [found for at, found in links if start <= at < end]
         remaining = letter_words("".join(words[start:end]))
-        kept = [at for at in range(start, end) if not clause.bare[at].isspace() and clause.bare[at] not in ".。"]
+        end_of_item = start + len(_TRAILING.sub("", clause.bare[start:end].rstrip()))
+        kept = [
+            at for at in range(start, end_of_item) if not clause.bare[at].isspace() and clause.bare[at] not in ".。"
+        ]
         items.append(
             Accused(
                 folded.original[slice(*folded.span(clause.start + kept[0], clause.start + kept[-1] + 1))]
@@ -180,6 +189,7 @@ def listed_items(clause: Clause, folded: Folded, output: Output, scope: Span, cu
                 [word for word in remaining if word not in STOP_WORDS or word in cues.counts or word in cues.decisive],
                 stray=None in here,
                 quoted=QUOTED in clause.bare[start:end],
+                introduces=clause.bare[end : end + 1] == ":",
             )
         )
     return items

@@ -1,5 +1,6 @@
 """Reading a judgement's charges, and deciding each against the mentions."""
 
+import re
 from dataclasses import dataclass
 
 from srcaudit.crosscheck.accused import Accused, Output, Span, listed_items, sentence_items
@@ -8,11 +9,11 @@ from srcaudit.crosscheck.clauses import Clause, read_clauses
 from srcaudit.crosscheck.cues import Cues, cues_for
 from srcaudit.crosscheck.findings import Finding
 from srcaudit.crosscheck.structured import unpack
-from srcaudit.crosscheck.support import same_force, supported_words
+from srcaudit.crosscheck.support import in_key, same_force, supported_words
 from srcaudit.model.records import Claim, Judgement
 from srcaudit.model.results import ChargeStatus
 from srcaudit.text.fold import Folded
-from srcaudit.text.words import stem
+from srcaudit.text.words import alike, stem, stems
 
 _LONGEST_RATIONALE = 20_000
 _REASONS = {
@@ -69,19 +70,31 @@ def _rule(item: Accused, cues: Cues, *, sentence: bool = False) -> _Ruling:
         claims += [word for word in item.words if stem(word) in cues.classes and any(f.query.by_value for f in firm)]
     lacking = {stem(word): word for word in claims}
     for finding in firm:
-        if finding.item.kind == "phrase" and not any(same_force(finding, hit, cues) for hit in finding.hits[:8]):
+        if (finding.item.kind == "phrase" or in_key(finding.hits)) and not any(
+            same_force(finding, hit, cues) for hit in finding.hits[:8]
+        ):
             return "open", "the source has these words, but negated or hedged otherwise"
-    together = len(firm) == 1 or not (
-        lacking or item.quoted or len(item.text.split()) > 3 * len(firm) or len(firm) == 2
-    )
+    together = len(firm) == 1
     for finding in firm:
         partners = [other for other in firm if other is not finding]
         together = together or supported_words(finding, set(), partners, cues) is not None
         for word in supported_words(finding, set(lacking), [], cues) or ():
             del lacking[word]
-    if lacking:
+    if lacking and not (len(claims) == 1 and not sentence and _is_own_label(item, claims[0], firm)):
         return "open", f"it is in the source, but not beside {', '.join(map(repr, list(lacking.values())[:4]))}"
     return ("refuted", "it is in the source") if together else ("open", "each part is in the source, but not together")
+
+
+def _is_own_label(item: Accused, word: str, firm: list[Finding]) -> bool:
+    """`the 23-day delay`: the judge's own noun after a figure, where the output has no such word, claims nothing."""
+    if (
+        item.quoted
+        or len(firm) != 1
+        or not firm[0].query.by_value
+        or not re.search(rf"\d\S*(?: \w+)? {word}\b", item.text.lower())
+    ):
+        return False
+    return not any(alike(stem(word), other) for other in stems(firm[0].query.folded.lower))
 
 
 class _Reading:
@@ -118,6 +131,8 @@ class _Reading:
         for item in items:
             if item.findings or item.stray:
                 drafts.append(_draft(text, item.text, item.findings, _rule(item, self.cues)))
+            elif item.introduces and not item.claims(self.cues) and item is not items[-1]:
+                continue
             elif found := by_class(item, candidates, self.cues):
                 drafts.append(
                     _draft(

@@ -15,6 +15,10 @@ _LABEL_WORDS = 3
 _ARTICLE = re.compile(r"^(?:(?:the|an?|its|his|her|their)\s+)+", re.IGNORECASE)
 
 
+def _singular(noun: str) -> str:
+    return "id" if noun == "ids" else stem(noun)
+
+
 def _sort(finding: Finding) -> str:
     item = finding.item
     if item.kind == "date" and isinstance(item.value[0], Clock):
@@ -35,12 +39,12 @@ def _described(finding: Finding) -> set[str]:
 
 def by_class(item: Accused, candidates: list[Finding], cues: Cues) -> list[Finding]:
     """The mentions of the sort that an item names, narrowed by its other words. Empty if that is in doubt."""
-    nouns = [word for word in item.words if stem(word.removesuffix("s")) in cues.classes]
+    nouns = [word for word in item.words if _singular(word) in cues.classes]
     if not nouns or item.quoted:
         return []
     noun = nouns[-1]
     sorts, claims = (
-        cues.classes[stem(noun.removesuffix("s"))],
+        cues.classes[_singular(noun)],
         {stem(word) for word in item.claims(cues) if word != noun},
     )
     modifiers = {
@@ -50,9 +54,10 @@ def by_class(item: Accused, candidates: list[Finding], cues: Cues) -> list[Findi
     if len(sorts) > 1 and modifiers:
         of_sort = [f for f in of_sort if _sort(f) == sorts[0] and modifiers & _described(f)] or of_sort
     fitting = [f for f in of_sort if claims <= _described(f)]
-    fitting = [f for f in fitting if modifiers & _described(f)] or fitting
-    distinct = len({f.query.written for f in fitting})
     wanted = next((cues.counts[word] for word in item.words if word in cues.counts), 1)
+    narrowed = [f for f in fitting if modifiers & _described(f)]
+    fitting = narrowed if len({f.query.written for f in narrowed}) >= wanted else fitting
+    distinct = len({f.query.written for f in fitting})
     if distinct < wanted or (not noun.endswith("s") and distinct > 2):
         return []
     # Narrowing must not pass over the very mention that the judge may mean.

@@ -9,12 +9,13 @@ from srcaudit.mentions.items import Quantity
 from srcaudit.sources.passage import Hit
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import SEPARATOR, sentence_around
-from srcaudit.text.words import WORD, letter_words, negated, stem
+from srcaudit.text.words import WORD, alike, letter_words, negated, stem
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CLAUSE = re.compile(r"[;(),]| (?:but|and|while|although|which) ")
 _SIBLINGS = 600
 _SHORT_VALUE = 60
+_DESCRIBING = ("type", "kind", "category", "name", "title")
 _MOST_HITS = 12
 
 
@@ -85,7 +86,16 @@ def words_beside(hit: Hit) -> set[str]:
     if siblings := _siblings(hit):
         values = (field.partition(": ")[2] for field in hit.passage.lower[slice(*siblings)].split(SEPARATOR))
         text += " ".join(["", *(value for value in values if len(value) < _SHORT_VALUE)])
+    if path:
+        # A record's top fields, such as its type, describe all that it holds.
+        top = (p[3] for p in hit.passage.parts if p[0] == doc and p[2] in _DESCRIBING and p[1] == p[2])
+        text += lowered(" ".join(["", *top]))
     return set(map(stem, letter_words(text)))
+
+
+def in_key(hits: Sequence[Hit]) -> bool:
+    """Whether the best hit is a field's name, whose value may deny it, as in `WiFi: no`."""
+    return bool(hits) and (hits[0].evidence()[0].path or "").endswith("~")
 
 
 def _clause(lower: str, start: int, end: int, low: int, high: int) -> str:
@@ -116,7 +126,8 @@ def supported_words(finding: Finding, words: set[str], partners: Sequence[Findin
     best = None
     for hit in _hits(finding):
         if all(_stands_near(other, hit) for other in partners) and (not words or same_force(finding, hit, cues)):
-            beside = words & words_beside(hit)
+            theirs = words_beside(hit) if words else set()
+            beside = {word for word in words if word in theirs or any(alike(word, other) for other in theirs)}
             if finding.item.kind == "number":
                 beside = {word for word in beside if not _rival_is_nearer(hit, word, *_region(hit))}
             best = beside if best is None or len(beside) > len(best) else best

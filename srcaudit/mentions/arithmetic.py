@@ -145,7 +145,11 @@ def _conversions(target: _Target, operands: list[_Operand], at: int, value: Deci
         unit = target.reading.unit
         converted = units.convert(operand.value, operand.unit, unit)
         if converted is not None and abs(operand.at - at) < 120 and (converted < 0) == (value < 0):
-            if target._replace(about=True).equals(converted):
+            ours, _, step = target.reading
+            # People convert loosely: 350 °F is given as 175 °C.
+            if target._replace(about=True).equals(converted) or abs(abs(converted) - ours) < max(
+                min(step, ours / 10), ours / 50
+            ):
                 yield f"{operand.text} in {unit}"
         elif units.compatible(unit, operand.unit) and target.digits > 1 and not (target.year or operand.year):
             if target.equals(operand.value) and (unit == "%" or operand.unit != "%") and target.reading.step < 1:
@@ -225,7 +229,8 @@ def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
     ]
     year, quantity = dated[0][0] if dated else 2001, item.value
     if not isinstance(quantity, Quantity):
-        return next(_date_from(item, near, operands, year), None)
+        own = quantity[0] if item.kind == "date" else None
+        return next(_date_from(item, near, operands, own.year or year if isinstance(own, Day) else year), None)
     if quantity.ordinal or not quantity.shown:
         return None
     operands += [_Operand(Decimal(y), None, k.text, True, k.item.start) for y, k in dated]
@@ -242,6 +247,18 @@ def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
         _runs(target, operands),
     )
     return next((formula for search in searches for formula in search), None)
+
+
+def days_between(item: Item, stated: Item, other: Item) -> bool:
+    """Whether a number of days is exactly the time between two full dates."""
+    if not isinstance(item.value, Quantity) or item.value.readings[0].unit != "day":
+        return False
+    one, two = (
+        _calendar(i, 0) if isinstance(d := i.value[0], Day) and d.day else None
+        for i in (stated, other)
+        if i.kind == "date"
+    )
+    return bool(one and two and one != two and abs((one - two).days) == item.value.readings[0].value)
 
 
 def holds(equation: Equation) -> bool:

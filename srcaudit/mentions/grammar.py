@@ -92,7 +92,7 @@ def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[I
     structured = (
         chained or before in "(+" or digits.count(".") > 1 or (len(word) <= 2 and word and "." in lower[end : end + 4])
     )
-    if (structured or word == "v" or (after == ":" and len(digits) == 2)) and not _is_grouped(digits):
+    if (structured or word == "v" or lower[at + 2 : at + 9 : 3] == ":::") and not _is_grouped(digits):
         item = identifiers.read_structured(text, lower, at, floor)
         if item and not (before in "$€£" and at):
             return [item]

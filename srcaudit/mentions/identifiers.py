@@ -11,6 +11,8 @@ from srcaudit.text.fold import UNSPACED
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
 TOKEN = re.compile(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
 _PROSE_ENDING = re.compile(r"(?:-[a-z]{4,})+$")
+_HOUSEHOLD = frozenset("covid-19 co2 h2o o2 3g 4g 5g 4k 401k".split())
+"""Codes that are everyday words, which an output may use where its source has another word."""
 _HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
 _PHONE = re.compile(
     r"(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,14}(?:[ .-]\d{2,8}){0,5}"
@@ -69,9 +71,12 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if len(word) < 100 and not word.islower() and (ending := _PROSE_ENDING.search(word)):
         word = word[: ending.start()] if any(map(str.isdigit, word[: ending.start()])) else word
     end = start + len(word)
+    if len(word) > 2 and word[-1] == "s" and word[-2].isdigit() and word[:-1].isupper():
+        end -= 1  # a plural, as in `P60s`
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
-    return _item(lower, start, end, "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code")
+    form: Form = "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code"
+    return _item(lower, start, end, form, soft=lower[start:end] in _HOUSEHOLD)
 
 
 def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:

@@ -27,7 +27,7 @@ _NEXT_WORDS = re.compile(
 _SELF_RATING = re.compile(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
 _IDIOM = re.compile(
     r"24[/x-]7(?:/365)?|9[ -]to[ -]5(?! ?[ap]\.?m)|50[/-]50|20/20|1[ -]on[ -]1|1:1|(?:360|180)[ -]degree (?:view|turn)"
-    r"|100% (?:sure|certain|agree|clear)|catch-22|11th hour|1st place to|(?:0|1) ?(?:-|to) ?(?:5|10|100) scale"
+    r"|100% (?:sure|certain|agree|clear)|catch-22|11th hour|7 days (?:a|per) week|(?:0|1) ?(?:-|to) ?(?:5|10|100) scale"
 )
 _SCALE_OF = re.compile(
     r"(?:\d|star|stars|rating|one|two|three|four|five) ?(?:/|out of(?: a possible)?|of a possible) ?$|scale of (?:\d (?:to|-) )?$"

@@ -145,7 +145,7 @@ def _prefix(text: str, lower: str, start: int, floor: int) -> tuple[int, str | N
     if start > floor and (mark := text[start - 1]) in "-+":
         previous = text[start - 2 : start - 1]
         # A dash is a sign only after a gap, and not as a bullet or between the ends of a range.
-        ranged = previous == " " and start - 2 == floor and floor > 0
+        ranged = previous in " \"'" and start - 2 == floor and floor > 0
         if previous in " \t\n(=[:|*~≈,{\"'“/" and not ranged:
             return start - 1, currency, "-" if mark == "-" else "+"
     if (
@@ -197,6 +197,8 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     if special and (special in "/^eEx×*·-" or special.isdigit() or special > "\xb0"):
         exact = _exact_value(text, digits, end)
     tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
+    if tail.unit and len(digits) == 4 and "1500" <= digits <= "2100" and text[end + 1 : tail.end].istitle():
+        tail = Tail(end)  # the 1965 Watts riots
     stop = tail.end
     if tail.unit == "s" and stop == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
         return Item("number", start, stop, _plain(digits, False, ONE, None, False, None), soft=True)

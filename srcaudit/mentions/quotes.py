@@ -28,8 +28,9 @@ _CALLOUT = re.compile(
     r"""[^\w"“'‘.…\[]*(?:\[!|note|tip|warning|important|caution|caveat|summary|answer)|[^\w\s"“*_\[.…]|\*\*|.*[=≈]""",
     re.IGNORECASE,
 )
-_EXAMPLE = re.compile(
-    r"(?:e\.g\.|for example|for instance|something like|(?:could|might|can|to) (?:say|ask|type|write))[ ,:]*$"
+_OWN_WORDS = re.compile(
+    r"(?:e\.g\.|for example|for instance|something like|akin to|(?:could|might|can|to) (?:say|ask|type|write)"
+    r"|(?:the|your) (?:question|query|prompt)(?: of| is)?|answer(?: is| would be)?|[?][\"”] is)[\s,:]*$"
 )
 _KEY = re.compile(r'[{,]\s*"[^"\n]{1,80}"\s*:')
 _FEW_WORDS = 3
@@ -79,7 +80,7 @@ def _quote(text: str, start: int, end: int, soft: bool) -> Item | None:
 
 
 def find_quotes(text: str, lower: str) -> list[Item]:
-    """The quotations of an output. One or two words in marks, and made-up examples, raise no alarm."""
+    """The quotations of an output. A word or two, an example and a restated question raise no alarm."""
     spans = list(quoted_spans(text))
     if not spans and ">" not in text:
         return []
@@ -92,7 +93,7 @@ def find_quotes(text: str, lower: str) -> list[Item]:
         lead = lower[max(start - 30, 0) : start - 1]
         if (inside < len(code) and code[inside][0] < start) or (structured and lead.rstrip()[-1:] in "{[,:"):
             continue
-        found.append(_quote(text, start, end, _EXAMPLE.search(lead) is not None))
+        found.append(_quote(text, start, end, _OWN_WORDS.search(lead) is not None))
     marked = {start for start, _ in spans}
     for block in _BLOCK.finditer(text) if ">" in text else ():
         start, end = block.span(1)

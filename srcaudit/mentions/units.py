@@ -35,7 +35,7 @@ CASED_UNITS = _table(
     Mb: Mb; MB: MB, mb; Gb: Gb; GB: GB, gb; mPa: mPa; MPa: MPa; °C: C; °F: F; l: L, l; nm: nm; Nm: Nm; mm: mm; N: N"""
 )
 UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.", "rub")} | _table(
-    """%: %, percent, per cent, pct, percentage points, percentage point, pp, ppt, prozent, pour cent, por ciento, pc;
+    """%: %, percent, per cent, pct, percentage, percentage points, percentage point, pp, ppt, prozent, pour cent, por ciento, pc;
     bp: bp, bps, basis points, basis point; ‰: ‰; USD: dollar, dollars, us dollars, bucks, 美元, ドル; EUR: euro, euros, 欧元;
     pound: pound, pounds; GBP: pounds sterling; JPY: yen, 円, 日元; CNY: yuan, renminbi, 元; INR: rupee, rupees; KRW: 원;
     RUB: rubles, roubles, руб; CHF: francs; cent: cent, cents, ¢, pence;

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack, cast
 
 from srcaudit.mentions.config import Config
+from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
@@ -44,6 +45,9 @@ def as_audit(data: Inputs | Audit, *, need_flags: bool = True, **options: Unpack
     if isinstance(data, Audit):
         return data
     if saved := saved_audit(data):
+        if ignored := [key for key, value in options.items() if value and key not in ("on_notice", "jobs")]:
+            cause = f"--{ignored[0].replace('_', '-').replace('tool', 'from')} cannot change a saved audit"
+            raise SrcauditError(cause, remedy="Pass the records themselves.")
         return saved
     pipeline, reading = split_options(options)
     return pipeline.audit(data, reading, need_flags=need_flags)

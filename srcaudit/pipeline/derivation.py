@@ -4,14 +4,16 @@ from bisect import bisect_left
 from decimal import Decimal
 
 from srcaudit.crosscheck.findings import Finding
-from srcaudit.mentions.arithmetic import Known, derive, holds
+from srcaudit.mentions.arithmetic import Known, days_between, derive, holds
 from srcaudit.mentions.equations import Equation, find_equations
 from srcaudit.mentions.items import Item, Quantity
 from srcaudit.text.fold import Folded
+from srcaudit.text.sentences import sentence_around
 
 _CONSTANTS = frozenset(map(Decimal, (1, 2, 3, 4, 5, 7, 12, 24, 52, 60, 100, 360, 365, 1000, 1_000_000)))
 _PASSES = 4
 _WINDOW = 40
+_RECORD_REACH = 200
 _MOST_SEARCHES = 400
 _KNOWN = ("present", "echoed", "derived")
 
@@ -52,6 +54,28 @@ def _apply_equations(equations: list[Equation], by_item: dict[Item, Finding], te
     return changed
 
 
+def _from_record(item: Item, near: list[Finding], folded: Folded) -> str | None:
+    """`17 days before the invoice`: the days from a date in the sentence to one that the source gives beside it."""
+    if not _has_unit(item):
+        return None
+    start, end = sentence_around(folded.text, item.start, item.end)
+    for finding in near:
+        for hit in finding.hits[:2] if finding.item.kind == "date" and start <= finding.item.start < end else ():
+            passage = hit.passage
+            dates = [i for i in passage.digit_items if i.kind == "date" and abs(i.start - hit.start) < _RECORD_REACH]
+            stated = next((i for i in dates if i.start == hit.start), None)
+            for other in dates:
+                if (
+                    stated
+                    and days_between(item, stated, other)
+                    and passage.part_at(other.start)[0] == passage.part_at(hit.start)[0]
+                ):
+                    return (
+                        f"days between {finding.query.written} and the source's {passage.text[other.start : other.end]}"
+                    )
+    return None
+
+
 def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
     """Turn absent figures into derived ones where they follow, and drop the constants of written equations."""
     values = [f for f in findings if f.query.by_value]
@@ -77,7 +101,10 @@ def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
                 finding.formula = same.formula
             elif (searches := searches + 1) <= _MOST_SEARCHES and (not item.soft or _has_unit(item)):
                 middle = bisect_left(known, item.start, key=lambda k: k.item.start)
-                finding.formula = derive(item, folded.lower, known[max(middle - _WINDOW, 0) : middle + _WINDOW])
+                near = known[max(middle - _WINDOW, 0) : middle + _WINDOW]
+                finding.formula = derive(item, folded.lower, near) or _from_record(
+                    item, [by_item[k.item] for k in near], folded
+                )
             if finding.formula:
                 finding.status, changed = "derived", True
         if not changed:

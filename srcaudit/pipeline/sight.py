@@ -24,7 +24,8 @@ class Sight:
         self._context = self._reference if judge.saw == "reference" else None
         if judge.context is not None and judge.saw != "source":
             # A stored prompt holds the output too, which vouches for nothing.
-            quoted = len(record.output) > 20 and record.output not in record.reference
+            copies = judge.context.count(record.output) if len(record.output) > 20 else 0
+            quoted = copies > 1 or (copies and record.output not in f"{record.reference} {record.source}")
             self._context = MemorySource.of_text(
                 judge.context.replace(record.output, " ", 1) if quoted else judge.context
             )

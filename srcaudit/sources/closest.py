@@ -13,7 +13,7 @@ from srcaudit.sources.query import Query
 from srcaudit.text.fold import in_word, lowered
 
 _CHUNK = re.compile(r"[\w$-][\w./\\@:#+?=&%()-]*\w\)?")
-_LONGEST = 300
+_LONGEST = 800
 _WINDOW = 2000
 _Scored = tuple[float, int, int]
 
@@ -55,7 +55,7 @@ def _value(query: Query, passage: Passage) -> _Scored | None:
             score = (
                 likeness + len(query.context & surroundings(Hit(passage, item.start, item.end, "value"), NARROW)) / 2
             )
-            if score >= 2 and (not best or score > best[0]):
+            if (score >= 2.5 or likeness == 2 or (likeness > 1 and score >= 2)) and (not best or score > best[0]):
                 best = (score, item.start, item.end)
     return best
 

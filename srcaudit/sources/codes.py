@@ -31,6 +31,8 @@ def _whole(passage: Passage, start: int, end: int, code: Code) -> bool:
         before = " "
     if after == "v" and _ARXIV.fullmatch(code.needle) and _ARXIV_VERSION.match(lower, end):
         after = " "
+    if after == "s" and not in_word(later) and passage.text[start:end].isupper() and passage.text[end] == "s":
+        after = " "
     opens, closes = in_word(lower[start]), in_word(lower[end - 1])
     if (opens and in_word(before)) or (closes and in_word(after)):
         return False

@@ -12,7 +12,7 @@ _ELISION = re.compile(r"\[ ?(?:\.\.\.|…) ?\]|\.(?: ?\.){2,3}|…|\[[^\[\]]{1,6
 _RECASED = re.compile(r"\[(\w{1,3})\](?=\w)|(?<=\w)\[(\w{1,3})\]")
 _WRAPPED = re.compile(r"[^\W\d]-[ \t]*\r?\n\s*$")
 _WRAPS = re.compile(r"-[ \t]*\r?\n\s*[^\W\d]")
-_MEANINGFUL = re.compile(r"[%$€£¥₹]|(?<=\d)[.,](?=\d{1,2}(?!\d))|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
+_MEANINGFUL = re.compile(r"[%$€£¥₹]|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
 _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
@@ -24,7 +24,7 @@ def _breaks_agree(squashed: str, one: dict[int, str], other: dict[int, str]) -> 
     for at in one.keys() ^ other.keys():
         gap = one.get(at) or other[at]
         digits = squashed[at - 1].isdigit() + squashed[at].isdigit()
-        if digits == 2 and gap not in (",", "\u202f"):
+        if digits == 2 and not (gap in (",", "\u202f") and squashed[at : at + 3].isdigit() and at + 3 <= len(squashed)):
             return False
         if (
             not digits

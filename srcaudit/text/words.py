@@ -34,6 +34,7 @@ _tokens = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]").findall
 _ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(128)) + bytes(range(128, 256))
 _NO_CONTEXT = STOP_WORDS | {"00", "000", *"0123456789"}
 _TYPOGRAPHY = "“”‘—…•°€£·"
+_PREFIXES = ("int", "und", "ove", "cou", "tra", "sup", "mic", "con", "com")
 _ENDINGS = (
     "ations",
     "ation",
@@ -90,6 +91,13 @@ def stem(word: str) -> str:
     if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]):
         word = word[:-1]
     return word
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two stems are forms of one word, as in `resubmit` and `resubmission`."""
+    return one == other or (
+        len(one) > 5 and one[:6] == other[:6] and abs(len(one) - len(other)) <= 4 and one[:3] not in _PREFIXES
+    )
 
 
 def content_words(lower: str) -> set[str]:
