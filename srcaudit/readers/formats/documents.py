@@ -72,7 +72,8 @@ def word_document(stream: IO[bytes], name: str, where: str) -> Document:
     docx2python = require("docx2python", "documents", "Reading docx").docx2python
     with reading("docx", where):
         check_size(stream, where)
-        with docx2python(stream, duplicate_merged_cells=False) as content:
+        with docx2python(stream, html=True, duplicate_merged_cells=False) as content:
             rows = [row for table in content.document for row in table]
     lines = (_CELL_GAP.join("\n".join(filter(None, cell)) for cell in row) for row in rows)
-    return Document(id=name, content="\n".join(filter(None, lines)))
+    # Only the markup tells a raised footnote mark from the digits before it.
+    return html_document("\n".join(lines).replace("\n", "<br>"), name)

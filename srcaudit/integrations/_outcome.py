@@ -1,0 +1,58 @@
+"""What every plug-in makes of a result: pass or fail, and why."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from srcaudit.model.results import Mention, Result
+from srcaudit.pipeline.auditor import Auditor
+from srcaudit.readers.options import ReadOptions
+from srcaudit.text.display import count, shorten
+
+NAME = "srcaudit"
+_NO_SOURCE = "There is no source to check the output against: give the case a context, or pass a corpus."
+
+
+def _absent(mention: Mention) -> str:
+    closest = f" (closest: {shorten(mention.closest.text, 60)})" if mention.closest else ""
+    return f"The {mention.kind} {shorten(mention.text, 80)} is not in the source{closest}."
+
+
+def _sentences(result: Result) -> Iterator[str]:
+    yield from dict.fromkeys(map(_absent, result.absent))
+    if not result.absent:
+        checked = sum(mention.status != "unchecked" for mention in result.mentions)
+        yield f"Nothing is absent from the source ({count(checked, 'mention')} checked)."
+    for mention in result.refuted:
+        place = f" The source has: {shorten(mention.evidence[0].snippet, 120)}" if mention.evidence else ""
+        yield f"The judge's charge against {shorten(mention.text, 80)} is refuted.{place}"
+    if result.verdict in ("suspect", "undecided", "confirmed"):
+        yield f"The judge's flag stands. {shorten(result.judge.rationale, 200) if result.judge else ''}".strip()
+    if result.judge:
+        yield f"Verdict: {result.verdict}."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An output passes when nothing is absent and no flag of the judge stands. Without a source it does neither."""
+
+    result: Result
+    passed: bool | None
+
+    @property
+    def reason(self) -> str:
+        return _NO_SOURCE if self.passed is None else "\n".join(_sentences(self.result))
+
+
+class Checker:
+    """Checks one case at a time against one corpus and configuration."""
+
+    def __init__(self, corpus: Any, config: Any) -> None:
+        self._auditor = Auditor(corpus, config, jobs=1)
+
+    def check(self, row: Mapping[str, Any], **options: Unpack[ReadOptions]) -> Outcome:
+        """`row` is the case as its tool would save it, so that a plug-in and an audit of the file read it alike."""
+        (result,) = self._auditor.stream([row], **options)
+        if not result.has_source:
+            return Outcome(result, None)
+        return Outcome(result, not result.absent and result.verdict in ("clean", "artifact", "unjudged"))

@@ -1,0 +1,86 @@
+"""A metric for DeepEval."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from deepeval.errors import MissingTestCaseParamsError
+from deepeval.metrics import BaseMetric
+from deepeval.metrics.utils import copy_metrics
+from deepeval.test_case import LLMTestCase
+
+from srcaudit.integrations._outcome import NAME, Checker
+from srcaudit.mentions.config import Config
+from srcaudit.model.files import PathLike
+
+__all__ = ["SourceMetric"]
+
+
+@contextmanager
+def _recording_failure(judge: BaseMetric) -> Iterator[None]:
+    """A judge that fails has not voted, and the output is still checked."""
+    try:
+        yield
+    except Exception as error:
+        judge.error = str(error) or type(error).__name__
+
+
+def _entry(judge: BaseMetric) -> dict[str, Any]:
+    fields = {name: getattr(judge, name) for name in ("score", "reason", "error", "verbose_logs", "evaluation_model")}
+    return fields | {"name": judge.__name__, "success": not judge.error and judge.is_successful()}
+
+
+class SourceMetric(BaseMetric):  # type: ignore[misc]
+    """Scores 1 when nothing that the output cites is absent from `retrieval_context` (or `context`), and else 0.
+
+    With `judge`, another metric, it runs that too. The judge's flag then scores 0 unless the source refutes it.
+    A test case without a source is one with missing parameters.
+    """
+
+    def __init__(
+        self,
+        judge: BaseMetric | None = None,
+        *,
+        corpus: PathLike | Sequence[PathLike] | None = None,
+        config: Config | PathLike | None = None,
+        _checker: Checker | None = None,
+    ) -> None:
+        self.judge, self.threshold, self.include_reason = judge, 1.0, True
+        # DeepEval builds a copy for each test case from the attributes that this method takes.
+        self._checker = _checker or Checker(corpus, config)
+
+    @property
+    def __name__(self) -> str:
+        return NAME
+
+    def _own_judge(self) -> list[BaseMetric]:
+        """A metric keeps its result in itself, so test cases that run at once cannot share one."""
+        return list(copy_metrics([self.judge])) if self.judge else []
+
+    def _score(self, case: LLMTestCase, judges: list[BaseMetric]) -> float:
+        names = ("input", "actual_output", "expected_output", "retrieval_context", "context")
+        row = {name: getattr(case, name) for name in names} | {"metrics_data": list(map(_entry, judges))}
+        outcome = self._checker.check(row, tool="deepeval", metric=judges[0].__name__ if judges else None)
+        if outcome.passed is None:
+            raise MissingTestCaseParamsError(outcome.reason)
+        self.success, self.reason, self.score = outcome.passed, outcome.reason, float(outcome.passed)
+        self.score_breakdown = {"verdict": outcome.result.verdict}
+        self.evaluation_cost = judges[0].evaluation_cost if judges else None
+        return self.score
+
+    def measure(self, test_case: LLMTestCase, *args: Any, **kwargs: Any) -> float:
+        judges = self._own_judge()
+        for judge in judges:
+            with _recording_failure(judge):
+                judge.measure(test_case)
+        return self._score(test_case, judges)
+
+    async def a_measure(self, test_case: LLMTestCase, *args: Any, **kwargs: Any) -> float:
+        judges = self._own_judge()
+        for judge in judges:
+            with _recording_failure(judge):
+                await judge.a_measure(test_case, *args, **kwargs)
+        return self._score(test_case, judges)
+
+    def is_successful(self) -> bool:
+        return self.error is None and self.score == 1
