@@ -75,6 +75,8 @@ def _measure(
         notices.append(f"No threshold was chosen: {threshold}.")
     if unlabelled := sum(not review_label(r) for r in reviewed):
         notices.append(f"Agreement leaves out {count(unlabelled, 'review')} without `review.flagged`.")
+    if audit.summary.gaps:
+        notices.append("The source looks incompletely logged, so the audit's corrections flag too much.")
     as_judged = agreement.label_agreement(reviewed, lambda r: judge_label(r.judge))
     checked = any(r.verdict not in ("unchecked", "unjudged") and review_label(r) for r in reviewed)
     return Calibration(

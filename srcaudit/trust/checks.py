@@ -61,8 +61,8 @@ def source_check(audit: Audit, fewest: int) -> Check:
     elif summary.gaps:
         gap = summary.gaps[0]
         finding = (
-            f"The source looks incompletely logged: {count(gap.records, 'output')} of {summary.checked:,} cite the "
-            f"like of '{shorten(next(iter(gap.examples), gap.shape), 60)}', which it does not hold."
+            f"The source looks incompletely logged: {gap.records:,} of {summary.checked:,} outputs cite something "
+            f"like '{shorten(next(iter(gap.examples), gap.shape), 60)}', which it does not hold."
         )
         remedy = "Log all that the model was given, or add the ignore rule that `srcaudit audit` prints."
     elif len(judged) < min(fewest, summary.records) or not judged:

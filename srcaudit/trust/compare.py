@@ -71,7 +71,7 @@ def _condition(arm: Arm, rows: Sequence[int], results: Sequence[Result], scores:
         without_tainted=rest,
         citations=fmean(citations(results[row]) for row in rows),
         flagged=rate_of(judge_label(r.judge) == "fail" for r in voted),
-        refuted=rate_of(any(c.status == "refuted" for c in r.charges) for r in flags if r.verdict != "unchecked"),
+        refuted=rate_of(any(c.status == "refuted" for c in r.charges) for r in flags if r.charges),
     )
 
 

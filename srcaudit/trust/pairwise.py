@@ -14,6 +14,7 @@ from srcaudit.readers.load import read_table
 from srcaudit.readers.options import Notify, ReadOptions, silent
 from srcaudit.stats.intervals import Rate, rate, rate_of
 from srcaudit.stats.resampling import bootstrap_means, cluster_totals, sign_flip_test
+from srcaudit.text.display import count
 from srcaudit.trust.requirements import Limit
 from srcaudit.trust.results.calibration import Lean, PairwiseCalibration
 
@@ -70,14 +71,23 @@ def _pair(row: Any, origin: str) -> _Pair:
 
 
 def _read_pairs(data: Any, options: ReadOptions) -> list[_Pair]:
-    pairs, notify = [], options.get("on_notice") or silent
+    pairs, blank, notify = [], [], options.get("on_notice") or silent
     for origin, row in _rows(data, options.get("encoding"), notify):
         try:
-            pairs.append(_pair(row, origin))
+            pair = _pair(row, origin)
         except SrcauditError as error:
             if not options.get("skip_invalid"):
                 raise
             notify(f"skipped {error.where}: {error.cause}")
+            continue
+        if pair.votes or pair.review:
+            pairs.append(pair)
+        else:
+            blank.append(origin)
+    if blank:
+        notify(f"left out {count(len(blank), 'row')} with neither a winner nor a review, first {blank[0]}")
+    if not pairs:
+        raise SrcauditError("the input holds no pairs", "--pairwise", _LAYOUT)
     if not any(pair.review for pair in pairs):
         raise SrcauditError(f"none of {len(pairs):,} pairs has a 'review_winner'", "--pairwise", _LAYOUT)
     if not any(pair.votes for pair in pairs):

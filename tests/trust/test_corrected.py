@@ -69,3 +69,10 @@ def test_what_cannot_be_written_whole_is_not_written(name, words, tmp_path):
     with pytest.raises(SrcauditError, match=words):
         write_corrected(audited(note="x" * 40_000), tmp_path / name)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_audit_writes_the_rows_back(cli, saved, tmp_path):
+    judge = {"flagged": True, "rationale": "INV-1042 is not in the reference."}
+    row = {"id": "r1", "output": "They paid INV-1042.", "source": "INV-1042: paid", "judge": judge, "batch": 7}
+    assert cli("audit", saved([row]), "--corrected", tmp_path / "out.jsonl").exit_code == 0
+    assert lines(tmp_path / "out.jsonl") == [{**row, "verdict": "artifact", "corrected_flag": False}]

@@ -15,7 +15,7 @@ def batch(size=60, start=0, invented=False, **judge):
     rows = []
     for i in range(start, start + size):
         source = f"Invoice INV-{4000 + i} was settled."
-        output = source.replace("INV-4", "INV-7") if invented else source
+        output = f"They settled INV-{(7000 if invented else 4000) + i}."
         rows.append({"id": f"r{i}", "output": output, "source": source, "judge": {"flagged": False, **judge}})
     return rows
 
@@ -208,3 +208,8 @@ def test_bad_options_exit_2(flags, words, cli, saved):
     run = cli("gate", saved(batch(model="m1")), *flags)
     assert run.exit_code == 2
     assert words in run.stderr
+
+
+def test_a_saved_audit_gives_the_same_decision(library, tmp_path):
+    (tmp_path / "audit.json").write_bytes(dumps(library))
+    assert srcaudit.gate(tmp_path / "audit.json") == srcaudit.gate(library)

@@ -38,7 +38,7 @@ def test_the_lean_to_length_is_measured_against_the_reviews():
 
 
 def test_ties_are_votes_and_failures_are_not(cli, saved):
-    path = saved(pairs({"aaa": 1, "tta": 1, "a.a": 1, "..b": 1}))
+    path = saved(pairs({"aaa": 1, "tta": 1, "a.a": 1, "..b": 1, "...": 1}))
     result = srcaudit.calibrate(path, pairwise=True)
     assert (result.accuracy, result.order_agreement, result.unjudged) == (0.6, 1, 3)
     run = cli("calibrate", path, "--pairwise", "--require", "accuracy>=0.7")

@@ -26,7 +26,7 @@ class Condition:
     """Per output."""
     flagged: Rate
     refuted: Rate
-    """Flags with a refuted charge."""
+    """Flags with a refuted charge, of those that have charges."""
 
 
 @dataclass(frozen=True, kw_only=True)
