@@ -21,11 +21,11 @@ The other blocks, any of which may be missing:
 - instructions and question: what the output's author was told and asked.
 - source: all the material that the author was given.
 - passages: stands in for a source that is too long to show, and holds only the parts that bear on this output. A \
-claim that is not in the passages may stand elsewhere in the source. If that would decide the grade, say that the \
-evidence does not suffice.
+claim that is not in the passages may stand elsewhere in the source. If that would decide the grade, and the block \
+evidence does not settle it, say that the evidence does not suffice.
 - reference: a short correct answer. It is not the source, and an output may rightly say more.
-- evidence: a mechanical search of the whole source for the output's identifiers, figures, dates, quotations and \
-names. Do not call an item missing that was found. Being found does not show that it is used correctly: read what \
+- evidence: a mechanical search of the whole source for the output's identifiers, figures, dates and \
+quotations. Do not call an item missing that was found. Being found does not show that it is used correctly: read what \
 the source says of it. An item that was not found may still be a fair paraphrase or calculation."""
 
 _MOST_EVIDENCE = 60

@@ -123,6 +123,7 @@ class Client:
             self._drain(running, 0, batch)
             return [answer.result() for answer in answers]
         except KeyboardInterrupt:
+            pool.shutdown(wait=False, cancel_futures=True)
             self._on_notice("waiting for the calls under way, so that the log keeps them")
             raise
         finally:

@@ -88,7 +88,8 @@ class Grader:
     def prompt(self, blocks: Mapping[str, str]) -> Prompt:
         """The prompt for the output and for those other blocks that are not empty."""
         shown = {name: text for name, text in blocks.items() if text or name == "output"}
-        return replace(self._frame, user=fence(shown))
+        # Asked again after the data, so that the last word is not the candidate's.
+        return replace(self._frame, user=f"{fence(shown)}\n\n{_request(self._rubric)}")
 
     def call(self, task: str, id: str, blocks: Mapping[str, str]) -> Call[Grade]:
         """The call that grades the block `output`."""
@@ -110,19 +111,23 @@ class Grader:
 
 
 def _system(rubric: Rubric, guide: str) -> str:
-    shape = ", ".join(
-        f'{json.dumps(c.id, ensure_ascii=False)}: {{"reason": "...", "{"score" if c.threshold else "ruling"}": ...}}'
-        for c in rubric.criteria
-    )
     parts = [
         f"You grade the text in the block named output. {FENCE_RULE}",
         guide,
         rubric.instructions,
         "Grade each criterion by itself: a fault under one must not lower another.",
         *map(_describe, rubric.criteria),
-        f"Reply with one JSON object and nothing else, each reason before its grade:\n{{{shape}}}",
+        _request(rubric),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _request(rubric: Rubric) -> str:
+    shape = ", ".join(
+        f'{json.dumps(c.id, ensure_ascii=False)}: {{"reason": "...", "{"score" if c.threshold else "ruling"}": ...}}'
+        for c in rubric.criteria
+    )
+    return f"Reply with one JSON object and nothing else, each reason before its grade:\n{{{shape}}}"
 
 
 def _describe(criterion: Criterion) -> str:

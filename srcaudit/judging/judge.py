@@ -4,7 +4,7 @@ import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Unpack, get_args
+from typing import Unpack, get_args
 
 from srcaudit.judging.briefing import BLIND_GUIDE, SIGHTED_GUIDE, Briefing, Shown, Window, brief_blind, brief_sighted
 from srcaudit.judging.client import Call, Client, Usage
@@ -17,9 +17,9 @@ from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import VERDICTS
 from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.api import AuditOptions
-from srcaudit.pipeline.auditor import Auditor
-from srcaudit.readers.load import read_records
-from srcaudit.readers.options import Inputs, ReadOptions, silent
+from srcaudit.pipeline.api import split_options as split_audit_options
+from srcaudit.pipeline.pipeline import Pipeline
+from srcaudit.readers.options import Inputs, silent
 from srcaudit.readers.records import record_to_row
 from srcaudit.text.display import count
 
@@ -87,19 +87,18 @@ def judge(
     grader = Grader(client, criteria, BLIND_GUIDE if blind else SIGHTED_GUIDE)
     room = Window(window - reply_tokens, lambda blocks: grader.prompt(blocks).tokens)
 
-    reading: dict[str, Any] = {key: rest.pop(key) for key in ReadOptions.__optional_keys__ if key in rest}
-    auditor = Auditor(**rest)
+    pipeline, reading = split_audit_options(rest)
     # All input is read before the first call, so that a bad last line costs nothing.
-    records = list(read_records(data, need_flags=bool(verdicts), **reading))
+    records = [record for _, record in pipeline.read(data, reading, need_flags=bool(verdicts))]
     if not records:
         raise SrcauditError("there are no records to judge", remedy="Give a file with at least one.")
     chosen = list(range(len(records)))
     if verdicts:
-        chosen = [number for number, result in enumerate(auditor.stream(records)) if result.verdict in verdicts]
+        chosen = [number for number, result in enumerate(pipeline.stream(records)) if result.verdict in verdicts]
     subjects = [records[number] for number in chosen]
     if blind and (bare := sum(not record.reference for record in subjects)):
         on_notice(f"{count(bare, 'record')} without a reference: a blind judge sees only the question and the output")
-    briefings = (brief_blind(r, room) for r in subjects) if blind else _sighted(subjects, auditor, room, criteria)
+    briefings = (brief_blind(r, room) for r in subjects) if blind else _sighted(subjects, pipeline, room, criteria)
 
     judged = []
     for number, (briefing, grade) in zip(chosen, _grade(subjects, briefings, grader, client), strict=True):
@@ -127,11 +126,11 @@ def _verdicts(only: str | Iterable[str] | None) -> set[str]:
     return verdicts
 
 
-def _sighted(records: Sequence[Record], auditor: Auditor, window: Window, rubric: Rubric) -> Iterator[Briefing]:
+def _sighted(records: Sequence[Record], pipeline: Pipeline, window: Window, rubric: Rubric) -> Iterator[Briefing]:
     # Audited without the earlier judgement, whose accusations must not colour the evidence.
-    results = auditor.stream(replace(record, judge=None) for record in records)
+    results = list(pipeline.stream(replace(record, judge=None) for record in records))
     for record, result in zip(records, results, strict=True):
-        passages = functools.partial(auditor.passages, record, result)
+        passages = functools.partial(pipeline.passages, record, result)
         yield brief_sighted(record, result, passages, window, rubric.needs_source)
 
 

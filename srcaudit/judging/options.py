@@ -84,6 +84,9 @@ class Settings:
             return self.model
         if self.model_command:
             return CommandBackend(self.model_command, self.model, self.timeout, self.key)
+        if self.dry_run and not self.server:
+            # Counting needs no model, and a dry run never calls its back end.
+            return CommandBackend("", self.model or "none", self.timeout, self.key)
         if not self.model:
             raise SrcauditError("no model is named", remedy="Pass --base-url URL and --model NAME, or --model-command.")
         if not self.server:
