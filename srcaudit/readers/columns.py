@@ -162,8 +162,11 @@ def plan_columns(
         taken = any(key.startswith(f"{field}.") for key in plan)
         if not taken and (column := field if own else _pick(columns, usual) or ""):
             plan[field] = column
-    if scores_only and (subject := _pick(columns, SUBJECT_NAMES)):
-        plan["id"] = subject
+    if scores_only:
+        # Here `id` is the score's own, and `source` says who gave it.
+        plan.pop("source", None)
+        if subject := _pick(columns, SUBJECT_NAMES):
+            plan["id"] = subject
     for field in ("messages", "steps"):
         if field in plan and plan[field] != field:
             lists = [decode(value) for value in _values(plan[field], rows)]

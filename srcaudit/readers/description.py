@@ -60,7 +60,7 @@ def describe_reading(survey: Survey, taken: Plan, flat: Row, layout: Row, *, cel
     if not (cells or renamed or survey.metric):
         return None
     fields = []
-    for field in (*_SHOWN, *(field for field in taken if field.startswith("review."))):
+    for field in (*_SHOWN, *(field for field in taken if field.startswith("review.") and taken[field] != field)):
         if field in taken and (field not in ("id", "question", "reference") or not survey.tool):
             others = rivals(field, flat, taken) if field in ("output", "source") else []
             aside = f" (not {', '.join(others)}; --map {field}=... chooses)" if others else ""

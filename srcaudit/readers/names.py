@@ -50,7 +50,7 @@ RULING_NAMES = {
 JUDGE_NAMES = {**RULING_NAMES, "score": _names("score rating"), "claims": _names("claims statements")}
 CLAIM_NAMES = {**RULING_NAMES, "text": _names("text claim statement sentence")}
 SUBJECT_NAMES = _names("trace_id run_id span_id observation_id")
-"""In a table of scores, the column that names what was scored. Its `id` is the score's own."""
+"""In a table of scores, the column that names what was scored."""
 JUDGE_PREFIXES = _names("judge llm_judge grader evaluator eval evaluation")
 REVIEW_PREFIXES = _names("review human reviewer annotator")
 TEXT_NAMES = frozenset(name for names in RECORD_NAMES.values() for name in names)

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -22,6 +22,7 @@ from srcaudit.text.display import shorten
 
 HEAD = 200
 """How many rows are read ahead to recognise a layout."""
+_JUDGEMENT = ("judge.flagged", "judge.passed", "judge.label", "judge.score", "judge.rationale")
 _METRIC_COLUMNS = ("annotationname", "metric", "metricname", "scorer")
 
 
@@ -120,9 +121,14 @@ class Survey:
         if self.asked:
             self.metric = find_metric(self.asked, self.metrics) or find_metric(self.asked, self.columns * is_table)
         elif not (is_table and self._has_own_judge()):
-            self.metric = self._ruled_metric() or best_metric(self.metrics)
+            rule = self.options.get("flag_if")
+            self.metric = self._metric_read_by(FlagRule(rule).fields if rule else ()) or best_metric(self.metrics)
             if self.metric_column and not self.metric:
                 self.metric = next(iter(self.metrics))
+        else:
+            mapped = [p for f, path in self.paths.items() if f in _JUDGEMENT for p in paths_in(f, path)]
+            owners = {self._metric_read_by([path]) for path in mapped}
+            self.metric = owners.pop() if len(owners) == 1 else None
 
     def _has_own_judge(self) -> bool:
         flat = [self.flatten(row) for row in self.examples]
@@ -131,11 +137,9 @@ class Survey:
             {"judge.rationale", "judge.claims.text"} & self.paths.keys()
         )
 
-    def _ruled_metric(self) -> str | None:
-        """The metric that `--flag-if` reads. Its flag must not be paired with another judge's rationale."""
-        rule = self.options.get("flag_if")
-        fields = FlagRule(rule).fields if rule else ()
-        names = [name for field in fields for name in (field, re.sub(r"[._/][A-Za-z]+$", "", field))]
+    def _metric_read_by(self, paths: Iterable[str]) -> str | None:
+        """The metric that `--flag-if` or `--map` reads. Its flag must not be paired with another judge's rationale."""
+        names = [name for path in paths for name in (path, re.sub(r"[._/][A-Za-z]+$", "", path))]
         return next(filter(None, (find_metric(name, self.metrics) for name in names)), None)
 
     @property

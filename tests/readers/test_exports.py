@@ -130,6 +130,11 @@ def test_an_inspect_agent_has_its_tool_results_for_a_source(exports, read):
     assert (record.id, record.source) == ("case-1:epoch-2", [{"id": "find:1", "text": "found"}])
 
 
+def test_who_gave_a_score_is_not_taken_for_the_source(exports, read):
+    records = read(exports / "langfuse/traces.csv", join=exports / "langfuse/scores.csv", flag_if="score>0.5")
+    assert [(record.source, record.judge.flagged) for record in records[:5]] == [(None, flag) for flag in FLAGS[:5]]
+
+
 def test_from_names_a_tool_or_none(exports, read, refusal):
     assert "not as Inspect writes it" in refusal(exports / "outputs.csv", tool="inspect")
     assert read(exports / "phoenix/legacy_run_evals_joined.csv", tool="table", flag_if="score>0")[0].source is None

@@ -202,6 +202,7 @@ def test_one_of_several_judges_is_chosen(read, refusal):
     assert read([WIDE], map=PATHS, metric="strict")[0].judge == strict
     assert read([WIDE], map=[*PATHS, "judge=strict"])[0].judge == strict
     assert read([WIDE], map=PATHS, flag_if="strict.pass==false")[0].judge == strict
+    assert read([WIDE], map=[*PATHS, "judge.passed=strict.pass"])[0].judge == strict
     faith = read([WIDE], map=PATHS, metric="faith", flag_if="score<1")[0].judge
     assert faith == Judgement(flagged=True, score=0.8, rationale="thin")
     assert "can be: faith, strict" in refusal([WIDE], map=PATHS, metric="other")

@@ -45,7 +45,7 @@ def _metric(name: str, result: Any, cause: Any, row: Row) -> Metric:
     # The hallucination evaluator stopped reading `context` when it began to minimize.
     blind = name == "correctness" or (name == "hallucination" and direction == "minimize")
     if blind:
-        judge["context"] = as_text(row.get("input"))
+        judge |= {"context": as_text(row["input"])} if "input" in row else {"saw": "reference"}
     elif name in ("faithfulness", "hallucination") and "error" not in judge:
         judge["saw"] = "source"
     remark = f"reads only 'input' and 'output'. Unless 'input' holds the source, it {BLIND}" if blind else ""
