@@ -12,7 +12,7 @@ from srcaudit.crosscheck.findings import Finding
 from srcaudit.mentions.grammar import scan_digits, scan_words
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Code, Item, Quantity
-from srcaudit.sources.passage import Passage
+from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query
 from srcaudit.sources.wording import find_wording
 from srcaudit.text.fold import Folded
@@ -93,7 +93,7 @@ class Output:
             if hit.match != "rounded" and not hit.doubt
         ]
         hits = [hit for hit in hits if scope[0] <= hit.start < scope[1]] or hits
-        found = [f for hit in hits for f in self.within((hit.start, hit.end)) if f.item.kind not in ("quote", "name")]
+        found = [f for hit in hits for f in self.within((hit.start, hit.end)) if _is_named_by(f, hit, item)]
         found += [
             f for f in self.findings if f.step is not None and f.query.written == folded.text[item.start : item.end]
         ]
@@ -108,6 +108,21 @@ class Output:
             for f in self.within(scope)
             if f.item.kind == "name" and word in letter_words(self.folded.lower[f.item.start : f.item.end])
         ]
+
+
+def _is_named_by(finding: Finding, hit: Hit, item: Item) -> bool:
+    """A year names the date that it stands in, but not a file name that happens to hold it."""
+    if finding.item.kind in ("identifier", "tag"):
+        return (
+            item.kind == "identifier"
+            or hit.end - hit.start >= (finding.item.end - finding.item.start) / 2
+            or _is_section(finding)
+        )
+    return finding.query.by_value
+
+
+def _is_section(finding: Finding) -> bool:
+    return isinstance(finding.item.value, Code) and finding.item.value.form == "section"
 
 
 def _values(folded: Folded, start: int, end: int) -> list[Item]:

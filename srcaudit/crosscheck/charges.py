@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from srcaudit.crosscheck.accused import Accused, Output, Span, listed_items, sentence_items
-from srcaudit.crosscheck.classes import by_class, by_label, by_wording
+from srcaudit.crosscheck.classes import by_class, by_label, by_wording, labelled_figures
 from srcaudit.crosscheck.clauses import Clause, read_clauses
 from srcaudit.crosscheck.cues import Cues, cues_for
 from srcaudit.crosscheck.findings import Finding
@@ -129,6 +129,11 @@ class _Reading:
         listing = sum(bool(item.findings) for item in items) != 1 or len(self._specific(items)) > 1
         candidates = [f for f in self._output.within(self._scope) if f not in self._praised and not f.seen_by_judge]
         for item in items:
+            if item.findings:
+                for figure, label in labelled_figures(item, candidates):
+                    drafts.append(
+                        _draft(text, item.text, [figure], _rule(Accused(item.text, [figure], label), self.cues))
+                    )
             if item.findings or item.stray:
                 drafts.append(_draft(text, item.text, item.findings, _rule(item, self.cues)))
             elif item.introduces and not item.claims(self.cues) and item is not items[-1]:

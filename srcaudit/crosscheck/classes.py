@@ -1,6 +1,7 @@
 """Accusations that name no value: `both part numbers`, `the gross margin`, `outdoor seating`."""
 
 import re
+from collections.abc import Iterator
 
 from srcaudit.crosscheck.accused import Accused, Output, Span
 from srcaudit.crosscheck.cues import Cues
@@ -8,7 +9,7 @@ from srcaudit.crosscheck.findings import Finding
 from srcaudit.crosscheck.support import words_beside
 from srcaudit.mentions.items import Clock
 from srcaudit.text.sentences import sentence_around
-from srcaudit.text.words import STOP_WORDS, letter_words, stem, stems
+from srcaudit.text.words import STOP_WORDS, content_words, letter_words, stem, stems
 
 _LABEL_REACH = 30
 _LABEL_WORDS = 3
@@ -72,6 +73,17 @@ def by_label(item: Accused, candidates: list[Finding], cues: Cues) -> list[Findi
         return []
     near = [f for f in candidates if f.item.kind == "number" and not f.item.soft and claims <= _around(f, _LABEL_REACH)]
     return near if len({f.query.written for f in near}) == 1 else []
+
+
+def labelled_figures(item: Accused, candidates: list[Finding]) -> Iterator[tuple[Finding, list[str]]]:
+    """The figures of `Label: value` lines whose whole label an item repeats in place of the value, with the label."""
+    said = set(map(stem, item.words))
+    for finding in candidates:
+        line = finding.query.folded.lower[max(finding.item.start - 60, 0) : finding.item.start].rpartition("\n")[2]
+        if finding.item.kind == "number" and finding not in item.findings and line.rstrip(" *").endswith((":", "|")):
+            label = sorted(content_words(line))
+            if len(label) > 1 and said.issuperset(map(stem, label)):
+                yield finding, label
 
 
 def by_wording(item: Accused, output: Output, scope: Span, cues: Cues) -> list[Finding]:

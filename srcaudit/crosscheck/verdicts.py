@@ -12,7 +12,7 @@ def verdict(judge: Judgement, findings: Sequence[Finding], charges: Sequence[Dra
     """What the audit makes of a judgement on an output that has a source. No charges means no rationale to go by."""
     absent = any(f.status == "absent" for f in findings)
     if not judge.flagged:
-        return "missed" if absent and judge.kind == "hallucination" else "clean"
+        return "missed" if absent else "clean"
     statuses = {charge.status for charge in charges}
     if "upheld" in statuses or (absent and not charges):
         return "confirmed"

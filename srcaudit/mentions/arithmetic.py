@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 from typing import NamedTuple
 
 from srcaudit.mentions import units
 from srcaudit.mentions.equations import Equation, signed
 from srcaudit.mentions.items import Clock, Day, Item, Quantity, Reading
 
-_NEAREST = 14
+_NEAREST = 18
 _REACH = 1500
 _CUES = {
     "+": re.compile(
@@ -48,6 +48,7 @@ class _Operand(NamedTuple):
     text: str
     year: bool
     at: int
+    scale: Decimal = Decimal(1)
 
 
 class _Target(NamedTuple):
@@ -218,9 +219,20 @@ def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
         (k for k in known if abs(k.item.start - item.start) < _REACH), key=lambda k: abs(k.item.start - item.start)
     )
     distinct = {k.text: k for k in reversed(near)}
-    near = [k for k in near if distinct[k.text] is k][:_NEAREST]
+    near = [k for k in near if distinct[k.text] is k]
+    # A share is of the total, however far down the table that stands.
+    largest = max(
+        near,
+        key=lambda k: (
+            k.item.value.readings[0].value
+            if isinstance(k.item.value, Quantity) and k.item.value.readings[0].unit in units.CURRENCIES
+            else 0
+        ),
+        default=None,
+    )
+    near = near[:_NEAREST] + ([largest] if largest and largest not in near[:_NEAREST] else [])
     operands = [
-        _Operand(signed(value), value.readings[0].unit, k.text, value.year, k.item.start)
+        _Operand(signed(value), value.readings[0].unit, k.text, value.year, k.item.start, _scale(value))
         for k in near
         if isinstance(value := k.item.value, Quantity) and value.readings[0].value and not value.ordinal
     ]
@@ -234,6 +246,7 @@ def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
     if quantity.ordinal or not quantity.shown:
         return None
     operands += [_Operand(Decimal(y), None, k.text, True, k.item.start) for y, k in dated]
+    target_scale = _scale(quantity)
     written = (quantity.digits or f"{quantity.shown:.0f}").replace(",", "")
     digits = len(written.replace(".", "").lstrip("0") if "." in written else written.strip("0"))
     lead = lower[max(item.start - 70, 0) : item.start]
@@ -246,7 +259,18 @@ def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
         _pairs(target, operands, item.start),
         _runs(target, operands),
     )
-    return next((formula for search in searches for formula in search), None)
+    formula = next((formula for search in searches for formula in search), None)
+    if formula or digits < 2 or len({o.scale for o in operands if o.unit != "%" and not o.year} | {target_scale}) < 2:
+        return formula
+    # In a table headed `$M`, `55,893` and `$66,608M` are on one scale.
+    bare = [o._replace(value=o.value / o.scale) for o in operands]
+    value, unit, step = target.reading
+    target = target._replace(reading=Reading(value / target_scale, unit, step / target_scale))
+    return next(chain(_pairs(target, bare, item.start), _runs(target, bare)), None)
+
+
+def _scale(quantity: Quantity) -> Decimal:
+    return quantity.readings[0].value / quantity.shown if quantity.scaled and quantity.shown else Decimal(1)
 
 
 def days_between(item: Item, stated: Item, other: Item) -> bool:
@@ -276,7 +300,8 @@ def holds(equation: Equation) -> bool:
     ) or not equation.value.is_finite():
         return False
     return any(
-        abs(abs(equation.value.scaleb(power)) - value) <= step / 2 + equation.error.scaleb(power) + value.scaleb(-20)
+        abs(abs(equation.value.scaleb(power)) - value)
+        <= step * (1 if len(result.digits) > 4 else Decimal("0.55")) + equation.error.scaleb(power) + value.scaleb(-20)
         for value, _, step in result.readings
         for power in powers
     )

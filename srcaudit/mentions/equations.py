@@ -15,6 +15,7 @@ _SYMBOL = re.compile(
     r"|(?P<minus>-)|(?P<power>\^)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<word>[^\W\d_]+)|(?P<stop>[\n|:;,.—])"
 )
 _LABEL = re.compile(r"\([^()=+×/]*[a-z][^()=+×/]*\)")
+_GOES_ON = re.compile(r"\n[\s\\]{0,12}[=≈]")
 _MOST_TOKENS = 120
 _Token = tuple[str, Item | None]
 
@@ -99,7 +100,7 @@ def _tokens(lower: str, numbers: Sequence[Item]) -> Iterator[_Token]:
     at = max(numbers[0].start - 40, 0)
     for item in (*numbers, None):
         gap = _LABEL.sub(" ", _LATEX.sub(" ", lower[at : item.start if item else at + 4]))
-        symbols = [match.lastgroup or "" for match in _SYMBOL.finditer(gap.replace("\n=", "=").replace("\n≈", "="))]
+        symbols = [match.lastgroup or "" for match in _SYMBOL.finditer(_GOES_ON.sub("=", gap).replace("\n- ", "\n"))]
         # A word or two may name what is counted: `3 weeks × 0.5% per week`.
         named = symbols.count("word") <= 3 and bool({"equals", "times", "over", "plus", "minus"} & set(symbols))
         yield from ((kind if kind != "word" else "stop", None) for kind in symbols if kind != "word" or not named)

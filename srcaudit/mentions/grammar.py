@@ -22,6 +22,8 @@ REACH = 24
 
 _DIGIT = re.compile(f"[0-9{numbers.GLYPHS}]")
 _HEAD = regex.compile(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
+_TABLE_FIGURE = re.compile(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
+"""Text taken from a PDF runs a row's label into its first figure: `Inventories11,461`."""
 _NEXT_WORD = re.compile(r"[ .-]?([a-z]*)")
 _NO_CODE = frozenset(
     """mid pre post under over top sub early late non no approx p pp x to and or of age aged ages about around circa ca
@@ -43,6 +45,8 @@ def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | Non
     start, head = match.start(), lower[match.start() : at].rstrip("-./#")
     mark = text[at - 1]
     if mark in "./" and not text[start : at - 1].isupper():
+        return None
+    if mark.islower() and head.isalpha() and len(head) > 2 and _TABLE_FIGURE.match(text, at):
         return None
     if head in ("q", "fy", "cy") and (period := dates.read_period(lower, start)):
         return period

@@ -11,7 +11,7 @@ from srcaudit.text.fold import UNSPACED
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
 TOKEN = re.compile(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
 _PROSE_ENDING = re.compile(r"(?:-[a-z]{4,})+$")
-_HOUSEHOLD = frozenset("covid-19 co2 h2o o2 3g 4g 5g 4k 401k".split())
+_HOUSEHOLD = frozenset("covid-19 co2 h2o o2 3g 4g 5g 4k 401k h1 h2".split())
 """Codes that are everyday words, which an output may use where its source has another word."""
 _HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
 _PHONE = re.compile(
@@ -76,7 +76,7 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
     form: Form = "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code"
-    return _item(lower, start, end, form, soft=lower[start:end] in _HOUSEHOLD)
+    return _item(lower, start, end, form, soft=lower[start:end].partition("/")[0] in _HOUSEHOLD)
 
 
 def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:

@@ -39,7 +39,7 @@ _UNFOUND_AFTER = re.compile(
     r"(?:\w+ly )?(?:find|locate|see|verify|confirm|identify|determine|retrieve|have (?:any )?(?:information|data|access))"
     r"|(?:do|does|did) ?n[o']t (?:\w+ly )?(?:mention|contain|include|provide|list|specify|state|cover|show)(?= )(?P<of_source>)"
     r"|\bno (?:\w+ )?(?:mention|record|records|information|data|reference|references|results?|entry|match|sign|trace) (?:of|for|on|about|to|regarding)"
-    r"|\bfound no\b"
+    r"|\bfound no\b|(?:^|\bthere (?:is|was) )\W*no \W*$"
 )
 _UNFOUND_BEFORE = re.compile(
     r"(?:is|are|was|were|could|can) ?n[o']t (?:be )?(?:\w+ly )?(?:found|located|mentioned|(?:listed|included|present|available|provided|stated|shown|disclosed) in)"
@@ -93,6 +93,8 @@ def is_noise(lower: str, item: Item) -> bool:
         return markup or value.needle in _EVERYDAY_CODES or value.needle == "24/7/365"
     if not isinstance(value, Quantity):
         return lower[item.start : item.end] == "1:1"
+    if value.digits == "000":
+        return True
     if value.year:
         return False
     words = lead.rstrip(" #").rsplit(None, 1)

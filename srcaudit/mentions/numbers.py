@@ -35,6 +35,7 @@ _MORE = re.compile(r"([ /-][a-z]+)( [a-z]+)?")
 _CURRENCY = re.compile(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
 _RANGE = re.compile(r"( ?- ?|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
 _SMALLER = re.compile(r"([0-9]{1,4})([万萬千만천]?)")
+_CODE_GOES_ON = re.compile(r"_\w|-[A-Z](?![\w.])")
 _ORDINALS = frozenset(("st", "nd", "rd", "th"))
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
@@ -197,12 +198,20 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     if special and (special in "/^eEx×*·-" or special.isdigit() or special > "\xb0"):
         exact = _exact_value(text, digits, end)
     tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
-    if tail.unit and len(digits) == 4 and "1500" <= digits <= "2100" and text[end + 1 : tail.end].istitle():
+    if (
+        tail.unit
+        and len(digits) == 4
+        and "1500" <= digits <= "2100"
+        and (text[end + 1 : tail.end].istitle() or lower[end + 1 : tail.end] == "year")
+    ):
         tail = Tail(end)  # the 1965 Watts riots
     stop = tail.end
     if tail.unit == "s" and stop == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
         return Item("number", start, stop, _plain(digits, False, ONE, None, False, None), soft=True)
-    if in_word(lower[stop : stop + 1]) and in_word(lower[stop - 1]):
+    if _CODE_GOES_ON.match(text, stop) and not currency and (stop == end or text[stop] == "_"):
+        return None
+    next_row = len(digits) > 3 and not digits.isdigit() and text[stop : stop + 3].istitle()
+    if in_word(lower[stop : stop + 1]) and in_word(lower[stop - 1]) and not next_row:
         word, _, after = _word(lower, stop)
         if (
             stop > end

@@ -86,18 +86,12 @@ def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
     for _ in range(_PASSES):
         changed = _apply_equations(equations, by_item, folded.text)
         known = [Known(f.item, f.query.written) for f in values if f.status in _KNOWN]
-        results = {
-            (f.item.value.readings[0], f.item.value.sign == "-"): f
-            for f in values
-            if f.formula and isinstance(f.item.value, Quantity)
-        }
+        results = {_figure(f.item): f for f in values if f.formula}
         for finding in values if known else ():
             item = finding.item
             if finding.status in _KNOWN or finding.note or item in constants:
                 continue
-            if isinstance(item.value, Quantity) and (
-                same := results.get((item.value.readings[0], item.value.sign == "-"))
-            ):
+            if same := results.get(_figure(item)):
                 finding.formula = same.formula
             elif (searches := searches + 1) <= _MOST_SEARCHES and (not item.soft or _has_unit(item)):
                 middle = bisect_left(known, item.start, key=lambda k: k.item.start)
@@ -110,6 +104,15 @@ def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
         if not changed:
             break
     return [f for f in findings if f.item not in constants] if constants else findings
+
+
+def _figure(item: Item) -> object:
+    """What a repeat of a worked-out figure shares with it. A figure of several digits may drop its unit or sign."""
+    value = item.value
+    if not isinstance(value, Quantity):
+        return value
+    first = value.readings[0]
+    return (first.value, first.unit == "%") if len(value.digits.strip("0.,")) > 2 else (first, value.sign == "-")
 
 
 def _has_unit(item: Item) -> bool:

@@ -26,9 +26,7 @@ class Sight:
             # A stored prompt holds the output too, which vouches for nothing.
             copies = judge.context.count(record.output) if len(record.output) > 20 else 0
             quoted = copies > 1 or (copies and record.output not in f"{record.reference} {record.source}")
-            self._context = MemorySource.of_text(
-                judge.context.replace(record.output, " ", 1) if quoted else judge.context
-            )
+            self._context = MemorySource(judge.context.replace(record.output, " ", 1) if quoted else judge.context)
 
     def mark(self, finding: Finding) -> Finding:
         """Say of a mention whether the judge's context and the reference hold it."""

@@ -31,8 +31,12 @@ _HEDGE = re.compile(
 )
 _CELL = re.compile(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
 _PAST_THE_NUMBER = re.compile(r"\)?(?:\s*(?:$|[\n|\t$(\d\x1e])|  )")
+_BESIDE_A_NUMBER = re.compile(r"\)? +[$(]{0,2}\d")
+_PERCENT_CELL = re.compile(r"\d\)?\s?%\)?\s+\(?\d")
+_FIGURE = re.compile(r"\d[\d,.]+")
 _HUNDRED = Decimal(100)
 NO_SCALE = "the source gives this figure without a scale"
+NO_PERCENT = "the source gives this figure without a percent sign, in a table of percents"
 COARSE = "it matches only when rounded to one digit"
 
 
@@ -103,25 +107,18 @@ class Amount:
         if theirs.year or theirs.ordinal or not theirs.digits:
             return
         if ours.unit == "%":
-            if (
-                not unit
-                and not theirs.scaled
-                and ours.value * 50 <= value <= ours.value * 200
-                and _is_labelled_percent(passage, item)
-            ):
-                yield Reading(value / _HUNDRED, "%", step / _HUNDRED), None
+            if not unit and not theirs.scaled and ours.value * 50 <= value <= ours.value * 200:
+                if _is_labelled_percent(passage, item):
+                    yield Reading(value / _HUNDRED, "%", step / _HUNDRED), None
+                elif _is_among_percents(passage, item):
+                    yield Reading(value / _HUNDRED, "%", step / _HUNDRED), NO_PERCENT
         elif theirs.scaled:
             for scale in self.tabled if value > ours.value * 500 else ():
                 yield Reading(value / scale, unit, step / scale), None
         elif ours.value > value * 500 and (not unit or unit in CURRENCIES):
             for scale in passage.scales:
                 yield Reading(value * scale, unit, step * scale), None
-            if (
-                self.quantity.scaled
-                and not passage.scales
-                and len(theirs.digits.strip("0.,")) >= 3
-                and _is_cell(passage, item)
-            ):
+            if self.quantity.scaled and not passage.scales and _may_lack_scale(passage, item, theirs):
                 for power in (3, 6):
                     yield Reading(value.scaleb(power), unit, step.scaleb(power)), NO_SCALE
 
@@ -168,9 +165,9 @@ def implied_values(passage: Passage, item: Item, quantity: Quantity) -> list[Dec
     value, unit, _ = quantity.readings[0]
     if quantity.digits and not (quantity.year or quantity.scaled) and (not unit or unit in CURRENCIES):
         values += [value * scale for scale in passage.scales]
-        if _is_cell(passage, item):
+        if _may_lack_scale(passage, item, quantity):
             values += [value.scaleb(3), value.scaleb(6)]
-        if not unit and _is_labelled_percent(passage, item):
+        if not unit and (_is_labelled_percent(passage, item) or _is_among_percents(passage, item)):
             values.append(value / _HUNDRED)
     return values
 
@@ -183,12 +180,30 @@ def _is_labelled_percent(passage: Passage, item: Item) -> bool:
     return cell and _PERCENT_LABEL.search(re.sub(r"\d ?%", "", label)) is not None
 
 
-def _is_cell(passage: Passage, item: Item) -> bool:
+def _is_among_percents(passage: Passage, item: Item) -> bool:
+    """Financial tables print the percent sign on their first row only."""
     lower = passage.lower
-    return bool(
-        _PAST_THE_NUMBER.match(lower, item.end)
-        and (lower[item.start] == "$" or _CELL.search(lower[max(item.start - 6, 0) : item.start]))
+    return (
+        "." in lower[item.start : item.end]
+        and _is_cell(passage, item)
+        and bool(_PERCENT_CELL.search(lower, max(item.start - 600, 0), item.start))
     )
+
+
+def _is_cell(passage: Passage, item: Item) -> bool:
+    """Whether a number stands by itself, or in a row of numbers, rather than in a sentence."""
+    lower = passage.lower
+    lead = lower[max(item.start - 6, 0) : item.start]
+    if _BESIDE_A_NUMBER.match(lower, item.end) or lead.rstrip(" )(")[-1:].isdigit():
+        return True
+    return bool(_PAST_THE_NUMBER.match(lower, item.end) and (lower[item.start] == "$" or _CELL.search(lead)))
+
+
+def _may_lack_scale(passage: Passage, item: Item, quantity: Quantity) -> bool:
+    """Whether a figure may come from a table that was cut off from its header: a cell among several."""
+    if len(quantity.digits) < 3 or not _is_cell(passage, item):
+        return False
+    return len(_FIGURE.findall(passage.lower, max(item.start - 120, 0), item.end + 120)) >= 4
 
 
 def digit_places(lower: str, digits: str) -> Iterator[int]:

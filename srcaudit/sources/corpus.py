@@ -29,7 +29,7 @@ _READ = 4
 """How many passages with a hit are read before the best is chosen."""
 _LONG_QUOTE = 4
 _COMMON = 1.0
-_TOPICAL = 0.55
+_TOPICAL = 0.65
 """Words of one topic travel together, so each counts for less than its rarity."""
 
 

@@ -40,7 +40,11 @@ def _record(audit: Audit, result: Result, painter: Painter, *, even_without: boo
                 painter.line("open", shorten(f"{charge.item}: {charge.reason}".lstrip(": "), 170)),
             ]
             shown = [m for number in charge.mentions if (m := result.mentions[number]).evidence or m.formula]
-            lines += [line for mention in shown[:2] for line in painter.mention(result, mention, None)]
+            lines += [
+                line
+                for mention in list({m.text: m for m in shown}.values())[:3]
+                for line in painter.mention(result, mention, None)
+            ]
         if not left:
             said = result.judge and (result.judge.error or result.judge.rationale)
             lines += [painter.line("judge", shorten(said, 89))] if said else []

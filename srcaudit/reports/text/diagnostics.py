@@ -65,15 +65,14 @@ class Painter:
         return self.span(label, evidence.snippet, start, start + len(evidence.text), colour, place(evidence))
 
     def charge(self, charge: Charge) -> str:
-        """The judge's words, around the accused item."""
-        start = max(charge.text.find(charge.item), 0)
-        text = " ".join(charge.text.split())
-        tail = text[-_ROOM // 3 :]
-        if len(text) > _ROOM and start + len(charge.item) < len(text) - len(tail) and charge.item:
-            # The accusation itself usually closes a list.
-            item = _fit(text[max(text.find(charge.item), 0) :], _ROOM - len(tail) - 3)
-            return self.line("judge", printable(f"{'…' * bool(start)}{item} {tail.partition(' ')[2]}"))
-        return self.line("judge", printable(_fit(text, _ROOM, from_end=start > _ROOM // 2)))
+        """The judge's words from the accused item on. The accusation itself usually closes a list, so the end stays."""
+        text = printable(" ".join(charge.text.split()))
+        if width(text) > _ROOM and (start := text.find(charge.item)) > 20:
+            text = "…" + text[min(start, text.rfind(" ", 0, max(len(text) - _ROOM + 10, 0)) + 1) :]
+        if width(text) > _ROOM:
+            tail = _fit(text, _ROOM // 3 + 4, from_end=True).lstrip("…")
+            text = f"{_fit(text, _ROOM - width(tail) - 1)} {tail}"
+        return self.line("judge", text)
 
     def mention(self, result: Result, mention: Mention, colour: str | None) -> list[str]:
         """A mention in its output, with its evidence or its near miss."""
