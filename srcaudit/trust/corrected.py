@@ -25,7 +25,7 @@ def _corrected(rows: Iterable[tuple[Mapping[str, Any], Result]]) -> Iterator[dic
 def write_corrected(rows: Iterable[tuple[Mapping[str, Any], Result]], path: PathLike) -> None:
     """Write each row with `verdict` and `corrected_flag` added, in the format that the file's ending names.
 
-    The flag is false for an `artifact`, true for `missed`, null where the judge gave none, and otherwise the judge's.
-    Rows that have a `verdict` of their own keep it and get `srcaudit_verdict`.
+    The flag is false for an `artifact`, true for a hallucination judge's `missed`, null where the judge gave none, and
+    otherwise the judge's. Rows that have a `verdict` of their own keep it and get `srcaudit_verdict`.
     """
     write_table(_corrected(rows), path)

@@ -61,7 +61,7 @@ def load_calibration(path: PathLike) -> Calibration:
         if not isinstance(data, dict) or data.get("kind") != "calibration":
             raise SrcauditError("this is not a saved calibration of a judge's flags", where, remedy)
         if data.get("schema") != TRUST_SCHEMA:
-            cause = f"the calibration has schema {data.get('schema')}, and this version reads {TRUST_SCHEMA}"
+            cause = f"the calibration has schema {data.get('schema')!r:.40}, and this version reads {TRUST_SCHEMA}"
             raise SrcauditError(cause, where, "Upgrade srcaudit, or calibrate again.")
         return restore(Calibration, data)
     except OSError as error:

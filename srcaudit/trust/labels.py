@@ -27,11 +27,15 @@ def review_label(result: Result) -> Label | None:
 
 
 def corrected_label(result: Result) -> Label:
-    """The judge's vote after the audit: an `artifact` passes, a `missed` output fails, and all else stands."""
+    """The judge's vote after the audit: an `artifact` passes, a `missed` output fails, and all else stands.
+
+    A correctness judge's pass stands too: an absent mention does not make the answer wrong.
+    """
     said = judge_label(result.judge)
     if said == "fail" and result.verdict == "artifact":
         return "pass"
-    return "fail" if said == "pass" and result.verdict == "missed" else said
+    blamed = result.verdict == "missed" and result.judge is not None and result.judge.kind == "hallucination"
+    return "fail" if said == "pass" and blamed else said
 
 
 def polarity(scored: Iterable[tuple[float, bool]]) -> int:

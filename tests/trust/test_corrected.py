@@ -76,3 +76,9 @@ def test_the_audit_writes_the_rows_back(cli, saved, tmp_path):
     row = {"id": "r1", "output": "They paid INV-1042.", "source": "INV-1042: paid", "judge": judge, "batch": 7}
     assert cli("audit", saved([row]), "--corrected", tmp_path / "out.jsonl").exit_code == 0
     assert lines(tmp_path / "out.jsonl") == [{**row, "verdict": "artifact", "corrected_flag": False}]
+
+
+def test_a_correctness_judge_s_pass_stands(tmp_path):
+    result = Result(id="r1", verdict="missed", judge=Judgement(flagged=False, kind="correctness"))
+    write_corrected([({}, result)], tmp_path / "out.jsonl")
+    assert lines(tmp_path / "out.jsonl") == [{"verdict": "missed", "corrected_flag": False}]
