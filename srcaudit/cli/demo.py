@@ -23,6 +23,7 @@ def command(context: click.Context, /, **given: Any) -> None:
     Example:
       srcaudit demo
       srcaudit demo --show artifact
+      srcaudit demo -o report.html
     """
     folder = shipped("library")
     notice("auditing model-written example data: 128 answers, scored by a judge that never saw their source")

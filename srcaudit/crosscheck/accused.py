@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, pairwise
 
 from srcaudit.crosscheck.clauses import QUOTED, Clause
@@ -12,6 +11,7 @@ from srcaudit.crosscheck.findings import Finding
 from srcaudit.mentions.grammar import scan_digits, scan_words
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.model.lazy import lazy
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query
 from srcaudit.sources.wording import find_wording
@@ -57,7 +57,7 @@ class Output:
         self.folded, self.findings, self._look_up = folded, findings, look_up
         self.whole = (0, len(folded.text))
 
-    @cached_property
+    @lazy
     def _passage(self) -> Passage:
         return Passage([("output", None, "", self.folded.original, 0)])
 
@@ -135,7 +135,7 @@ def _values(folded: Folded, start: int, end: int) -> list[Item]:
         if not any(n.start <= i.start < n.end for n in named)
     ]
     items = sorted(named + digits, key=lambda item: item.start)
-    return items + scan_words(text, lower, items)
+    return items + scan_words(text, lower, items, source=False)
 
 
 def _is_count(item: Item) -> bool:

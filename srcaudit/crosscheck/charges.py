@@ -71,7 +71,7 @@ def _rule(item: Accused, cues: Cues, *, sentence: bool = False) -> _Ruling:
     lacking = {stem(word): word for word in claims}
     for finding in firm:
         if (finding.item.kind == "phrase" or in_key(finding.hits)) and not any(
-            same_force(finding, hit, cues) for hit in finding.hits[:8]
+            same_force(finding, hit, cues) for hit in finding.places()
         ):
             return "open", "the source has these words, but negated or hedged otherwise"
     together = len(firm) == 1

@@ -35,7 +35,7 @@ def _around(finding: Finding, reach: int) -> set[str]:
 
 def _described(finding: Finding) -> set[str]:
     """The words by which the output and the source describe a mention."""
-    return _around(finding, 60).union(*(words_beside(hit) for hit in finding.hits[:3]))
+    return _around(finding, 60).union(*(words_beside(hit) for hit in finding.places()[:4]))
 
 
 def by_class(item: Accused, candidates: list[Finding], cues: Cues) -> list[Finding]:

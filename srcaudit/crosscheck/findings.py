@@ -1,10 +1,14 @@
 """A mention while it is being worked on."""
 
+from itertools import islice
+
 from srcaudit.mentions.items import Item
 from srcaudit.model.frozen import build
 from srcaudit.model.results import ChargeStatus, Evidence, Mention, Status
 from srcaudit.sources.passage import Hit
 from srcaudit.sources.query import Query
+
+_MOST_PLACES = 24
 
 
 class Finding:
@@ -30,6 +34,16 @@ class Finding:
     def firm(self) -> bool:
         """Whether it is present, and not by chance."""
         return self.status == "present" and not self.miscited and not (self.hits and self.hits[0].doubt)
+
+    def places(self) -> list[Hit]:
+        """The best hits, and the others in the same passages."""
+        others = (
+            hit
+            for passage in dict.fromkeys(h.passage for h in self.hits)
+            for hit in islice(self.query.search(passage), _MOST_PLACES)
+        )
+        known = {(hit.passage, hit.start) for hit in self.hits}
+        return self.hits + [hit for hit in others if (hit.passage, hit.start) not in known]
 
     def mention(self) -> Mention:
         """The finished mention, with spans of the original texts."""

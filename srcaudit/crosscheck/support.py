@@ -1,7 +1,7 @@
 """Whether the words of an accused claim stand beside its evidence, and say the same thing there."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from srcaudit.crosscheck.cues import Cues
 from srcaudit.crosscheck.findings import Finding
@@ -16,7 +16,6 @@ _CLAUSE = re.compile(r"[;(),]| (?:but|and|while|although|which) ")
 _SIBLINGS = 600
 _SHORT_VALUE = 60
 _DESCRIBING = ("type", "kind", "category", "name", "title")
-_MOST_HITS = 12
 
 
 def _region(hit: Hit) -> tuple[int, int]:
@@ -124,8 +123,12 @@ def _stands_near(other: Finding, hit: Hit) -> bool:
 def supported_words(finding: Finding, words: set[str], partners: Sequence[Finding], cues: Cues) -> set[str] | None:
     """Those of `words` that stand beside the best of a mention's hits, or None if no hit has the partners beside it."""
     best = None
-    for hit in _hits(finding):
-        if all(_stands_near(other, hit) for other in partners) and (not words or same_force(finding, hit, cues)):
+    for hit in finding.places():
+        if (
+            not hit.doubt
+            and all(_stands_near(other, hit) for other in partners)
+            and (not words or same_force(finding, hit, cues))
+        ):
             theirs = words_beside(hit) if words else set()
             beside = {word for word in words if word in theirs or any(alike(word, other) for other in theirs)}
             if finding.item.kind == "number":
@@ -134,7 +137,3 @@ def supported_words(finding: Finding, words: set[str], partners: Sequence[Findin
             if best == words:
                 break
     return best
-
-
-def _hits(finding: Finding) -> Iterable[Hit]:
-    return [hit for hit in finding.hits[:_MOST_HITS] if not hit.doubt]

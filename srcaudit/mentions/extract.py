@@ -100,7 +100,7 @@ class Extractor:
             ends = {item.start: item.end for item in items if item.kind == "identifier"}
             named = [item for item in named if ends.get(item.start, 0) <= item.end or _is_term(item)]
             items = _layered(named, items)
-        items = _layered(items, scan_words(text, lower, items))
+        items = _layered(items, scan_words(text, lower, items, source=False))
         return [_as_serial(item) for item in items if _is_term(item) or not is_noise(lower, item)]
 
     def tags(self, folded: Folded) -> list[Item]:

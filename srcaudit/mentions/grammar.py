@@ -6,17 +6,18 @@ a digit. So a source can be parsed around a likely spot alone, with the same res
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 
 import regex
 
 from srcaudit.mentions import dates, identifiers, numbers
 from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.number_words import FIRST_WORDS, read_words
-from srcaudit.mentions.units import CURRENCY_SIGNS
+from srcaudit.mentions.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
 from srcaudit.text.fold import UNSPACED, in_word
 from srcaudit.text.sentences import SEPARATOR
-from srcaudit.text.words import letter_words
+from srcaudit.text.words import ascii_words
 
 REACH = 24
 
@@ -33,7 +34,16 @@ _NO_CODE = frozenset(
 _TIME_WORDS = frozenset(("am", "pm", "a", "p", "o", "h", "uhr", "to", "and", "until", "till", "or"))
 _DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de", "and", "to", "or", ""))
 _BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
-_WORDS = FIRST_WORDS | dates.DATE_WORDS
+_WORDS = frozenset(map(str.encode, FIRST_WORDS | dates.DATE_WORDS))
+_START = attrgetter("start")
+_PLAIN = re.compile(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,})(?![.\d])|\.?(?=\n\D| \x1e|$))")
+_TELLING_AFTER = frozenset(
+    (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
+)
+_TELLING_BEFORE = frozenset((*CURRENCY_SIGNS, "minus", "negative"))
+_LIST_MARK = re.compile(r"\d\d?[.)] ")
+_LONE = re.compile(r"(?:one|first|second|third)(?:[ -]([a-z]+)|%)?")
+_JOINS_A_NUMBER = frozenset((*_TELLING_AFTER, *FIRST_WORDS, "and", "point", "fiscal")) - {"of", "to", "or", "", "a"}
 _MOST_DIGITS = 40
 
 
@@ -56,6 +66,16 @@ def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | Non
     if prose or (head in dates.MONTHS and not text[start:at].isupper()) or (head == "x" and start == floor > 0):
         return None
     return [identifiers.read_code(text, lower, start)]
+
+
+def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
+    """A short cut for the commonest case: a number between two words that do not bear on it."""
+    match = _PLAIN.match(lower, at)
+    if not match or match[1] != digits or match[2] in _TELLING_AFTER or previous in _TELLING_BEFORE:
+        return None
+    if previous and not previous[-1].isalpha() and previous[-1] not in ":,":
+        return None
+    return Item("number", at, at + len(digits), numbers.plain(digits, False, numbers.ONE, None, False, None))
 
 
 def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[Item]:
@@ -82,6 +102,11 @@ def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[I
         item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
         if item:
             return [item]
+    if after == ":":
+        if lower[at + 5 : at + 9 : 3] != "::" and before not in "$€£" and (item := dates.read_time(lower, at)):
+            return [item]
+    elif before in " \n" and (item := _read_plain(lower, at, digits, previous)):
+        return [item]
     match = _NEXT_WORD.match(lower, end)
     word = match[1] if match else ""
     chained = after in "-/: " and lower[end + 1 : end + 2].isdigit()
@@ -146,12 +171,21 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
     found: list[Item] = []
     floor = position = start
     while match := _DIGIT.search(text, position, stop):
-        items = _read_at(text, lower, match.start(), floor, source)
+        at = match.start()
+        if (
+            not source
+            and text[at - 1] == "\n"
+            and (mark := _LIST_MARK.match(text, at))
+            and text[mark.end() : mark.end() + 3].lower() not in dates.MONTHS
+        ):
+            floor = position = mark.end()
+            continue
+        items = _read_at(text, lower, at, floor, source)
         first = items[0]
         if found and first.kind == "number" and first.start - floor <= 6 and found[-1].kind == "number":
             numbers.join_range(text, found[-1], first, lenient=source)
         found += items
-        floor = position = max(items[-1].end, match.end())
+        floor = position = max(items[-1].end, at + 1)
     return found
 
 
@@ -171,24 +205,28 @@ def restart(text: str, at: int) -> int | None:
     return low if low == 0 or part >= 0 else None
 
 
-def _word_starts(lower: str, words: frozenset[str]) -> Iterator[tuple[int, str]]:
-    for word in words:
-        at = lower.find(word)
-        while at >= 0:
-            end = at + len(word)
-            if not in_word(lower[at - 1 : at]) and not in_word(lower[end : end + 1]):
-                yield at, word
-            at = lower.find(word, end)
+def word_places(lower: str, word: str) -> list[int]:
+    """Where a word stands with no letter or digit beside it."""
+    found, at = [], lower.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if not in_word(lower[at - 1 : at]) and not in_word(lower[end : end + 1]):
+            found.append(at)
+        at = lower.find(word, end)
+    return found
 
 
-def scan_words(text: str, lower: str, taken: Sequence[Item], words: frozenset[str] = _WORDS) -> list[Item]:
+def scan_words(text: str, lower: str, taken: Sequence[Item], *, source: bool) -> list[Item]:
     """The values in words that lie outside the items `taken`, which are in order."""
-    if not (present := words.intersection(letter_words(lower))):
+    if not (present := _WORDS.intersection(ascii_words(lower))):
         return []
     found: list[Item] = []
-    starts, floor = [item.start for item in taken], 0
-    for at, word in sorted(_word_starts(lower, present)):
-        if at < floor or ((i := bisect_right(starts, at)) and taken[i - 1].end > at):
+    floor = 0
+    for at, word in sorted((at, word) for word in map(bytes.decode, present) for at in word_places(lower, word)):
+        if at < floor or ((i := bisect_right(taken, at, key=_START)) and taken[i - 1].end > at):
+            continue
+        # In an output, `one` and `first` by themselves are seldom counts.
+        if not source and (lone := _LONE.match(lower, at)) and lone[1] not in _JOINS_A_NUMBER:
             continue
         item = dates.read_date_words(lower, at, word) if word in dates.DATE_WORDS else None
         if item := item or (read_words(text, lower, at, word) if word in FIRST_WORDS else None):

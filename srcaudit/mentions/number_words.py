@@ -17,6 +17,8 @@ _SCALES = {"thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7, "
 _PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 3 <= n <= 10}
 _ALONE = {"half": Decimal("0.5"), "twice": Decimal(2), "dozen": Decimal(12)}
 
+SMALL_WORDS = tuple({Decimal(n): word for word, n in words.items()} for words in (CARDINALS, ORDINALS))
+"""The one word for a number: its cardinal, then its ordinal."""
 FIRST_WORDS = frozenset((*CARDINALS, *ORDINALS, *_ALONE, "hundred", "thousand", "million", "billion", "quarter"))
 
 _WORD = re.compile(r"[ -]?([a-z]+)")

@@ -123,9 +123,8 @@ def readings(
 
 
 @functools.lru_cache(maxsize=8192)
-def _plain(
-    digits: str, either: bool, scale: Decimal, unit: str | None, million: bool, currency: str | None
-) -> Quantity:
+def plain(digits: str, either: bool, scale: Decimal, unit: str | None, million: bool, currency: str | None) -> Quantity:
+    """The quantity of a run of digits. `either` keeps its reading with a decimal comma too."""
     values = digit_values(digits)[: 1 + either]
     year = len(digits) == 4 and "1500" <= digits <= "2100" and digits.isdigit() and not (unit or currency or scale != 1)
     found = readings(values, None, Tail(0, scale, unit, False, million), currency)
@@ -207,7 +206,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
         tail = Tail(end)  # the 1965 Watts riots
     stop = tail.end
     if tail.unit == "s" and stop == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
-        return Item("number", start, stop, _plain(digits, False, ONE, None, False, None), soft=True)
+        return Item("number", start, stop, plain(digits, False, ONE, None, False, None), soft=True)
     if _CODE_GOES_ON.match(text, stop) and not currency and (stop == end or text[stop] == "_"):
         return None
     next_row = len(digits) > 3 and not digits.isdigit() and text[stop : stop + 3].istitle()
@@ -227,7 +226,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
         quantity = Quantity(found, digits, exact[0][0], "", tail.scale != 1)
     elif values:
         either = len(values) > 1 and _COMMA_LANGUAGE.search(lower, max(at - 80, 0), end + 80) is not None
-        quantity = _plain(digits, either, tail.scale, tail.unit, tail.or_million, currency)
+        quantity = plain(digits, either, tail.scale, tail.unit, tail.or_million, currency)
     else:
         return None
     if quantity.scaled and text[stop - 1] > "\u3000" and (smaller := _SMALLER.match(text, stop)):
@@ -251,7 +250,7 @@ def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
         return
     own, other = low.readings[0], high.readings[0]
     if low.year and link[1] == "-" and len(high.digits) == 2 and high.digits > low.digits[2:] and not other.unit:
-        full = _plain(low.digits[:2] + high.digits, False, ONE, None, False, None)
+        full = plain(low.digits[:2] + high.digits, False, ONE, None, False, None)
         second.value = full._replace(readings=full.readings + high.readings, digits=high.digits)
         return
     if low.year or low.scaled or not high.shown or (own.unit and own.unit not in units.CURRENCIES):

@@ -8,7 +8,7 @@ from srcaudit.model.results import Mention, Result
 
 _MENTION_FIELDS = {
     "kind": str, "text": str, "start": int, "end": int, "status": str, "match": str, "weak": bool, "charge": str,
-    "seen_by_judge": bool, "miscited": bool, "formula": str, "note": str,
+    "seen_by_judge": bool, "miscited": bool, "formula": str, "note": str, "step": int,
 }  # fmt: skip
 _EVIDENCE_FIELDS = {"doc": str, "path": str, "start": int, "end": int, "snippet": str}
 

@@ -21,6 +21,15 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
+class Displayed:
+    """A result that a notebook shows as its report."""
+
+    def _repr_html_(self) -> str:
+        from srcaudit.reports.notebook import display
+
+        return display(self)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     """A span of a source document. In a JSON value, it indexes the text of the value at `path`."""
@@ -78,7 +87,7 @@ class Charge:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Displayed):
     """The audit of one record. It repeats what reports need of the record, but not the source."""
 
     id: str
@@ -169,7 +178,7 @@ class Summary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Audit:
+class Audit(Displayed):
     """The audit of a batch. Every report is rendered from this."""
 
     schema: int = RESULT_SCHEMA
@@ -177,6 +186,10 @@ class Audit:
     summary: Summary
     notices: tuple[str, ...] = ()
     records: tuple[Result, ...]
+
+    def __repr__(self) -> str:
+        counts = "".join(f", {n:,} {verdict}" for verdict, n in self.summary.verdicts.items() if n)
+        return f"<Audit: {self.summary.records:,} records{counts}>"
 
     def to_polars(self, rows: Literal["mentions", "records"] = "mentions") -> "polars.DataFrame":
         """A table with a row per mention, or per record."""

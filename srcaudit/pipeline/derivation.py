@@ -60,7 +60,7 @@ def _from_record(item: Item, near: list[Finding], folded: Folded) -> str | None:
         return None
     start, end = sentence_around(folded.text, item.start, item.end)
     for finding in near:
-        for hit in finding.hits[:2] if finding.item.kind == "date" and start <= finding.item.start < end else ():
+        for hit in finding.hits[:1] if finding.item.kind == "date" and start <= finding.item.start < end else ():
             passage = hit.passage
             dates = [i for i in passage.digit_items if i.kind == "date" and abs(i.start - hit.start) < _RECORD_REACH]
             stated = next((i for i in dates if i.start == hit.start), None)

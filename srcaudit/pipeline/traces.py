@@ -63,13 +63,13 @@ class Trace:
             return
         if self._membership.is_echo(query):
             # The user gave it, and a tool that answers for it without complaint confirms it.
-            finding.hits = [hit for hit in finding.hits if not _failed(hit)]
+            finding.hits = [hit for hit in finding.places() if not _failed(hit)]
             finding.status = "present" if finding.hits else "echoed"
             return
         tool_call = self._steps[first].tool is not None
-        if query.by_value and not (tool_call and all(self._repeats(first, hit) for hit in finding.hits)):
+        if query.by_value and not (tool_call and all(self._repeats(first, hit) for hit in finding.places())):
             return
-        if tool_call or all(map(_failed, finding.hits)):
+        if tool_call or all(map(_failed, finding.places())):
             finding.hits, finding.note = [], OWN_WORDS
             finding.status = "unchecked" if finding.item.soft else "absent"
 

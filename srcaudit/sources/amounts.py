@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 
+from srcaudit.mentions.grammar import word_places
 from srcaudit.mentions.items import Day, Item, Quantity, Reading
+from srcaudit.mentions.number_words import SMALL_WORDS
 from srcaudit.mentions.units import CURRENCIES, compatible
+from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
-from srcaudit.sources.passage import Hit, Passage, header_scales
+from srcaudit.sources.passage import Passage, header_scales
 from srcaudit.text.sentences import SEPARATOR
 
 _PERCENT_LABEL = re.compile(
@@ -47,16 +49,16 @@ class Amount:
         self.quantity = quantity
         self._lower, self._start, self._end = lower, start, end
 
-    @cached_property
+    @lazy
     def _lead(self) -> str:
         return self._lower[max(self._start - 40, 0) : self._start]
 
-    @cached_property
+    @lazy
     def tabled(self) -> tuple[Decimal, ...]:
         """The scales that a header of the output's own table gives to a bare figure."""
         return () if self.quantity.scaled else header_scales(self._lower[max(self._start - 1500, 0) : self._start + 40])
 
-    @cached_property
+    @lazy
     def bounds(self) -> list[tuple[Decimal, Decimal]]:
         """For each reading, the range of values that round to it at the precision shown."""
         quantity, found = self.quantity, []
@@ -127,6 +129,10 @@ class Amount:
         ours, theirs = self.quantity, item.value
         if not isinstance(theirs, Quantity):
             return ("value", None) if isinstance(theirs, tuple) and self._in_date(theirs[0]) else None
+        if ours.readings == theirs.readings:
+            return ("value", None) if self.signs_agree(theirs, passage, item) else None
+        if not self._near(theirs):
+            return None
         for other, doubt in self._their_readings(theirs, passage, item):
             for index, (value, unit, step) in enumerate(ours.readings):
                 equal = value == other.value
@@ -151,6 +157,13 @@ class Amount:
                     coarse = not equal and value < step * 10
                     return "value" if equal else "rounded", COARSE if coarse else doubt
         return None
+
+    def _near(self, theirs: Quantity) -> bool:
+        """A quick refusal of plain numbers that are further apart than any rounding, and nearer than any scale."""
+        if len(theirs.readings) > 1 or len(self.quantity.readings) > 1:
+            return True
+        ours, other = self.quantity.readings[0].value, theirs.readings[0].value
+        return not (ours * 2 < other < ours * 40 or other * 2 < ours < other * 400)
 
     def _in_date(self, day: object) -> bool:
         ours = self.quantity
@@ -206,24 +219,20 @@ def _may_lack_scale(passage: Passage, item: Item, quantity: Quantity) -> bool:
     return len(_FIGURE.findall(passage.lower, max(item.start - 120, 0), item.end + 120)) >= 4
 
 
-def digit_places(lower: str, digits: str) -> Iterator[int]:
+def digit_places(lower: str, digits: str) -> list[int]:
     """Where a run of digits stands with no other digit beside it."""
-    at = lower.find(digits)
+    found, at = [], lower.find(digits)
     while at >= 0:
         end = at + len(digits)
         if not lower[at - 1 : at].isdigit() and not lower[end : end + 1].isdigit():
-            yield at + (digits[0] == ".")
+            found.append(at + (digits[0] == "."))
         at = lower.find(digits, end)
+    return found
 
 
-def find_amount(passage: Passage, amount: Amount, written: str, *, quick: bool) -> Iterator[Hit]:
-    """The places of a number. A quick search looks only where the same digits stand, and does not round."""
-    digits = amount.quantity.digits
-    if quick:
-        items = [item for at in digit_places(passage.lower, digits) for item in passage.items_at(at)] if digits else []
-    else:
-        items = passage.items
-    for item in items:
-        if found := amount.compare(passage, item, not quick):
-            same = found[0] == "value" and passage.text[item.start : item.end] == written
-            yield Hit(passage, item.start, item.end, "exact" if same else found[0], found[1])
+def likely_amounts(lower: str, quantity: Quantity) -> list[int]:
+    """Where the same digits stand, or the word for a small number."""
+    found = digit_places(lower, quantity.digits or str(quantity.shown))
+    if word := SMALL_WORDS[quantity.ordinal].get(quantity.shown):
+        found += word_places(lower, word)
+    return found

@@ -120,8 +120,10 @@ def find_code(passage: Passage, code: Code, written: str) -> Iterator[Hit]:
         if _whole(passage, at, end, code):
             yield Hit(passage, at, end, "exact" if passage.text[at:end] == written else "normalized")
         at = lower.find(needle, at + max(1, len(needle) // 8))
+    if code.form in ("url", "email", "hash", "serial") or needle[0] == "-":
+        return
     squashed = Squashed(needle).text
-    if code.form in ("url", "email", "hash", "serial") or needle[0] == "-" or squashed not in passage.squashed.text:
+    if passage.squashed.text.count(squashed) <= len(seen):
         return
     ours = gaps(needle)
     for start, end in passage.squashed.find(squashed):

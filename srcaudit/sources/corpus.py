@@ -124,8 +124,8 @@ class CorpusSource:
         for size, passages in self._rounds(query):
             expected, read = self._expected(query, size), 0
             for tried, passage in enumerate(passages if size else ()):
-                found = list(islice(query.search(passage, quick=True), 8))
-                found = found or (list(islice(query.search(passage), 8)) if query.by_value else [])
+                found = list(islice(query.quick_search(passage, query.likely(passage)), 8))
+                found = found or list(islice(query.search(passage), 8))
                 for hit in found:
                     surprise = self._surprise(query, hit) if expected > chance.FEW or len(found) > 1 else 0
                     scored.append((surprise, chance.settled(hit, expected, surprise)))

@@ -1,10 +1,10 @@
 """A source that is held in memory: a record's own, or a small corpus."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence
 from srcaudit.sources import chance
 from srcaudit.sources.closest import closest
@@ -48,7 +48,7 @@ class MemorySource:
         """From plain text, which is not read as JSON or CSV."""
         return cls.of_parts([(UNNAMED, None, "", text, 0)])
 
-    @cached_property
+    @lazy
     def _flat(self) -> tuple[list[Part], list[str]]:
         return source_parts(self._source)
 
@@ -57,54 +57,64 @@ class MemorySource:
         """Its texts."""
         return self._flat[0]
 
-    @cached_property
+    @lazy
     def passage(self) -> Passage:
         """All of it as one text."""
         return Passage(self.parts)
 
-    @cached_property
+    @lazy
     def _size(self) -> int:
         return len(self.passage.text)
 
-    @cached_property
+    @lazy
     def _indexed(self) -> "CorpusSource":
         from srcaudit.sources.corpus import CorpusSource
         from srcaudit.sources.segment import Segment
 
         return CorpusSource(Segment.of_parts(self.parts))
 
-    @cached_property
+    @lazy
     def labels(self) -> Labels:
         """The names of its documents."""
         return Labels(self.passage, self._flat[1], self._positions)
 
-    def _ranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
+    def _affinity(self, query: Query, at: int) -> int:
+        """How many words of the mention's sentence stand around a place; those close by count twice."""
+        lower = self.passage.lower
+        wide = lower[max(at - chance.WIDE, 0) : at + chance.WIDE]
+        if not (shared := [root for root in query.stems if root in wide]):
+            return 0
+        near = lower[max(at - chance.NARROW, 0) : at + chance.NARROW]
+        return len(shared) + sum([root in near for root in shared])
+
+    def _settled(self, query: Query, hit: Hit) -> Hit:
         expected = chance.prior(query) * self._size
-        if len(hits) > 1:
-            context = query.context
-            hits.sort(
-                key=lambda hit: (
-                    hit.doubt is not None,
-                    -len(context & chance.surroundings(hit, chance.WIDE))
-                    - len(context & chance.surroundings(hit, chance.NARROW)),
-                    hit.match != "exact",
-                )
-            )
         if expected <= chance.FEW:
-            return hits
-        hits = [
-            chance.settled(h, expected, _WORD_SURPRISE * len(chance.shared(query, h, chance.WIDE))) for h in hits[:8]
-        ]
-        return sorted(hits, key=lambda hit: hit.doubt is not None)
+            return hit
+        wide = self.passage.lower[max(hit.start - chance.WIDE, 0) : hit.end + chance.WIDE]
+        return chance.settled(hit, expected, _WORD_SURPRISE * sum([root in wide for root in query.stems]))
 
     def hits(self, query: Query) -> list[Hit]:
-        """The best places of a mention, best first."""
+        """The best place of a mention."""
         if self._size > SMALL:
             return self._indexed.hits(query)
-        hits = self._ranked(query, list(islice(query.search(self.passage, quick=True), _MOST_HITS)))
-        if query.by_value and (not hits or hits[0].doubt):
-            return self._ranked(query, list(islice(query.search(self.passage), _MOST_HITS)))
-        return hits
+        passage = self.passage
+        if query.by_value:
+            places = query.likely(passage)
+            if len(places) > 1:
+                places = sorted(places[:_MOST_HITS], key=lambda at: -self._affinity(query, at))
+            for hit in query.quick_search(passage, places):
+                if not hit.doubt:
+                    return [self._settled(query, hit)]
+        found = query.search(passage)
+        if not (first := next(found, None)):
+            return []
+        if query.item.kind in ("quote", "phrase"):
+            return [first]
+        hits = [first, *islice(found, _MOST_HITS)]
+        if len(hits) > 1:
+            first = min(hits, key=lambda hit: (hit.doubt is not None, -self._affinity(query, hit.start)))
+        return [self._settled(query, first)]
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss for a mention that has no hit."""

@@ -1,10 +1,8 @@
 """Finding a date or a time of day, at the output's precision, in a passage."""
 
-from collections.abc import Iterable, Iterator
-
 from srcaudit.mentions.items import Clock, Day, Item, Quantity
 from srcaudit.sources.amounts import digit_places
-from srcaudit.sources.passage import Hit, Passage
+from srcaudit.sources.passage import Passage
 
 Moment = tuple[Day, ...] | tuple[Clock, ...]
 YEAR_APART = "the source gives the year elsewhere"
@@ -29,7 +27,7 @@ def _same(ours: Day | Clock, theirs: Day | Clock, passage: Passage) -> bool | st
     return not ours.year or ours.year == theirs.year
 
 
-def _compare(moment: Moment, passage: Passage, item: Item) -> bool | str:
+def compare_moment(moment: Moment, passage: Passage, item: Item) -> bool | str:
     """Whether an item is this moment; a reason for doubt counts as a weak yes."""
     theirs, first = item.value, moment[0]
     if isinstance(theirs, Quantity):
@@ -45,21 +43,16 @@ def _compare(moment: Moment, passage: Passage, item: Item) -> bool | str:
     return False
 
 
-def _likely(passage: Passage, first: Day | Clock) -> Iterable[Item]:
-    if isinstance(first, Clock):
-        needles = [str(first.hour)] if first.hour > 9 else [str(first.hour), f"0{first.hour}"]
-        needles += [str(first.hour - 12)] if first.hour > 12 else []
-    else:
-        needles = [str(first.day or first.year)] + ([f"0{first.day}"] if 0 < first.day < 10 else [])
-    return (item for needle in needles for at in digit_places(passage.lower, needle) for item in passage.items_at(at))
-
-
-def find_moment(passage: Passage, moment: Moment, written: str, *, quick: bool) -> Iterator[Hit]:
-    """The places of a date or time. A quick search looks only where its day, year or hour stands in digits."""
-    for item in _likely(passage, moment[0]) if quick else passage.items:
-        same = _compare(moment, passage, item)
-        if same is True or (same and not quick):
-            match = passage.text[item.start : item.end] == written
-            yield Hit(
-                passage, item.start, item.end, "exact" if match else "value", same if isinstance(same, str) else None
-            )
+def likely_moments(lower: str, first: Day | Clock) -> list[int]:
+    """Where a time's hour, or a date's day or year, stands in digits."""
+    if isinstance(first, Day):
+        found = digit_places(lower, str(first.day or first.year))
+        return found + digit_places(lower, f"0{first.day}") if 0 < first.day < 10 else found
+    hour, minute = first.hour, f":{first.minute:02}" if first.minute > 9 else ":0"
+    found = []
+    for digits in (str(hour), f"0{hour}" if hour < 10 else str((hour - 1) % 12 + 1))[: 1 + (hour < 10 or hour > 12)]:
+        for at in digit_places(lower, digits):
+            rest = lower[at + len(digits) : at + len(digits) + 3]
+            if rest.startswith(minute) or (not first.minute and rest.lstrip()[:2] in ("am", "pm", "a.", "p.")):
+                found.append(at)
+    return found

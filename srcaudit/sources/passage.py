@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from srcaudit.mentions.grammar import restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
 from srcaudit.mentions.units import SCALES
 from srcaudit.model.frozen import build
+from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.parts import Part
 from srcaudit.text.fold import Folded
@@ -20,6 +20,7 @@ from srcaudit.text.squash import Squashed
 
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
+_WORDS_REACH = 50
 _SCALE_HEADER = re.compile(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?(thousand|million|billion|lakh|crore|mn\b|bn\b|mio\b)s?\b"
     r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))|\((?:[$€£]|usd ?)(m|b)\)|[($']000s?\)"
@@ -49,33 +50,39 @@ class Passage:
         self._scales = scales
         self._local_parses = 0
 
-    @cached_property
+    @lazy
     def _starts(self) -> list[int]:
         return list(accumulate([len(text) + len(_JOINT) for text in self._texts], initial=0))
 
-    @cached_property
+    @lazy
     def scales(self) -> tuple[Decimal, ...]:
         """The scales of the table headers here, or in the rest of the document that this was cut from."""
         return header_scales(self.lower) if self._scales is None else self._scales
 
-    @cached_property
+    @lazy
     def squashed(self) -> Squashed:
         """The letters and digits alone, for matches that ignore spacing and punctuation."""
         return Squashed(self.lower)
 
-    @cached_property
+    @lazy
     def digit_items(self) -> list[Item]:
         """Every value and code that is written with digits."""
         self._local_parses = _MOST_LOCAL_PARSES
         return scan_digits(self.text, self.lower, 0, len(self.text), source=True)
 
-    @cached_property
+    @lazy
     def items(self) -> list[Item]:
         """Every value, in digits and then in words."""
-        return self.digit_items + scan_words(self.text, self.lower, self.digit_items)
+        return self.digit_items + scan_words(self.text, self.lower, self.digit_items, source=True)
 
     def items_at(self, at: int) -> list[Item]:
-        """The items that cover one digit."""
+        """The items that cover a digit, or the first letter of a number in words."""
+        if self.lower[at].isalpha():
+            low = max(self.lower.rfind(" ", 0, max(at - _WORDS_REACH, 0)), 0)
+            text, lower = self.text[low : at + _WORDS_REACH], self.lower[low : at + _WORDS_REACH]
+            digits = scan_digits(text, lower, 0, at - low, source=True)
+            found = [i for i in scan_words(text, lower, digits, source=True) if i.start <= at - low < i.end]
+            return [Item(item.kind, item.start + low, item.end + low, item.value) for item in found]
         self._local_parses += 1
         start = restart(self.text, at) if self._local_parses < _MOST_LOCAL_PARSES else None
         if start is None:

@@ -4,61 +4,90 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from srcaudit.mentions.items import Code, Item, Quantity
-from srcaudit.model.results import Evidence
-from srcaudit.sources.amounts import Amount, find_amount
+from srcaudit.mentions.number_words import SMALL_WORDS
+from srcaudit.model.lazy import lazy
+from srcaudit.model.results import Evidence, Match
+from srcaudit.sources.amounts import Amount, likely_amounts
 from srcaudit.sources.codes import find_code
-from srcaudit.sources.moments import find_moment
+from srcaudit.sources.moments import compare_moment, likely_moments
 from srcaudit.sources.parts import Part
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.wording import find_wording
 from srcaudit.text.fold import Folded
-from srcaudit.text.sentences import sentence_around
-from srcaudit.text.words import context_words
+from srcaudit.text.words import context_words, stem
 
 _SHORT_SENTENCE = 40
+_SENTENCE_REACH = 250
 
 
 class Query:
     """An item with the text that it stands in."""
 
-    __slots__ = ("_context", "amount", "folded", "item", "written")
-
     def __init__(self, item: Item, folded: Folded) -> None:
         self.item = item
         self.folded = folded
         self.written = folded.text[item.start : item.end]
-        self.amount = (
-            Amount(item.value, folded.lower, item.start, item.end) if isinstance(item.value, Quantity) else None
-        )
-        self._context: set[str] | None = None
+        self.by_value = item.kind == "number" or item.kind == "date"
+        value = item.value
+        self.amount = Amount(value, folded.lower, item.start, item.end) if isinstance(value, Quantity) else None
 
-    @property
+    @lazy
     def context(self) -> set[str]:
         """The content words and the other numbers of its sentence. A very short one borrows from the one before."""
-        if self._context is None:
-            lower, item = self.folded.lower, self.item
-            start, end = sentence_around(self.folded.text, item.start, item.end)
-            if end - start < _SHORT_SENTENCE and start > 2:
-                start = sentence_around(self.folded.text, start - 3, start - 2)[0]
-            self._context = context_words(f"{lower[start : item.start]} {lower[item.end : end]}")
-        return self._context
+        lower, start, end = self.folded.lower, self.item.start, self.item.end
+        before, after = lower[max(start - _SENTENCE_REACH, 0) : start], lower[end : end + _SENTENCE_REACH]
+        after = after.partition(". ")[0].partition("\n")[0]
+        opening = max(before.rfind(". "), before.rfind("\n"))
+        if len(before) - opening + len(after) < _SHORT_SENTENCE and opening > 0:
+            opening = max(before.rfind(". ", 0, opening - 1), before.rfind("\n", 0, opening - 1))
+        return context_words(f"{before[opening + 1 :]} {after}")
 
-    @property
-    def by_value(self) -> bool:
-        """Whether it is a number or a date, which have a quick search and a thorough one."""
-        return self.item.kind in ("number", "date")
+    @lazy
+    def stems(self) -> list[str]:
+        """The context as strings to look for in a text. A short one must begin a word."""
+        return [root if len(root) > 3 else f" {root}" for root in map(stem, self.context)]
 
-    def search(self, passage: Passage, *, quick: bool = False) -> Iterator[Hit]:
-        """Its places in one passage. Every kind of source ends here, so they cannot disagree on a match."""
+    def likely(self, passage: Passage) -> list[int]:
+        """Where a number or date may well stand. Trying these first spares parsing the whole passage."""
         value = self.item.value
         if isinstance(value, Quantity):
-            assert self.amount
-            return find_amount(passage, self.amount, self.written, quick=quick)
+            return likely_amounts(passage.lower, value)
+        return [] if isinstance(value, str | Code) else likely_moments(passage.lower, value[0])
+
+    def among(self, passage: Passage, items: list[Item], *, rounding: bool = True) -> Iterator[Hit]:
+        """The items of a passage that are this number or date."""
+        value = self.item.value
+        for item in items:
+            found: tuple[Match, str | None] | None = None
+            if self.amount:
+                found = self.amount.compare(passage, item, rounding)
+            elif not isinstance(value, str | Code | Quantity) and (same := compare_moment(value, passage, item)):
+                found = "value", same if isinstance(same, str) else None
+            if found:
+                exact = found[0] == "value" and passage.text[item.start : item.end] == self.written
+                yield Hit(passage, item.start, item.end, "exact" if exact else found[0], found[1])
+
+    def search(self, passage: Passage) -> Iterator[Hit]:
+        """Its places in one passage. Every kind of source ends here, so they cannot disagree on a match."""
+        value = self.item.value
         if isinstance(value, Code):
             return find_code(passage, value, self.written)
         if isinstance(value, str):
             return find_wording(passage, value)
-        return find_moment(passage, value, self.written, quick=quick)
+        if (
+            self.amount
+            and self.item.soft
+            and not self.amount.quantity.digits
+            and self.amount.quantity.shown in SMALL_WORDS[0]
+        ):
+            # A small count in words is that word or that digit, and nothing is rounded to it.
+            return self.quick_search(passage, self.likely(passage))
+        return self.among(passage, passage.items)
+
+    def quick_search(self, passage: Passage, places: list[int]) -> Iterator[Hit]:
+        """Those of its hits that are at the given places and need no rounding."""
+        for at in places:
+            yield from self.among(passage, passage.items_at(at), rounding=False)
 
 
 class Section(NamedTuple):

@@ -11,7 +11,7 @@ GROUPING_SPACE = "\u202f"
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 """Scripts in which a word's end cannot be told from a space, as a character class."""
 
-_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_ASCII = bytes(range(128))
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _LATEX = re.compile(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
 _GROUPED = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
@@ -46,12 +46,16 @@ def _lower_char(char: str) -> str:
     return _PLAIN_LETTERS.get(low) or (base if base.isascii() or "\u0370" <= base <= "\u03ff" else low)
 
 
+def _beyond_ascii(text: str) -> set[str]:
+    return set(text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+
+
 def lowered(text: str) -> str:
     """Lower case without accents, of exactly the same length."""
     if text.isascii():
         return text.lower()
-    changes = {char: low for char in set(_NON_ASCII.findall(text)) if (low := _lower_char(char)) != char}
-    return _replace(text, changes).lower()
+    changes = {char: low for char in _beyond_ascii(text) if (low := _lower_char(char)) != char}
+    return _replace(text, changes).encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
 
 
 def _replace(text: str, changes: dict[str, str]) -> str:
@@ -80,7 +84,7 @@ class Folded:
         self.lower = lowered(self.text)
 
     def _clean(self, original: str) -> str:
-        chars = set(_NON_ASCII.findall(original))
+        chars = _beyond_ascii(original)
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}
         text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
         if not chars.isdisjoint("\xa0\u2009\u202f"):

@@ -1,10 +1,7 @@
 """Text as its letters and digits alone, for finding it whatever stands between them."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate
 
 _RUN = re.compile(r"[^\W_]+")
 _MARKUP = re.compile(
@@ -13,31 +10,36 @@ _MARKUP = re.compile(
 _NOT_ALNUM = bytes(c for c in range(128) if not chr(c).isalnum())
 
 
+def _letters(text: str) -> str:
+    rest = text.encode().translate(None, _NOT_ALNUM).decode()
+    return rest if rest.isascii() else "".join(_RUN.findall(rest))
+
+
 class Squashed:
     """A folded text without its spaces, punctuation, link targets and inline HTML."""
 
     def __init__(self, lower: str) -> None:
         self.spaced = _MARKUP.sub(lambda m: "*" * len(m[0]), lower) if "](" in lower or "<" in lower else lower
-        if self.spaced.isascii():
-            self.text = self.spaced.encode().translate(None, _NOT_ALNUM).decode()
-        else:
-            self.text = "".join(_RUN.findall(self.spaced))
+        self.text = _letters(self.spaced)
 
-    @cached_property
-    def _runs(self) -> tuple[list[int], list[int]]:
-        spans = [match.span() for match in _RUN.finditer(self.spaced)]
-        return list(accumulate((end - start for start, end in spans), initial=0)), [start for start, _ in spans]
-
-    def _position(self, at: int) -> int:
-        here, there = self._runs
-        run = bisect_right(here, at) - 1
-        return there[run] + at - here[run]
+    def _position(self, at: int, start: int, passed: int) -> int:
+        """Where the letter or digit numbered `at` stands, counting on from `start`, before which `passed` of them lie."""
+        while at - passed > 8:
+            step = at - passed
+            passed += len(_letters(self.spaced[start : start + step]))
+            start += step
+        for run in _RUN.finditer(self.spaced, start):
+            if passed + len(run[0]) > at:
+                return run.start() + at - passed
+            passed += len(run[0])
+        raise AssertionError("the squashed text is longer than its source")
 
     def find(self, needle: str) -> Iterator[tuple[int, int]]:
         """The spans of the folded text that squash to `needle`."""
-        at = self.text.find(needle) if needle else -1
+        at, start, passed = self.text.find(needle) if needle else -1, 0, 0
         while at >= 0:
-            yield self._position(at), self._position(at + len(needle) - 1) + 1
+            start, passed = self._position(at, start, passed), at
+            yield start, self._position(at + len(needle) - 1, start, passed) + 1
             at = self.text.find(needle, at + max(1, len(needle) // 8))
 
 

@@ -68,6 +68,11 @@ def letter_words(lower: str) -> list[str]:
     return lower.encode().translate(_ONLY_LETTERS).decode().split()
 
 
+def ascii_words(lower: str) -> list[bytes]:
+    """The runs of the letters a to z, for a quick look at which words a text holds."""
+    return lower.encode("ascii", "replace").translate(_ONLY_LETTERS).split()
+
+
 def tokens(lower: str) -> list[str]:
     """The runs of letters and digits in a folded text."""
     if not lower.isascii() and not (lower := _without_typography(lower)).isascii():
