@@ -1,0 +1,132 @@
+"""A retrieval data set in BEIR layout, from a folder or through `datasets`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from srcaudit.model.errors import SrcauditError, require
+from srcaudit.readers.load import read_table
+from srcaudit.readers.options import Notify
+from srcaudit.readers.records import read_id
+from srcaudit.text.display import shorten
+
+FIQA = "BeIR/fiqa"
+_LAYOUT = "A BEIR folder holds corpus.jsonl, queries.jsonl and qrels/test.tsv."
+_WITHOUT_NETWORK = (
+    "Without a network, pass --data DIR for a copy in BEIR layout, or --example for a small invented set."
+)
+
+_Rows = Iterable[tuple[str, Mapping[str, Any]]]
+
+
+class Entry(NamedTuple):
+    """A document or a query, with its white space reduced to single spaces."""
+
+    id: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Documents and queries by id, without the empty ones."""
+
+    name: str
+    documents: Mapping[str, Entry]
+    queries: Mapping[str, Entry]
+    relevant: Mapping[str, list[str]]
+    """For each query that has any, the ids of its relevant documents, the most relevant first."""
+
+
+def _column(row: Mapping[str, Any], origin: str, *names: str) -> Any:
+    for name in names:
+        if name in row:
+            return row[name]
+    remedy = "Documents and queries have _id and text; qrels have the header query-id, corpus-id, score."
+    raise SrcauditError(f"no '{names[0]}' among the fields {shorten(', '.join(row), 100)}", origin, remedy)
+
+
+def _id(row: Mapping[str, Any], origin: str, *names: str) -> str:
+    if name := read_id(_column(row, origin, *names)):
+        return name
+    raise SrcauditError(f"'{names[0]}' is empty", origin, "Fill it in, or remove the line.")
+
+
+def _words(value: Any, field: str, origin: str) -> str:
+    if not isinstance(value, str | None):
+        raise SrcauditError(f"'{field}' is not text", origin, "Give a string.")
+    return " ".join((value or "").split())
+
+
+def _entries(rows: _Rows) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for origin, row in rows:
+        title, text = _words(row.get("title"), "title", origin), _words(_column(row, origin, "text"), "text", origin)
+        entry = Entry(_id(row, origin, "_id", "id"), title if text else "", text or title)
+        if entry.text and entries.setdefault(entry.id, entry) != entry:
+            raise SrcauditError(f"duplicate id '{shorten(entry.id, 60)}'", origin, "Give each text its own id.")
+    return entries
+
+
+def _relevant(rows: _Rows) -> dict[str, list[str]]:
+    grades: dict[str, dict[str, float]] = {}
+    for origin, row in rows:
+        query, document = _id(row, origin, "query-id", "query_id"), _id(row, origin, "corpus-id", "corpus_id")
+        score = _column(row, origin, "score")
+        try:
+            grade = float(score)
+        except (TypeError, ValueError) as error:
+            cause = f"the score '{shorten(str(score or ''), 40)}' is not a number"
+            raise SrcauditError(cause, origin, "Give 1 for a relevant document and 0 for another.") from error
+        if grade > 0:
+            grades.setdefault(query, {})[document] = grade
+    return {query: sorted(sorted(graded), key=graded.__getitem__, reverse=True) for query, graded in grades.items()}
+
+
+def _table(folder: Path, stem: str) -> Path:
+    for ending in (".jsonl", ".jsonl.gz", ".parquet"):
+        if (path := folder / f"{stem}{ending}").is_file():
+            return path
+    raise SrcauditError(f"there is no {stem}.jsonl here", str(folder), _LAYOUT)
+
+
+def _qrels(folder: Path) -> Path:
+    files = sorted(path for path in (folder / "qrels").glob("[!.]*") if path.is_file())
+    if not files:
+        raise SrcauditError("there is no file in qrels/", str(folder), _LAYOUT)
+    if (test := folder / "qrels" / "test.tsv") in files:
+        return test
+    if len(files) > 1:
+        cause = f"there is no test.tsv among {shorten(', '.join(path.name for path in files), 100)}"
+        raise SrcauditError(cause, str(folder / "qrels"), "Copy the one to use to test.tsv.")
+    return files[0]
+
+
+def read_folder(folder: Path, notify: Notify) -> Collection:
+    """A data set as BEIR distributes it. The qrels are `test.tsv`, or the only file there."""
+    if not folder.is_dir():
+        raise SrcauditError("this is not a folder" if folder.exists() else "no such folder", str(folder), _LAYOUT)
+    paths = _table(folder, "corpus"), _table(folder, "queries"), _qrels(folder)
+    documents, queries, qrels = (read_table(path, on_notice=notify) for path in paths)
+    return Collection(folder.resolve().name, _entries(documents), _entries(queries), _relevant(qrels))
+
+
+def _split(path: str, config: str | None, split: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    try:
+        datasets = require("datasets", "datasets", f"Loading {path}")
+    except SrcauditError as error:
+        raise SrcauditError(error.cause, remedy=f"{error.remedy}. {_WITHOUT_NETWORK}") from error
+    try:
+        rows = datasets.load_dataset(path, config, split=split)
+    except Exception as error:  # The library passes on the errors of whichever transport it uses.
+        raise SrcauditError(f"cannot load the data set: {shorten(str(error), 200)}", path, _WITHOUT_NETWORK) from error
+    for number, row in enumerate(rows, 1):
+        yield f"{path}, {split}, row {number}", row
+
+
+def read_hub(name: str) -> Collection:
+    """A data set as the Hugging Face Hub has BEIR's: `NAME` with `corpus` and `queries`, and `NAME-qrels`."""
+    name = name.rstrip("/")
+    documents, queries = (_entries(_split(name, part, part)) for part in ("corpus", "queries"))
+    return Collection(name, documents, queries, _relevant(_split(f"{name}-qrels", None, "test")))

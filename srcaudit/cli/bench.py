@@ -1,0 +1,55 @@
+"""`srcaudit bench`."""
+
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from srcaudit.benchmark.collection import FIQA
+from srcaudit.benchmark.fiqa import DEFAULT_DISTRACTORS, bench_fiqa
+from srcaudit.cli.live import model_options
+from srcaudit.cli.output import emit, format_option, notice
+from srcaudit.judging.judge import DEFAULT_WINDOW
+from srcaudit.model.serial import dumps
+from srcaudit.reports.text.benchmark import render
+
+
+@click.group("bench")
+def command() -> None:
+    """Run a benchmark of contexts, answers and judges.
+
+    \b
+    Example:
+      srcaudit bench fiqa --example
+    """
+
+
+@command.command(short_help="A FiQA-style run on any data set in BEIR layout.")
+@click.option("--data", metavar="DIR", help="A folder with corpus.jsonl, queries.jsonl and qrels/.")
+@click.option("--dataset", metavar="NAME", help=f"A BEIR data set on the Hugging Face Hub.  [default: {FIQA}]")
+@click.option("--example", is_flag=True, help="Use the small invented finance set that ships with srcaudit.")
+@click.option("--limit", type=int, metavar="N", help="Sample this many queries.  [default: all]")
+@click.option("--seed", default=0, show_default=True, help="For the sample, the planted faults and the statistics.")
+@click.option("--distractors", default=DEFAULT_DISTRACTORS, show_default=True, help="BM25 hits added to each context.")
+@click.option("--answers", metavar="FILE", help="Take the answers from these records, with ids such as 8:tagged.")
+@click.option("--judge-model", metavar="NAME", help="The model that judges.  [default: --model]")
+@click.option("--window", default=DEFAULT_WINDOW, metavar="TOKENS", show_default=True, help="The judge's context size.")
+@model_options
+@format_option("text", "json")
+@click.option("-o", "--output", "folder", metavar="DIR", help="Keep every stage and the log here. Run again to resume.")
+@click.pass_context
+def fiqa(context: click.Context, /, form: str, **options: Any) -> None:
+    """Answer each query from prose, JSON, a graph and tagged passages, judge the answers, and audit the judge.
+
+    With no model, the answers and the judge are simulated, and the run tests the auditor on planted faults.
+
+    \b
+    Example:
+      srcaudit bench fiqa --example
+      srcaudit bench fiqa --data fiqa/ --limit 100 -o run/ \\
+          --base-url http://localhost:8000/v1 --model NAME
+    """
+    if context.get_parameter_source("log") is ParameterSource.DEFAULT:
+        del options["log"]
+    result = bench_fiqa(on_notice=notice, **options)
+    emit(dumps(result, indent=True) if form == "json" else render(result), None)
