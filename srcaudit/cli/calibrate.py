@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from srcaudit.cli.auditing import audit_options
-from srcaudit.cli.output import emit, notice, output_options
+from srcaudit.cli.output import notice
+from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import fingerprint_option, seed_option
-from srcaudit.model.serial import dumps
-from srcaudit.reports.text.calibration import render
 from srcaudit.trust.calibrate import calibrate
 
 
@@ -26,7 +25,7 @@ from srcaudit.trust.calibrate import calibrate
 @click.option("--pairwise", is_flag=True, help="The rows are choices between two answers, made in both orders.")
 @seed_option
 @audit_options
-@output_options("text", "json")
+@report_options("calibration")
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Measure a judge against the records' reviews.
 
@@ -37,5 +36,5 @@ def command(files: tuple[str, ...], form: str, destination: str | None, **option
       srcaudit calibrate pairs.jsonl --pairwise
     """
     result = calibrate(files, on_notice=notice, **options)
-    emit(dumps(result, indent=True) if form == "json" else render(result), destination)
+    publish(result, form, destination)
     raise click.exceptions.Exit(int(not all(requirement.met for requirement in result.requirements)))

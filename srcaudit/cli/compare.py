@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from srcaudit.cli.auditing import audit_options
-from srcaudit.cli.output import emit, notice, output_options
+from srcaudit.cli.output import notice
+from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import seed_option
-from srcaudit.model.serial import dumps
-from srcaudit.reports.text.comparison import render
 from srcaudit.trust.compare import compare
 
 
@@ -29,7 +28,7 @@ from srcaudit.trust.compare import compare
 @click.option("--alpha", default=0.05, show_default=True, metavar="P", help="The level for Holm-adjusted p-values.")
 @seed_option
 @audit_options
-@output_options("text", "json")
+@report_options("comparison")
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Compare an experiment's conditions, with and without the scores that a blind judge taints.
 
@@ -39,4 +38,4 @@ def command(files: tuple[str, ...], form: str, destination: str | None, **option
       srcaudit compare results.jsonl --by meta.condition --pair-on meta.question_id --within meta.task
     """
     result = compare(files, on_notice=notice, **options)
-    emit(dumps(result, indent=True) if form == "json" else render(result), destination)
+    publish(result, form, destination)

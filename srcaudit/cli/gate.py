@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from srcaudit.cli.auditing import audit_options
-from srcaudit.cli.output import Decorator, emit, notice, output_options
+from srcaudit.cli.output import Decorator, notice
+from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import fingerprint_option, seed_option
-from srcaudit.model.serial import dumps
-from srcaudit.reports.text.gate import render
 from srcaudit.trust.gate import gate
 
 
@@ -30,7 +29,7 @@ def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
 @fingerprint_option
 @seed_option
 @audit_options
-@output_options("text", "json")
+@report_options("gate")
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Decide whether a judge's scores may be trusted. It needs no reviews. Exits 1 unless they may.
 
@@ -40,5 +39,5 @@ def command(files: tuple[str, ...], form: str, destination: str | None, **option
       srcaudit gate results.jsonl --calibration calibration.json --fingerprint prompt=v3
     """
     result = gate(files, on_notice=notice, **options)
-    emit(dumps(result, indent=True) if form == "json" else render(result), destination)
+    publish(result, form, destination)
     raise click.exceptions.Exit(int(result.decision != "trusted"))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from srcaudit.model.results import Verdict
+from srcaudit.model.results import Displayed, Verdict
 from srcaudit.stats.intervals import Estimate, Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 
@@ -128,7 +128,7 @@ class Requirement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calibration:
+class Calibration(Displayed):
     """A judge against reviews. The figures at the top stand in `as_judged` too, with denominators and intervals."""
 
     schema: int = TRUST_SCHEMA
@@ -170,7 +170,7 @@ class Lean:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PairwiseCalibration:
+class PairwiseCalibration(Displayed):
     """A judge that picks the better of two answers, against reviews."""
 
     schema: int = TRUST_SCHEMA

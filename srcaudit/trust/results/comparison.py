@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from srcaudit.model.results import Displayed
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 
@@ -66,7 +67,7 @@ class Effect:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Displayed):
     """An experiment, with and without the tainted dimensions."""
 
     schema: int = TRUST_SCHEMA

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from srcaudit.model.results import HallucinationRate
+from srcaudit.model.results import Displayed, HallucinationRate
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 
@@ -50,7 +50,7 @@ class StyleTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gate:
+class Gate(Displayed):
     """The gate's decision, with every check behind it."""
 
     schema: int = TRUST_SCHEMA

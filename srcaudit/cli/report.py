@@ -1,0 +1,50 @@
+"""`srcaudit report`."""
+
+import sys
+from importlib import resources
+from typing import Any
+
+import click
+
+from srcaudit.cli.output import emit
+from srcaudit.cli.reporting import listing_options, publish, report_options
+from srcaudit.model.errors import SrcauditError
+from srcaudit.reports.saved import load_result
+
+
+def _print_schema(context: click.Context, parameter: click.Parameter, name: str | None) -> None:
+    if name:
+        schema = resources.files("srcaudit.reports") / "schemas" / f"{name}.schema.json"
+        destination = context.params.get("destination")
+        emit(schema.read_bytes(), destination if isinstance(destination, str) else None)
+        context.exit()
+
+
+@click.command("report", short_help="Render a saved result, as an HTML page or for a pipeline.")
+@click.argument("path", metavar="RESULT", default="-")
+@report_options("audit", "html")
+@listing_options
+@click.option(
+    "--schema",
+    type=click.Choice(["record", "result", "line"]),
+    expose_value=False,
+    callback=_print_schema,
+    help="Print the JSON Schema of an input record, of --format json, or of a line of --format jsonl, and stop.",
+)
+def command(path: str, form: str, destination: str | None, **listing: Any) -> None:
+    """Render a saved result, byte for byte as the command that made it would have.
+
+    RESULT is the --format json output of audit, gate, calibrate, compare or bench; - or none is standard input.
+
+    \b
+    Example:
+      srcaudit audit results.jsonl -o result.json
+      srcaudit report result.json -o report.html
+      srcaudit report result.json --format markdown >> "$GITHUB_STEP_SUMMARY"
+    """
+    if path == "-" and sys.stdin.isatty():
+        raise SrcauditError("no input", remedy="Name a result that was saved with --format json.")
+    result = load_result(path)
+    publish(result, form, destination, **listing)
+    if any(result.summary.verdicts[verdict] for verdict in listing["fail_on"]):
+        sys.exit(1)

@@ -1,0 +1,88 @@
+"""JUnit XML, which CI servers show as tests."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from srcaudit.model.results import Audit, Gap, Result
+from srcaudit.reports.findings import MEANINGS, findings
+from srcaudit.reports.outlines.calibration import measured
+from srcaudit.reports.text.diagnostics import Painter
+from srcaudit.text.display import printable, shorten
+from srcaudit.trust.results.calibration import Calibration, PairwiseCalibration, Requirement
+from srcaudit.trust.results.gate import Check, Gate
+
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+class _Case(NamedTuple):
+    name: str
+    outcome: Literal["failure", "skipped"] | None
+    kind: str
+    message: str
+    detail: str = ""
+
+
+def _line(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", printable(text))
+
+
+def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str]) -> _Case:
+    found, painter = list(findings(result, gaps)), Painter(colour=False)
+    detail = [painter.finding(result, finding, printable(result.origin)) for finding in found]
+    message = f"{result.verdict}: {found[0].message if found else MEANINGS[result.verdict]}"
+    message += f", and {len(found) - 1:,} more" if len(found) > 1 else ""
+    error = result.judge and result.judge.error
+    if result.verdict in fail_on if fail_on else found or result.verdict == "suspect":
+        said = result.judge and (error or result.judge.rationale)
+        detail += [f"The judge: {shorten(said, 2000)}"] if said else []
+        return _Case(result.id, "failure", result.verdict, message, "\n\n".join(detail))
+    if error or not result.has_source:
+        reason = f"the judge failed: {shorten(error, 200)}" if error else MEANINGS["unchecked"]
+        return _Case(result.id, "skipped", result.verdict, reason)
+    return _Case(result.id, None, result.verdict, message, "\n\n".join(detail))
+
+
+def _check(check: Check) -> _Case:
+    if check.status == "passed":
+        return _Case(check.name, None, check.status, check.finding, check.finding)
+    outcome: Literal["failure", "skipped"] = "skipped" if check.status == "untested" else "failure"
+    return _Case(check.name, outcome, check.status, check.finding, check.remedy or "")
+
+
+def _requirement(requirement: Requirement) -> _Case:
+    message = f"the figure is {measured(requirement)}"
+    return _Case(requirement.rule, None if requirement.met else "failure", "not met", message, message)
+
+
+def _suite(command: str, signature: str, cases: Iterable[_Case]) -> str:
+    name, root = f"srcaudit.{command}", Element("testsuites")
+    suite = SubElement(root, "testsuite")
+    SubElement(SubElement(suite, "properties"), "property", name="signature", value=_line(signature))
+    outcomes: Counter[str | None] = Counter()
+    for case in cases:
+        outcomes[case.outcome] += 1
+        test = SubElement(suite, "testcase", classname=name, name=_line(case.name))
+        if case.outcome or case.detail:
+            said = {"message": _line(case.message)} if case.outcome else {}
+            said |= {"type": case.kind} if case.outcome == "failure" else {}
+            body = SubElement(test, case.outcome or "system-out", said)
+            body.text = "\n".join(map(_line, case.detail.split("\n")))
+    totals = {"name": name, "tests": str(outcomes.total()), "failures": str(outcomes["failure"]), "errors": "0"}
+    root.attrib, suite.attrib = totals, totals | {"skipped": str(outcomes["skipped"])}
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def render(result: Audit | Gate | Calibration | PairwiseCalibration, fail_on: Collection[str] = ()) -> str:
+    """A test for each record, check or stated limit.
+
+    A record fails if its verdict is in `fail_on`; without that, if it has a finding or is `suspect`.
+    """
+    if isinstance(result, Audit):
+        return _suite("audit", result.signature, (_record(r, result.summary.gaps, fail_on) for r in result.records))
+    if isinstance(result, Gate):
+        return _suite("gate", result.signature, map(_check, result.checks))
+    return _suite("calibrate", result.signature, map(_requirement, result.requirements))

@@ -1,0 +1,51 @@
+"""GitHub-flavoured Markdown, for a pull request or a job summary."""
+
+import re
+
+from srcaudit.reports.outline import Block, Chart, Note, Outline, Table
+from srcaudit.text.display import printable
+
+_WORD = re.compile(r"([\w./:@#%?=&+~-]+)")
+_ACTIVE = re.compile(r"@\w|#\d|://|www\.|:[a-z0-9_+-]*[a-z][a-z0-9_+-]*:|^GH-\d")
+"""What a forge would make a link, an emoji or a notification of, however it is escaped."""
+_MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_LIST_MARK = re.compile(r"^(\d*)([-+=.)])(?=\s|[-=]|$)")
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def escape(text: str) -> str:
+    """One line that renders as the text itself, in a paragraph or a table cell."""
+    pieces = _WORD.split(printable(text).strip())
+    line = "".join(f"`{piece}`" if _ACTIVE.search(piece) else _plain(piece) for piece in pieces)
+    return _LIST_MARK.sub(r"\1\\\2", line)
+
+
+def _table(table: Table) -> str:
+    rule = ["--:" if side == "r" else ":--" for side in table.sides]
+    rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join(filter(None, [table.title and f"### {escape(table.title)}", grid, escape(table.caption)]))
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, str):
+        return escape(block)
+    if isinstance(block, Note):
+        return f"> {escape(block.text)}"
+    if isinstance(block, Chart):
+        return ""
+    return _table(block if isinstance(block, Table) else block.as_table())
+
+
+def render(outline: Outline) -> str:
+    """The report without its charts; other figures become tables."""
+    parts = [
+        f"## srcaudit {outline.command}",
+        f"**{escape(outline.headline)}**",
+        *map(_block, outline.shown),
+        f"<sub>{escape(outline.signature)}</sub>",
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,128 @@
+"""A report as blocks of plain text and figures, which the HTML, Markdown and notebook renderers lay out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from srcaudit.reports.axes import Axis
+
+Tone = Literal["good", "bad", "unsure"]
+Shape = Literal["circle", "diamond"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A caveat or a notice, set apart from the findings."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text. `align` has an `l` or an `r` for each column; its last letter stands for those that remain."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    align: str = "lr"
+    caption: str = ""
+
+    @property
+    def sides(self) -> str:
+        """A letter for every column."""
+        return self.align.ljust(len(self.header), self.align[-1])[: len(self.header)]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Counts by row and column, shaded by size. `names` says what the cell at a row and column means."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[str]
+    counts: Sequence[Sequence[int]]
+    names: Sequence[Sequence[str]]
+
+    def as_table(self) -> Table:
+        """The counts without their shading."""
+        rows = [[row, *(f"{n:,}" for n in counts)] for row, counts in zip(self.rows, self.counts, strict=True)]
+        return Table(self.title, ["", *self.columns], rows)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """One estimate. `text` gives it in words; a value of None is not drawn."""
+
+    group: str
+    label: str
+    text: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    shape: Shape = "circle"
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Estimates on one axis, with a line at `reference`."""
+
+    title: str
+    axis: Axis
+    rows: Sequence[Interval]
+    caption: str = ""
+    reference: float | None = None
+
+    def as_table(self) -> Table:
+        """The estimates in words."""
+        rows = [[row.group, row.label, row.text] for row in self.rows]
+        return Table(self.title, ["", "", self.axis.title], rows, "l", self.caption)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A mark whose area grows with `weight`, which is at most 1."""
+
+    x: float
+    y: float
+    tip: str = ""
+    weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class Series:
+    """Points that are drawn alike: as marks, or joined in a line."""
+
+    name: str
+    points: Sequence[Point]
+    style: Shape | Literal["line", "dashed", "dotted"]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Series on two axes. `marker` is a labelled upright line."""
+
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    caption: str = ""
+    marker: tuple[float, str] | None = None
+
+
+Block = str | Note | Table | Grid | Intervals | Chart
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A whole report. Blocks that are None or empty are left out."""
+
+    command: str
+    headline: str
+    blocks: Sequence[Block | None]
+    signature: str = ""
+    tone: Tone | None = None
+
+    @property
+    def shown(self) -> list[Block]:
+        """The blocks that hold something."""
+        return [block for block in self.blocks if block and getattr(block, "rows", True)]

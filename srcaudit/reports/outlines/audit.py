@@ -1,0 +1,119 @@
+"""An audit's counts and findings."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from srcaudit.model.results import VERDICTS, Audit, Evidence, Mention, Result
+from srcaudit.pipeline.summary import gap_notice
+from srcaudit.reports.findings import MEANINGS, citation_line, findings, headline, membership_line, rate_line
+from srcaudit.reports.outline import Block, Note, Outline, Table
+from srcaudit.reports.text.diagnostics import place
+from srcaudit.reports.text.gate import headline as gate_headline
+from srcaudit.text.display import count, shorten
+from srcaudit.trust.gate import gate
+from srcaudit.trust.results.gate import Gate
+
+CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
+_ROWS = 10
+_NOTICES = 10
+_TITLES = {"refuted": "Flagged but present", "absent": "Not in the source", "miscited": "Miscited"}
+
+
+def gate_of(audit: Audit) -> Gate | None:
+    """The gate's decision at its default limits, unless there is no judge to decide on."""
+    return gate(audit) if any(result.judge for result in audit.records) else None
+
+
+def summary_lines(audit: Audit) -> list[str]:
+    """The sentences that follow the counts."""
+    summary = audit.summary
+    lines = [rate_line(summary), membership_line(summary) if summary.checked else "", citation_line(summary)]
+    return list(filter(None, lines))
+
+
+def notes(audit: Audit) -> list[Note]:
+    """Gaps in the source, and what was noticed in reading."""
+    texts = [*(gap_notice(gap, audit.summary) for gap in audit.summary.gaps), *audit.notices[:_NOTICES]]
+    if (more := len(audit.notices) - _NOTICES) > 0:
+        texts.append(f"The JSON result holds {count(more, 'more notice')}.")
+    return list(map(Note, texts))
+
+
+def ranked(audit: Audit, show: Collection[str]) -> list[Result]:
+    """The records with the verdicts in `show`, or all, flagged-but-present first."""
+    chosen = (result for result in audit.records if not show or result.verdict in show)
+    return sorted(chosen, key=lambda result: (VERDICTS.index(result.verdict), not result.refuted, not result.absent))
+
+
+def _quoted(evidence: Evidence) -> str:
+    return f"{place(evidence)}: {shorten(evidence.snippet, 200)}"
+
+
+def ground(mention: Mention) -> str:
+    """A mention's evidence, near miss, formula and note on one line."""
+    parts = [_quoted(evidence) for evidence in mention.evidence[:1]]
+    if mention.closest:
+        parts.append(f"closest is {shorten(mention.closest.text, 60)} ({place(mention.closest)})")
+    return "; ".join(parts + [shorten(text, 200) for text in (mention.formula, mention.note) if text])
+
+
+def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list[Block]:
+    rows: dict[str, list[tuple[int, list[str]]]] = {sort: [] for sort in _TITLES}
+    for result in results:
+        turns: Counter[str] = Counter()
+        for finding in sorted(findings(result, audit.summary.gaps), key=lambda f: f.mention.kind != "identifier"):
+            turns[finding.sort] += 1
+            said = shorten(finding.charge.text, 200) if finding.charge else "(not charged)"
+            row = [shorten(result.id, 60), result.verdict, finding.message, said, ground(finding.mention)]
+            rows[finding.sort].append((turns[finding.sort], row))
+    tables: list[Block] = []
+    for sort, found in rows.items():
+        # A short list takes one finding from each record before a second from any.
+        kept = found if everything else sorted(found, key=lambda pair: pair[0])[:_ROWS]
+        more = f"{len(found) - len(kept):,} more are left out; --all lists them." if len(kept) < len(found) else ""
+        header = ["record", "verdict", "finding", "judge", "source"]
+        tables.append(Table(f"{_TITLES[sort]} ({len(found):,})", header, [row for _, row in kept], "l", more))
+    return tables
+
+
+def _without_findings(audit: Audit, results: Sequence[Result]) -> Table:
+    rows = [
+        [shorten(r.id, 60), r.verdict, shorten((r.judge and (r.judge.error or r.judge.rationale)) or "", 200)]
+        for r in results
+        if not any(findings(r, audit.summary.gaps))
+    ]
+    return Table("Without a finding", ["record", "verdict", "judge"], rows, "l")
+
+
+def outline(audit: Audit, *, show: Collection[str] = (), everything: bool = False) -> Outline:
+    """The answer, the counts and the first findings; or all those of the verdicts in `show`, or `everything`."""
+    decided, results = gate_of(audit), ranked(audit, show)
+    counts = [[verdict, f"{n:,}", MEANINGS[verdict]] for verdict in VERDICTS if (n := audit.summary.verdicts[verdict])]
+    blocks = [
+        f"The gate, at its default limits: {gate_headline(decided)}" if decided else None,
+        Table("", ["verdict", "records", "meaning"], counts, "lrl"),
+        *summary_lines(audit),
+        *notes(audit),
+        *_findings(audit, results, everything or bool(show)),
+        _without_findings(audit, results) if show else None,
+        f"No record is {' or '.join(show)}." if show and not results else None,
+        CAVEAT,
+    ]
+    return Outline("audit", headline(audit.summary), blocks, audit.signature)
+
+
+def record_outline(result: Result) -> Outline:
+    """One record with all its mentions."""
+    rows = [
+        [shorten(m.text, 80), m.kind, m.status + " (weak)" * m.weak, m.charge or "", ground(m)] for m in result.mentions
+    ]
+    charges = [[shorten(charge.item or charge.text, 200), charge.status, charge.reason] for charge in result.charges]
+    blocks = [
+        Table("", ["mention", "kind", "status", "charge", "source"], rows, "l"),
+        Table("", ["charge", "status", "reason"], charges, "l"),
+    ]
+    sentence = f"{len(result.absent):,} of {count(len(result.mentions), 'mention')} not in the source."
+    if result.judge or not result.has_source:
+        verdict = result.verdict if result.has_source else "unchecked"
+        sentence = f"{verdict}: {MEANINGS[verdict]}."
+    return Outline("check", sentence, blocks)

@@ -1,0 +1,183 @@
+"""A judge against reviews."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from srcaudit.reports.axes import axis, share_axis
+from srcaudit.reports.outline import Block, Chart, Grid, Interval, Intervals, Note, Outline, Point, Series, Shape, Table
+from srcaudit.reports.text.calibration import headline
+from srcaudit.stats.intervals import Rate
+from srcaudit.text.display import count, share, shorten
+from srcaudit.trust.results.calibration import (
+    LABELS,
+    Agreement,
+    Calibration,
+    Errors,
+    PairwiseCalibration,
+    Requirement,
+    Threshold,
+)
+from srcaudit.trust.wording import interval_text, p_text, rate_text, signed
+
+_DISAGREEMENTS = 20
+_CELLS = {
+    ("pass", "pass"): "agree",
+    ("fail", "fail"): "agree",
+    ("pass", "fail"): "false fails",
+    ("fail", "pass"): "false passes",
+}
+_SPANS = {"judge": "the judge", "audit": "absent mentions", "corrected": "both, less the refuted"}
+
+
+def rate_interval(group: str, label: str, rate: Rate, shape: Shape = "circle") -> Interval:
+    """A rate as a row of a plot."""
+    return Interval(group.replace("_", " "), label, rate_text(rate), rate.value, rate.low, rate.high, shape)
+
+
+def _decimal(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.2f}"
+
+
+def _confusion(title: str, figures: Agreement) -> Grid:
+    counts, always = figures.confusion, ("pass", "fail")
+    reviews = [label for label, row in counts.items() if label in always or any(row.values())]
+    votes = [label for label in LABELS if label in always or any(row.get(label) for row in counts.values())]
+    return Grid(
+        f"{title} (Cohen's kappa {_decimal(figures.kappa)})",
+        [f"judge: {vote}" for vote in votes],
+        [f"review: {review}" for review in reviews],
+        [[counts[review].get(vote, 0) for vote in votes] for review in reviews],
+        [[_CELLS.get((review, vote), "") for vote in votes] for review in reviews],
+    )
+
+
+def _agreement(result: Calibration) -> Iterator[Block]:
+    if not result.as_judged.agreement.total:
+        return
+    sides: list[tuple[str, Agreement, Shape]] = [("as judged", result.as_judged, "circle")]
+    sides += [("after the audit", result.corrected, "diamond")] if result.corrected else []
+    yield from (_confusion(label.capitalize(), figures) for label, figures, _ in sides)
+    names = ["agreement", "failure_recall", "false_passes", "false_fails"]
+    names += [name for name in ("insufficient", "unjudged") if getattr(result.as_judged, name).count]
+    rows = [rate_interval(name, label, getattr(side, name), shape) for name in names for label, side, shape in sides]
+    yield Intervals("Rates, with 95% intervals", share_axis("share"), rows)
+
+
+def _threshold(threshold: Threshold) -> Iterator[Block]:
+    def curve(measure: Callable[[Errors], float | None]) -> list[Point]:
+        return [Point(p.score, y) for p in threshold.curve if (y := measure(p.holdout)) is not None]
+
+    chosen = threshold.chosen
+    scores = [point.score for point in (*threshold.curve, chosen)]
+    x = axis("threshold on the score", scores, whole=all(score % 1 == 0 for score in scores))
+    marker = (chosen.score, chosen.flag_if)
+    errors = [
+        Series("false passes", curve(lambda e: e.false_passes.value), "line"),
+        Series("false fails", curve(lambda e: e.false_fails.value), "dashed"),
+    ]
+    yield Chart("Errors by threshold", x, share_axis("share"), errors, "Measured on the holdout.", marker)
+    costs = [
+        Series("holdout", curve(lambda e: e.cost), "line"),
+        Series("calibration split", [Point(p.score, p.calibration.cost) for p in threshold.curve], "dashed"),
+    ]
+    y = axis("cost per record", [0, *(point.y for series in costs for point in series.points)])
+    prices = f"A false pass costs {threshold.cost_false_pass:g} and a false fail {threshold.cost_false_fail:g}."
+    yield Chart("Cost by threshold", x, y, costs, prices, marker)
+    splits = {"calibration split": chosen.calibration, "holdout": chosen.holdout}
+    if threshold.as_judged.false_passes.total + threshold.as_judged.false_fails.total:
+        splits["holdout, as judged"] = threshold.as_judged
+    rows = [
+        [name, *(share(rate.count, rate.total) for rate in (e.false_passes, e.false_fails)), f"{e.cost:.3f}"]
+        for name, e in splits.items()
+    ]
+    caption = prices + (f" The split keeps each {threshold.group} whole." if threshold.group else "")
+    header = ["", "false passes", "false fails", "cost per record"]
+    yield Table(f"The cheapest rule: --flag-if '{chosen.flag_if}'", header, rows, caption=caption)
+
+
+def _scores(result: Calibration) -> Iterator[Block]:
+    rows = [
+        Interval(
+            shorten(d.name, 40) + " (stands out)" * d.stands_out,
+            f"judge {d.judge:.2f}, review {d.review:.2f}",
+            f"{signed(d.gap.value)} ({interval_text(d.gap)}) on {d.records:,}; weighted kappa {_decimal(d.kappa)}",
+            d.gap.value,
+            d.gap.low,
+            d.gap.high,
+        )
+        for d in result.dimensions
+    ]
+    gaps = axis("review less judge", [0, *(end for row in rows for end in (row.value, row.low, row.high))])
+    yield Intervals("Gaps between scores, with 95% intervals", gaps, rows, reference=0)
+    if raters := result.raters:
+        yield (
+            f"Krippendorff's alpha ({raters.level}) is {_decimal(raters.alpha)} between "
+            f"{count(raters.raters, 'rater')}, on {count(raters.records, 'record')}."
+        )
+    spans = [[_SPANS[s.name], rate_text(s.precision), rate_text(s.recall)] for s in result.spans]
+    yield Table("Spans, against those that the reviews mark", ["accused by", "precision", "recall"], spans)
+
+
+def _failure_rate(result: Calibration) -> Intervals | None:
+    if not (rate := result.failure_rate):
+        return None
+    rows = [rate_interval("fails", "by the judge", rate.as_judged), rate_interval("fails", "by review", rate.reviewed)]
+    caption = ""
+    if rate.reviewed.total != result.records:
+        e = rate.estimate
+        text = f"{e.value:.1%} (interval {e.low or 0:.1%} to {e.high or 0:.1%})"
+        rows.append(Interval("fails", "estimate for all", text, e.value, e.low, e.high, "diamond"))
+        caption = "The estimate holds only if the reviewed records were drawn at random."
+    return Intervals("Failure rate", share_axis("share"), rows, caption)
+
+
+def _disagreements(result: Calibration) -> Table:
+    found = result.disagreements
+    rows = [[shorten(d.id, 60), d.verdict, d.reason] for d in found[:_DISAGREEMENTS]]
+    more = f"{len(found) - len(rows):,} more are left out; --queue FILE lists all." if len(rows) < len(found) else ""
+    return Table(
+        f"Disagreements ({len(found):,}), most informative first", ["record", "verdict", "why"], rows, "l", more
+    )
+
+
+def measured(requirement: Requirement) -> str:
+    """The figure that a limit was held against."""
+    return "undefined" if requirement.value is None else f"{requirement.value:.4g}"
+
+
+def _requirements(requirements: Sequence[Requirement]) -> Table:
+    rows = [[r.rule, "✓ met" if r.met else "✕ not met", measured(r)] for r in requirements]
+    return Table("Required", ["limit", "status", "measured"], rows, "llr")
+
+
+def _pairwise(result: PairwiseCalibration) -> Iterator[Block]:
+    rates = [rate_interval(name, "", rate) for name, rate in result.rates.items() if rate.total]
+    yield Intervals("Rates, with 95% intervals", share_axis("share"), rates)
+    rows = [
+        Interval(
+            name,
+            f"{share(lean.rate.count, lean.rate.total)} votes; fair is {lean.expected:.1%}",
+            f"{signed(lean.lean.value)} ({interval_text(lean.lean)}), {p_text(lean.p_value)}",
+            lean.lean.value,
+            lean.lean.low,
+            lean.lean.high,
+        )
+        for name, lean in (("shown first", result.first_position), ("longer", result.longer_answer))
+        if lean
+    ]
+    leans = axis("lean", [-0.1, 0.1, *(end for row in rows for end in (row.value, row.low, row.high))])
+    yield Intervals("Which answer the judge leans to", leans, rows, reference=0)
+
+
+def outline(result: Calibration | PairwiseCalibration) -> Outline:
+    """The stated limits, then each measurement that the reviews allow."""
+    blocks: list[Block | None] = [_requirements(result.requirements)]
+    if isinstance(result, PairwiseCalibration):
+        blocks += _pairwise(result)
+    else:
+        blocks += _agreement(result)
+        blocks += _threshold(result.threshold) if result.threshold else ()
+        blocks += [*_scores(result), _failure_rate(result), _disagreements(result), *map(Note, result.notices)]
+    if not result.requirements:
+        return Outline("calibrate", headline(result), blocks, result.signature)
+    met = all(requirement.met for requirement in result.requirements)
+    return Outline("calibrate", headline(result), blocks, result.signature, "good" if met else "bad")

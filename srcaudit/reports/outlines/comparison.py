@@ -1,0 +1,89 @@
+"""An experiment, with and without the tainted dimensions."""
+
+from collections.abc import Iterator
+
+from srcaudit.reports.axes import Axis, axis
+from srcaudit.reports.outline import Block, Interval, Intervals, Note, Outline, Shape, Table
+from srcaudit.text.display import count, share, shorten
+from srcaudit.trust.results.comparison import Comparison, Condition, Difference, Effect
+from srcaudit.trust.wording import interval_text, listed, p_text, signed
+
+_NAME = 40
+
+
+def _composites(result: Comparison) -> list[tuple[str, str, Shape]]:
+    """The label, field and mark of each composite that the dimensions allow."""
+    if not 0 < len(result.tainted) < len(result.dimensions):
+        return [("composite" if len(result.dimensions) != 1 else result.dimensions[0], "with_tainted", "circle")]
+    tainted = shorten(listed(result.tainted), _NAME)
+    return [(f"with {tainted}", "with_tainted", "circle"), (f"without {tainted}", "without_tainted", "diamond")]
+
+
+def _rows(result: Comparison, effect: Effect) -> Iterator[Interval]:
+    group = f"{shorten(effect.condition, _NAME)} − {shorten(effect.baseline, _NAME)}"
+    group += f": {effect.outcome}" if effect.outcome != "none" and result.tainted else ""
+    measures: list[tuple[str, Difference | None, Shape]] = [
+        (label, getattr(effect, field), shape) for label, field, shape in _composites(result)
+    ]
+    for label, d, shape in measures:
+        if d is None:
+            yield Interval(group, label, "not measured", None, shape=shape)
+        else:
+            text = f"{signed(d.value)} ({interval_text(d)}), {p_text(d.p_adjusted)}" + " *" * d.significant
+            yield Interval(group, label, text, d.value, d.low, d.high, shape)
+
+
+def _means(result: Comparison, conditions: list[Condition], suffix: str) -> Table:
+    def row(name: str, values: Iterator[float | None]) -> list[str]:
+        return [name, *("-" if value is None else f"{value:.2f}" for value in values)]
+
+    rows = [["records", *(f"{c.records:,}" for c in conditions)]]
+    for name in result.dimensions:
+        rows.append(row(name + " (tainted)" * (name in result.tainted), (c.dimensions.get(name) for c in conditions)))
+    for label, field, _ in _composites(result) if len(result.dimensions) > 1 else ():
+        rows.append(row(f"composite {label.removeprefix('composite')}", (getattr(c, field) for c in conditions)))
+    rows.append(row("citations per output", (c.citations for c in conditions)))
+    for label, field in (("flagged", "flagged"), ("flags with a refuted charge", "refuted")):
+        rates = [getattr(c, field) for c in conditions]
+        if any(rate.total for rate in rates):
+            rows.append([label, *(share(rate.count, rate.total) for rate in rates)])
+    return Table(f"Means{suffix}", ["", *(shorten(c.name, _NAME) for c in conditions)], rows)
+
+
+def difference_axis(*results: Comparison) -> Axis:
+    """One axis for all the differences, so that their plots can be compared."""
+    rows = [row for result in results for effect in result.effects for row in _rows(result, effect)]
+    return axis("change in score", [0, *(end for row in rows for end in (row.value, row.low, row.high))])
+
+
+def differences(title: str, result: Comparison, shared: Axis, level: str | None = None) -> Intervals:
+    """Each effect with and without the tainted dimensions, overall or at one value of `within`."""
+    rows = [row for effect in result.effects if effect.within == level for row in _rows(result, effect)]
+    caption = f"Lines are 95% intervals, p-values are Holm-adjusted, and * marks p ≤ {result.alpha:g}."
+    return Intervals(title, shared, rows, caption, reference=0)
+
+
+def _level(result: Comparison, level: str | None, shared: Axis) -> Iterator[Block]:
+    suffix = "" if level is None else f", where {result.within} is {shorten(level, _NAME)}"
+    effects = [effect for effect in result.effects if effect.within == level]
+    yield differences(f"Differences{suffix}", result, shared, level)
+    yield _means(result, [c for c in result.conditions if c.within == level], suffix)
+    alone = [
+        [f"{e.condition} − {e.baseline}", name, signed(d.value), interval_text(d), p_text(d.p_adjusted)]
+        for e in effects
+        for name, d in e.dimensions.items()
+        if d.significant and len(result.dimensions) > 1
+    ]
+    yield Table(f"Dimensions that differ{suffix}", ["", "dimension", "change", "95% interval", "Holm"], alone, "llr")
+
+
+def outline(result: Comparison) -> Outline:
+    """The conclusions, then the differences and means, overall and for each value of `within`."""
+    shared = difference_axis(result)
+    design = f"{count(result.records, 'record')} by {result.by}" + f", paired on {result.pair_on}" * bool(
+        result.pair_on
+    )
+    *rest, answer = (f"{design}.", *result.conclusions)
+    levels = dict.fromkeys(condition.within for condition in result.conditions)
+    blocks = [*rest, *map(Note, result.notices), *(b for level in levels for b in _level(result, level, shared))]
+    return Outline("compare", answer, blocks, result.signature)
