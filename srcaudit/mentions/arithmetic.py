@@ -4,7 +4,6 @@ With enough operands nearly any small number follows from some pair. So a formul
 figure of few digits must come out exactly or be announced by a word such as `total`, and operands stand close by.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
@@ -14,24 +13,25 @@ from typing import NamedTuple
 from srcaudit.mentions import units
 from srcaudit.mentions.equations import Equation, signed
 from srcaudit.mentions.items import Clock, Day, Item, Quantity, Reading
+from srcaudit.text.patterns import pattern
 
 _NEAREST = 18
 _REACH = 1500
 _CUES = {
-    "+": re.compile(
+    "+": pattern(
         r"total|sum\b|combined|together|in all|overall|plus|add|altogether|both|subtotal|bringing|comes? to|\bnet\b"
     ),
-    "−": re.compile(
+    "−": pattern(
         r"differ|more|less|fewer|higher|lower|longer|shorter|remain|leav|left|increas|decreas|\bup\b|down|\bby\b|gap|chang|sav"
         r"|short|outstanding|\bnet\b|cheaper|rose|fell|grew|declin|drop|extra|additional|older|younger|later|earlier|after|ago|other"
     ),
-    "×": re.compile(r"total|each|\bper\b|times|×|worth|comes? to|amount|annual|a year|cost"),
-    "/": re.compile(
+    "×": pattern(r"total|each|\bper\b|times|×|worth|comes? to|amount|annual|a year|cost"),
+    "/": pattern(
         r"ratio|times|\bper\b|each|average|mean|margin|rate\b|share|\bof\b|\dx|fold|turnover|multiple|represent"
     ),
 }
-_AVERAGE = re.compile(r"average|mean\b|\bavg")
-_ABOUT = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|over|under|~|≈)\W*$")
+_AVERAGE = pattern(r"average|mean\b|\bavg")
+_ABOUT = pattern(r"(?:about|around|roughly|approximately|nearly|almost|over|under|~|≈)\W*$")
 _DAYS = {"day": Decimal(1), "week": Decimal(7), "month": Decimal("30.4375"), "year": Decimal("365.25")}
 
 

@@ -5,6 +5,7 @@ import re
 from srcaudit.mentions.items import Clock, Day, Item, Quantity, Reading
 from srcaudit.mentions.number_words import ORDINALS
 from srcaudit.mentions.numbers import ONE, digit_values
+from srcaudit.text.patterns import pattern
 
 _NAMES = (
     "january jan januar janvier enero gennaio janeiro", "february feb februar fevrier febrero febbraio fevereiro",
@@ -20,33 +21,31 @@ _DAY = r"(3[01]|[12]\d|0?[1-9])"
 _TH = r"(?:st|nd|rd|th)?"
 _YEAR = r"((?:1[0-9]|2[0-2])\d\d)(?!\d|[.,:]\d)"
 _END = r"(?![\da-z%]|[.,:]\d)"
-_YMD = re.compile(
-    rf"([12]\d\d\d)([-/.])(1[0-2]|0?[1-9])(?:\2{_DAY}(?![\da-su-z]|[-/.]\d(?!\d\d\d))|(?<=-\d\d)(?![\w-]))"
-)
-_DMY = re.compile(rf"{_DAY}([-/.]){_DAY}\2([12]\d\d\d|\d\d)(?![\da-z]|[/.]\d)")
-_MY = re.compile(rf"(1[0-2]|0[1-9])/{_YEAR}")
-_CJK = re.compile(r"(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[12]\d|0?[1-9]) ?[日号일])?")
-_DAY_FIRST = re.compile(
+_YMD = pattern(rf"([12]\d\d\d)([-/.])(1[0-2]|0?[1-9])(?:\2{_DAY}(?![\da-su-z]|[-/.]\d(?!\d\d\d))|(?<=-\d\d)(?![\w-]))")
+_DMY = pattern(rf"{_DAY}([-/.]){_DAY}\2([12]\d\d\d|\d\d)(?![\da-z]|[/.]\d)")
+_MY = pattern(rf"(1[0-2]|0[1-9])/{_YEAR}")
+_CJK = pattern(r"(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[12]\d|0?[1-9]) ?[日号일])?")
+_DAY_FIRST = pattern(
     rf"{_DAY}(?:st|nd|rd|th|er|\.)?(?:(?: ?- ?| (?:and|to|or|&) ){_DAY}{_TH})?(?:\s(?:of |de )?|-?)([a-z]{{3,10}})\b"
     rf"(?:\.?,?(?:\s(?:de )?|-){_YEAR}|(?<=-[a-z]{{3}})-(\d\d)\b)?"
 )
-_MONTH_FIRST = re.compile(
+_MONTH_FIRST = pattern(
     rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b| ?[ap]\.?m\b))?"
     rf"(?:(?:,\s{{0,2}}|\s|\sof\s){_YEAR})?|{_YEAR}"
 )
-_MONTH_BEFORE = re.compile(r"(?<![a-z])([a-z]{3,10})(?:\.?,?\s(?:of |de |the )?|[.-]?)$")
+_MONTH_BEFORE = pattern(r"(?<![a-z])([a-z]{3,10})(?:\.?,?\s(?:of |de |the )?|[.-]?)$")
 _FISCAL = r"(?:fy ?|fiscal (?:year )?)?"
 _OF_YEAR = rf"(?:(?:,? |-|/| of (?:the )?| in )?{_FISCAL}(?:{_YEAR}|(?:(?<=fy)|(?<=fy )|['’])(\d\d)\b))?"
-_QUARTER = re.compile(rf"(?:q([1-4])|([1-4])q(\d\d(?!\d))?|([1-4])(?:st|nd|rd|th)[ -]quarter){_OF_YEAR}(?![\da-z])")
-_YEAR_QUARTER = re.compile(r"((?:19|20)\d\d)[ -]?q([1-4])\b")
-_WORD_QUARTER = re.compile(rf"(first|second|third|fourth)[ -](?:fiscal )?quarter\b{_OF_YEAR}")
-_FISCAL_YEAR = re.compile(r"[fc]y-?['’]?((?:19|20)?\d\d)(?![\da-z])")
+_QUARTER = pattern(rf"(?:q([1-4])|([1-4])q(\d\d(?!\d))?|([1-4])(?:st|nd|rd|th)[ -]quarter){_OF_YEAR}(?![\da-z])")
+_YEAR_QUARTER = pattern(r"((?:19|20)\d\d)[ -]?q([1-4])\b")
+_WORD_QUARTER = pattern(rf"(first|second|third|fourth)[ -](?:fiscal )?quarter\b{_OF_YEAR}")
+_FISCAL_YEAR = pattern(r"[fc]y-?['’]?((?:19|20)?\d\d)(?![\da-z])")
 _MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
-_TIME = re.compile(
+_TIME = pattern(
     rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|[.h]([0-5]\d)(?={_MERIDIEM}| uhr|(?<=h\d\d)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
 )
-_TIME_RANGE = re.compile(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
-_ZONE = re.compile(r"z\b|[-+]\d\d:?00\b(?!:)")
+_TIME_RANGE = pattern(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
+_ZONE = pattern(r"z\b|[-+]\d\d:?00\b(?!:)")
 _NAMED_TIMES = {"noon": Clock(12, 0), "midday": Clock(12, 0), "midnight": Clock(0, 0)}
 DATE_WORDS = frozenset((*_NAMED_TIMES, "first", "second", "third", "fourth"))
 

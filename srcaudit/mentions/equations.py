@@ -1,21 +1,21 @@
 """Equations that an output writes out, in plain text or LaTeX."""
 
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, DecimalException
 from typing import NamedTuple
 
 from srcaudit.mentions.items import Item, Quantity
+from srcaudit.text.patterns import pattern
 
-_LATEX = re.compile(
+_LATEX = pattern(
     r"\\(?:text|mathrm|textbf|operatorname)\{[^{}]*\}|\\(?:left|right|mathbf|boxed|quad|[,;! $%()\[\]])|[*]{2}|[$€£%`&]"
 )
-_SYMBOL = re.compile(
+_SYMBOL = pattern(
     r"(?P<frac>\\[dt]?frac)|(?P<equals>[=≈→]|\\approx)|(?P<times>[×*·]|\bx\b|\\times|\\cdot)|(?P<over>[/÷]|\\div)|(?P<plus>\+)"
     r"|(?P<minus>-)|(?P<power>\^)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<word>[^\W\d_]+)|(?P<stop>[\n|:;,.—])"
 )
-_LABEL = re.compile(r"\([^()=+×/]*[a-z][^()=+×/]*\)")
-_GOES_ON = re.compile(r"\n[\s\\]{0,12}[=≈]")
+_LABEL = pattern(r"\([^()=+×/]*[a-z][^()=+×/]*\)")
+_GOES_ON = pattern(r"\n[\s\\]{0,12}[=≈]")
 _MOST_TOKENS = 120
 _Token = tuple[str, Item | None]
 

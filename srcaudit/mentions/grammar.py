@@ -4,28 +4,26 @@ Only the places that hold a digit or a number word are parsed, and no value span
 a digit. So a source can be parsed around a likely spot alone, with the same result as from its start.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
-
-import regex
 
 from srcaudit.mentions import dates, identifiers, numbers
 from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.number_words import FIRST_WORDS, read_words
 from srcaudit.mentions.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
 from srcaudit.text.fold import UNSPACED, in_word
+from srcaudit.text.patterns import pattern, unicode_pattern
 from srcaudit.text.sentences import SEPARATOR
 from srcaudit.text.words import ascii_words
 
 REACH = 24
 
-_DIGIT = re.compile(f"[0-9{numbers.GLYPHS}]")
-_HEAD = regex.compile(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
-_TABLE_FIGURE = re.compile(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
+_DIGIT = pattern(f"[0-9{numbers.GLYPHS}]")
+_HEAD = unicode_pattern(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
+_TABLE_FIGURE = pattern(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
 """Text taken from a PDF runs a row's label into its first figure: `Inventories11,461`."""
-_NEXT_WORD = re.compile(r"[ .-]?([a-z]*)")
+_NEXT_WORD = pattern(r"[ .-]?([a-z]*)")
 _NO_CODE = frozenset(
     """mid pre post under over top sub early late non no approx p pp x to and or of age aged ages about around circa ca
     c vol page pages year years day week month tier type level grade phase stage class size round part step number
@@ -36,13 +34,13 @@ _DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de",
 _BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
 _WORDS = frozenset(map(str.encode, FIRST_WORDS | dates.DATE_WORDS))
 _START = attrgetter("start")
-_PLAIN = re.compile(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,})(?![.\d])|\.?(?=\n\D| \x1e|$))")
+_PLAIN = pattern(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,})(?![.\d])|\.?(?=\n\D| \x1e|$))")
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
 _TELLING_BEFORE = frozenset((*CURRENCY_SIGNS, "minus", "negative"))
-_LIST_MARK = re.compile(r"\d\d?[.)] ")
-_LONE = re.compile(r"(?:one|first|second|third)(?:[ -]([a-z]+)|%)?")
+_LIST_MARK = pattern(r"\d\d?[.)] ")
+_LONE = pattern(r"(?:one|first|second|third)(?:[ -]([a-z]+)|%)?")
 _JOINS_A_NUMBER = frozenset((*_TELLING_AFTER, *FIRST_WORDS, "and", "point", "fiscal")) - {"of", "to", "or", "", "a"}
 _MOST_DIGITS = 40
 

@@ -3,28 +3,27 @@
 import re
 from collections.abc import Iterator
 
-import regex
-
 from srcaudit.mentions.items import Code, Form, Item
 from srcaudit.text.fold import UNSPACED
+from srcaudit.text.patterns import pattern, unicode_pattern
 
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
-TOKEN = re.compile(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
-_PROSE_ENDING = re.compile(r"(?:-[a-z]{4,})+$")
+TOKEN = unicode_pattern(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
+_PROSE_ENDING = pattern(r"(?:-[a-z]{4,})+$")
 _HOUSEHOLD = frozenset("covid-19 co2 h2o o2 3g 4g 5g 4k 401k h1 h2".split())
 """Codes that are everyday words, which an output may use where its source has another word."""
-_HASH = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
-_PHONE = re.compile(
+_HASH = pattern(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
+_PHONE = pattern(
     r"(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,14}(?:[ .-]\d{2,8}){0,5}"
     r"|(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})(?!\w|[.,-]\d)"
 )
-_STRUCTURED = re.compile(
+_STRUCTURED = pattern(
     r"(?P<code>10\.\d{4,9}/[^\s\"<>,;)\]*`]{1,200}(?<![.:])|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
     r"|\d{1,4} (?:f\. ?(?:supp\. ?)?(?:\d{1,2}(?:d|th))?|u\.s\.|s\. ?ct\.|[a-z]{1,3}\.(?:[a-z]\.)?\dd) \d{1,4}\b"
     r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
     r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
 )
-_SECTION = re.compile(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|,\d)")
+_SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|,\d)")
 _SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection § §§".split())
 _VERSION_WORDS = frozenset("version versions ver. release firmware python arxiv: arxiv".split())
 LABELS = _SECTION_WORDS | _VERSION_WORDS
@@ -33,14 +32,14 @@ _EXTENSIONS = """py pyi ipynb js jsx ts tsx json jsonl yaml yml toml ini cfg con
     pdf doc docx xls xlsx ppt pptx png jpg jpeg gif svg zip gz tar log sql sh bat ps1 exe dll so jar java kt go rs rb php
     c h cpp hpp cs swift parquet db tf proto vue wav mp3 mp4""".split()
 _DOMAINS = "com org net edu gov io ai dev app info co uk de fr eu ca au cn jp example internal local test".split()
-_TRIGGER = re.compile(
+_TRIGGER = pattern(
     r"[_@`./\\($A-Z-](?:(?<=[_@`\\])|(?<=[./$])[A-Za-z/~]|(?<=\w\()\)|(?<=[a-z][A-Z])|(?<=[a-z]-)[a-z]+-|(?<=[\s(]-)-[a-z]|(?<=^-)-[a-z])"
 )
-_CHUNK_END = re.compile(rf"[^\s{UNSPACED}]*")
-_CHUNK_START = regex.compile(rf"(?r)[^\s{UNSPACED}]*")
+_CHUNK_END = unicode_pattern(rf"[^\s{UNSPACED}]*")
+_CHUNK_START = unicode_pattern(rf"(?r)[^\s{UNSPACED}]*")
 _LONGEST = 2000
-_NAMED = regex.compile(
-    rf"""
+_NAMED = unicode_pattern(
+    rf"""(?xa)
     (?P<url>(?:[a-z]{{2,8}}://|\bwww\.)[^\s<>"`*|\[\]“”]+)
     |(?<![\w.+-])(?P<email>\w[\w.+-]*+@\w[\w-]*+(?:\.\w[\w-]*+)+)
     |(?<![\w.-])(?P<url>(?:\w[\w-]*+\.)+(?:{"|".join(_DOMAINS)})\b(?![.-]\w|\()(?::\d+)?(?:/[^\s<>"`*|\[\]“”]*)?)
@@ -50,12 +49,11 @@ _NAMED = regex.compile(
     |(?<![\w.@-])(?P<name>\$?[A-Za-z_](?:\w|\\_)*+(?:(?:\.|::)[A-Za-z_]\w*+)*+(?:\(\))?)(?!-\w)
     |(?<![\w-])(?P<slug>[a-z]++(?:-[a-z]++){{2,}}+)(?![\w-])
     """,
-    regex.VERBOSE | regex.ASCII,
 )
 _SLUG_HEADS = frozenset("api app dev prod staging test web feature fix srv db".split())
-_CAMEL = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
-_INLINE_CODE = re.compile(r"`([A-Za-z][\w.:/-]{1,120})`")
-_SCHEME = re.compile(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
+_CAMEL = pattern(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
+_INLINE_CODE = pattern(r"`([A-Za-z][\w.:/-]{1,120})`")
+_SCHEME = pattern(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
 
 
 def _item(lower: str, start: int, end: int, form: Form, skip: int = 0, soft: bool = False) -> Item:
@@ -116,7 +114,7 @@ def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
     return Item("identifier", start, end, Code(bare.lower(), "name"), soft=not sure)
 
 
-def _from_match(text: str, lower: str, match: "regex.Match[str]") -> Item | None:
+def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
     start, end = match.span()
     if match["name"]:
         return _from_name(text, lower, start, end)

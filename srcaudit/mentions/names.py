@@ -1,12 +1,10 @@
 """Names of people, places and organisations, told by their capitals."""
 
-import functools
 from collections.abc import Iterator
-
-import regex
 
 from srcaudit.mentions.dates import MONTHS
 from srcaudit.mentions.items import Item
+from srcaudit.text.patterns import unicode_pattern
 from srcaudit.text.words import STOP_WORDS
 
 _NOT_NAMES = (
@@ -19,17 +17,14 @@ _NOT_NAMES = (
 )
 
 
-@functools.cache
-def _pattern() -> "regex.Pattern[str]":
-    word = r"\p{Lu}(?:\.(?= ?\p{Lu})|[\p{L}\p{M}]{0,40}+(?:[-'’&]\p{Lu}\p{L}{0,40}+){0,3}+(?![\w@]))"
-    return regex.compile(
-        rf"(?<![\w@-]){word}(?:(?: (?:(?:of|de|del|da|van|von|der|la|al|bin|&) )?|(?<=\.)){word}){{0,7}}"
-    )
+_WORD = r"\p{Lu}(?:\.(?= ?\p{Lu})|[\p{L}\p{M}]{0,40}+(?:[-'’&]\p{Lu}\p{L}{0,40}+){0,3}+(?![\w@]))"
+_LINK = "of|de|del|da|van|von|der|la|al|bin|&"
+_NAME = unicode_pattern(rf"(?<![\w@-]){_WORD}(?:(?: (?:(?:{_LINK}) )?|(?<=\.)){_WORD}){{0,7}}")
 
 
 def find_names(text: str, lower: str) -> Iterator[Item]:
     """Runs of capitalised words, less headings and a single word that merely opens its sentence."""
-    for match in _pattern().finditer(text):
+    for match in _NAME.finditer(text):
         start, end = match.span()
         words = lower[start:end].split(" ")
         opens = text[max(start - 8, 0) : start].rstrip(" *\"'“‘([-•")[-1:] in ".!?:\n#|>"

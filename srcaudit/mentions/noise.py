@@ -1,11 +1,10 @@
 """What looks like a mention and is none: numbering, the output's talk of itself, idioms and markup."""
 
-import re
-
 from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
 
-_LIST_END = re.compile(r"\*{0,2}[.):]\*{0,2}(?:\s|[A-Za-z]{2}|$)| - |\ufe0f?\u20e3")
+_LIST_END = pattern(r"\*{0,2}[.):]\*{0,2}(?:\s|[A-Za-z]{2}|$)| - |\ufe0f?\u20e3")
 _LINE_LEAD = " \t#*->•+_("
 _NUMBERED_THINGS = frozenset(
     """step steps reason point option tip method part example question item case scenario approach way stage phase
@@ -18,37 +17,35 @@ _OWN_PARTS = frozenset(
     chunks""".split()
 )
 _LENGTHS = frozenset(("word", "words", "sentence", "sentences", "paragraphs", "characters", "bullet", "bullets"))
-_OWN_TEXT = re.compile(
+_OWN_TEXT = pattern(
     r"\b(?:here|below|following|i've|i have|i will|i'll|let me|summar\w+|overview|response|answer|given|provided)\b"
 )
-_NEXT_WORDS = re.compile(
-    r"[ -](?:(?:key|main|simple|easy|quick|short|major|important|possible|common|basic) )?([a-z]+)"
-)
-_SELF_RATING = re.compile(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
-_IDIOM = re.compile(
+_NEXT_WORDS = pattern(r"[ -](?:(?:key|main|simple|easy|quick|short|major|important|possible|common|basic) )?([a-z]+)")
+_SELF_RATING = pattern(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
+_IDIOM = pattern(
     r"24[/x-]7(?:/365)?|9[ -]to[ -]5(?! ?[ap]\.?m)|50[/-]50|20/20|1[ -]on[ -]1|1:1|(?:360|180)[ -]degree (?:view|turn)"
     r"|100% (?:sure|certain|agree|clear)|catch-22|11th hour|7 days (?:a|per) week|(?:0|1) ?(?:-|to) ?(?:5|10|100) scale"
 )
-_SCALE_OF = re.compile(
+_SCALE_OF = pattern(
     r"(?:\d|star|stars|rating|one|two|three|four|five) ?(?:/|out of(?: a possible)?|of a possible) ?$|scale of (?:\d (?:to|-) )?$"
 )
-_TABLE_INDEX = re.compile(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
+_TABLE_INDEX = pattern(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
 _EVERYDAY_CODES = frozenset(("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "catch-22", "w/o", "n/a", "e.g", "i.e"))
-_UNFOUND_AFTER = re.compile(
+_UNFOUND_AFTER = pattern(
     r"(?:could ?n[o']t|can ?n[o']t|can't|unable to|did ?n[o']t|do ?n[o']t|not able to|failed to) "
     r"(?:\w+ly )?(?:find|locate|see|verify|confirm|identify|determine|retrieve|have (?:any )?(?:information|data|access))"
     r"|(?:do|does|did) ?n[o']t (?:\w+ly )?(?:mention|contain|include|provide|list|specify|state|cover|show)(?= )(?P<of_source>)"
     r"|\bno (?:\w+ )?(?:mention|record|records|information|data|reference|references|results?|entry|match|sign|trace) (?:of|for|on|about|to|regarding)"
     r"|\bfound no\b|(?:^|\bthere (?:is|was) )\W*no \W*$"
 )
-_UNFOUND_BEFORE = re.compile(
+_UNFOUND_BEFORE = pattern(
     r"(?:is|are|was|were|could|can) ?n[o']t (?:be )?(?:\w+ly )?(?:found|located|mentioned|(?:listed|included|present|available|provided|stated|shown|disclosed) in)"
     r"|not found|(?:does|do) ?n[o']t (?:appear|exist) in|returned no\b"
 )
-_SOURCE_WORDS = re.compile(
+_SOURCE_WORDS = pattern(
     r"\b(?:passages?|context|documents?|sources?|text|article|data|chunks?|excerpts?|records?|results?|information|filings?)\b"
 )
-_TURN = re.compile(r";|\b(?:but|however|although|though|instead|only|so|because|while)\b")
+_TURN = pattern(r";|\b(?:but|however|although|though|instead|only|so|because|while)\b")
 
 
 def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:

@@ -1,10 +1,10 @@
 """Numbers written in English words."""
 
-import re
 from decimal import Decimal
 
 from srcaudit.mentions.items import Item, Quantity
 from srcaudit.mentions.numbers import ONE, ZERO, read_tail, readings
+from srcaudit.text.patterns import pattern
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()
@@ -21,9 +21,9 @@ SMALL_WORDS = tuple({Decimal(n): word for word, n in words.items()} for words in
 """The one word for a number: its cardinal, then its ordinal."""
 FIRST_WORDS = frozenset((*CARDINALS, *ORDINALS, *_ALONE, "hundred", "thousand", "million", "billion", "quarter"))
 
-_WORD = re.compile(r"[ -]?([a-z]+)")
-_AND_A_PART = re.compile(r"[ -]and[ -]a[ -](half|quarter)\b")
-_OF_A = re.compile(r"(?: of)? an?(?= [a-z])")
+_WORD = pattern(r"[ -]?([a-z]+)")
+_AND_A_PART = pattern(r"[ -]and[ -]a[ -](half|quarter)\b")
+_OF_A = pattern(r"(?: of)? an?(?= [a-z])")
 _SMALL_COUNT = 20
 
 

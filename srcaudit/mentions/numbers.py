@@ -9,33 +9,34 @@ from typing import Literal, NamedTuple
 from srcaudit.mentions import units
 from srcaudit.mentions.items import Item, Quantity, Reading
 from srcaudit.text.fold import GROUPING_SPACE, in_word
+from srcaudit.text.patterns import pattern
 
 ZERO, ONE = Decimal(0), Decimal(1)
 GLYPHS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
-DIGITS = re.compile(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’][0-9]{{3}}(?![0-9]))*")
+DIGITS = pattern(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’][0-9]{{3}}(?![0-9]))*")
 
-_GROUPED = re.compile(
+_GROUPED = pattern(
     rf"(?P<whole>[1-9]\d{{0,2}}(?P<mark>[.,'’ {GROUPING_SPACE}])(?:\d{{3}}(?:(?P=mark)\d{{3}})*|(?:\d\d,)+\d{{3}}))"
     r"(?:(?!(?P=mark))[.,](?P<part>\d+))?"
 )
-_SPACED = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3})+(?:,[0-9]{1,2})?(?![0-9]|[.,/:-][0-9])")
-_COMMA_LANGUAGE = re.compile(
+_SPACED = pattern(r"[1-9][0-9]{0,2}(?: [0-9]{3})+(?:,[0-9]{1,2})?(?![0-9]|[.,/:-][0-9])")
+_COMMA_LANGUAGE = pattern(
     r"\b(?:der|das|und|von|mit|wurden?|betr[au]gt?|sind|les|des|une|est|sont|del|las|por|una|della|het|een|nao)\b|\d ?€"
 )
-_FRACTION = re.compile(rf" ?([{GLYPHS}])|(?:[ -]([1-9][0-9]?))?/([1-9][0-9]?)(?![0-9]|[/.,][0-9])(?:ths?|rds?)?")
-_POWER = re.compile(
+_FRACTION = pattern(rf" ?([{GLYPHS}])|(?:[ -]([1-9][0-9]?))?/([1-9][0-9]?)(?![0-9]|[/.,][0-9])(?:ths?|rds?)?")
+_POWER = pattern(
     r"[eE]([-+]?[0-9]{1,3})(?![0-9A-Za-z])|( ?[x×*·] ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_NEXT = re.compile(
+_NEXT = pattern(
     rf"(\)?\s{{0,2}}\\?(?=%)|\**[ {GROUPING_SPACE}-]?)([%‰¢$€£¥₹₽]|[°º](?: ?[cf]\b)?|[a-zμа-я\u0620-\u064a]+"
     r"|[千百万]亿|[千百]万|[美欧日]元|公[里斤]|ドル|[百千万萬亿億兆元円米천만억조원])"
 )
-_MORE = re.compile(r"([ /-][a-z]+)( [a-z]+)?")
-_CURRENCY = re.compile(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
-_RANGE = re.compile(r"( ?- ?|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
-_SMALLER = re.compile(r"([0-9]{1,4})([万萬千만천]?)")
-_CODE_GOES_ON = re.compile(r"_\w|-[A-Z](?![\w.])")
+_MORE = pattern(r"([ /-][a-z]+)( [a-z]+)?")
+_CURRENCY = pattern(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
+_RANGE = pattern(r"( ?- ?|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
+_SMALLER = pattern(r"([0-9]{1,4})([万萬千만천]?)")
+_CODE_GOES_ON = pattern(r"_\w|-[A-Z](?![\w.])")
 _ORDINALS = frozenset(("st", "nd", "rd", "th"))
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from srcaudit.mentions.items import Item
 from srcaudit.text.fold import in_word, is_unspaced
+from srcaudit.text.patterns import pattern
 from srcaudit.text.words import WORD
 
 _CLOSERS = {
@@ -19,20 +20,20 @@ _CLOSERS = {
     "'": "'’",
     "‹": "›",
 }
-_OPENER = re.compile("""["“„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
-_CLOSER = {mark: re.compile(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
+_OPENER = pattern("""["“„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
+_CLOSER = {mark: pattern(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
 _LONGEST = 2000
-_FENCE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
-_BLOCK = re.compile(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
-_CALLOUT = re.compile(
+_FENCE = pattern(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
+_BLOCK = pattern(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
+_CALLOUT = pattern(
     r"""[^\w"“'‘.…\[]*(?:\[!|note|tip|warning|important|caution|caveat|summary|answer)|[^\w\s"“*_\[.…]|\*\*|.*[=≈]""",
     re.IGNORECASE,
 )
-_OWN_WORDS = re.compile(
+_OWN_WORDS = pattern(
     r"(?:e\.g\.|for example|for instance|something like|akin to|(?:could|might|can|to) (?:say|ask|type|write)"
     r"|(?:the|your) (?:question|query|prompt)(?: of| is)?|answer(?: is| would be)?|[?][\"”] is)[\s,:]*$"
 )
-_KEY = re.compile(r'[{,]\s*"[^"\n]{1,80}"\s*:')
+_KEY = pattern(r'[{,]\s*"[^"\n]{1,80}"\s*:')
 _FEW_WORDS = 3
 
 

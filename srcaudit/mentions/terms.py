@@ -1,14 +1,14 @@
 """Whole-word search for a list of terms, on one automaton."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
 import ahocorasick
 
 from srcaudit.text.fold import Folded, in_word
+from srcaudit.text.patterns import pattern
 
-_GAP = re.compile(r"[\s*`-]+")
+_GAP = pattern(r"[\s*`-]+")
 
 
 def _even(lower: str) -> tuple[str, list[int], list[int]]:

@@ -1,6 +1,5 @@
 """Giving each mention of an output its status."""
 
-import re
 from collections.abc import Iterator
 
 from srcaudit.crosscheck.findings import Finding
@@ -12,11 +11,12 @@ from srcaudit.mentions.numbers import ZERO, digit_values
 from srcaudit.pipeline.citations import check_citations, resolve_tags
 from srcaudit.pipeline.derivation import mark_derived
 from srcaudit.sources.memory import MemorySource
-from srcaudit.sources.passage import Hit
+from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query, Source
 from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
 
-_WORD_BEFORE = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,12} #?$")
+_WORD_BEFORE = pattern(r"(?<![A-Za-z])[A-Za-z]{2,12} #?$")
 _MOST_NEAR_MISSES = 200
 
 
@@ -64,6 +64,7 @@ class Membership:
     def __init__(self, extractor: Extractor, source: Source | None, echoes: str, elsewhere: Source | None) -> None:
         self._extractor, self.source, self._echoes, self._elsewhere = extractor, source, echoes, elsewhere
         self._echo_source: MemorySource | None = None
+        self._last: Passage | None = None
 
     def is_echo(self, query: Query) -> bool:
         """Whether a mention stands in the question or the ambient text."""
@@ -74,11 +75,13 @@ class Membership:
 
     def find(self, item: Item, folded: Folded) -> Finding:
         """Look one item up in the source."""
-        query = Query(item, folded)
+        query = Query(item, folded, self._last)
         finding = Finding(query, look_up(query, self.source) if self.source else [])
-        if not self.source:
+        if finding.hits:
+            self._last = self._last if finding.hits[0].doubt else finding.hits[0].passage
+        elif not self.source:
             finding.status = "unchecked"
-        elif not finding.hits and self.is_echo(query):
+        elif self.is_echo(query):
             finding.status = "echoed"
         return finding
 

@@ -15,11 +15,12 @@ from srcaudit.model.results import (
     Summary,
 )  # fmt: skip
 from srcaudit.text.display import count
+from srcaudit.text.patterns import pattern
 
 _ALARMS = ("identifier", "number", "date", "quote", "tag")
-_FILE = re.compile(r"[^:]*\.([a-z]{2,5})")
-_URL = re.compile(r"(?:https?://)?((?:[\w-]+\.)+[a-z]{2,})/.*|https?://([\w.-]+)")
-_RUNS = re.compile(r"\d+")
+_FILE = pattern(r"[^:]*\.([a-z]{2,5})")
+_URL = pattern(r"(?:https?://)?((?:[\w-]+\.)+[a-z]{2,})/.*|https?://([\w.-]+)")
+_RUNS = pattern(r"\d+")
 _FEWEST_RECORDS = 5
 _GAP_SHARE = 0.2
 _ABSENT_SHARE = 0.8
@@ -39,8 +40,8 @@ def _shape(mention: Mention) -> _Shape | None:
         return f"file names ending in .{file[1]}", rf".*\.{file[1]}"
     if not _RUNS.search(text):
         return None
-    pattern = r"\d+".join(re.sub(r"[^\w -]", r"\\\g<0>", piece) for piece in _RUNS.split(text))
-    return (f"{mention.kind}s like {_RUNS.sub('N', text)}", pattern) if pattern != r"\d+" else None
+    rule = r"\d+".join(re.sub(r"[^\w -]", r"\\\g<0>", piece) for piece in _RUNS.split(text))
+    return (f"{mention.kind}s like {_RUNS.sub('N', text)}", rule) if rule != r"\d+" else None
 
 
 class Tally:

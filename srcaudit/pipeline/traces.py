@@ -1,6 +1,5 @@
 """Agent traces: what the assistant wrote itself never vouches for it, even when a tool repeats it."""
 
-import re
 from collections.abc import Sequence
 
 from srcaudit.crosscheck.findings import Finding
@@ -13,13 +12,14 @@ from srcaudit.sources.parts import is_empty, source_parts
 from srcaudit.sources.passage import Hit
 from srcaudit.sources.query import Query
 from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
 
-_FAILURE = re.compile(
+_FAILURE = pattern(
     r"not found|no such|no (?:\w+ )?(?:match|result|record|entry|row)|unknown|invalid|does not exist|error|could not|unable"
 )
-_KEY = re.compile(r'"\s*:')
-_ESCAPE = re.compile(r"\\[nrt\"]")
+_KEY = pattern(r'"\s*:')
+_ESCAPE = pattern(r"\\[nrt\"]")
 OWN_WORDS = "the assistant wrote it before any tool result held it, so a tool that repeats it does not vouch for it"
 
 

@@ -11,31 +11,32 @@ from srcaudit.mentions.units import CURRENCIES, compatible
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
 from srcaudit.sources.passage import Passage, header_scales
+from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
 
-_PERCENT_LABEL = re.compile(
+_PERCENT_LABEL = pattern(
     r"%|pct|percent|prozent|humidity|cloud|probability|(?<![a-z])(?:rate|margin|share|ratio)(?![a-z])"
 )
 
 _FILLER = r"(?: (?:by|of|about|around|roughly|nearly|approximately|almost|some|just|over|a|an|sharply|slightly|further))*\W{1,4}$"
-_FELL = re.compile(
+_FELL = pattern(
     r"\b(?:fell|falls?|fallen|falling|drop(?:s|ped)?|declin\w+|decreas\w+|down|shr[au]nk|reduc\w+|slipped|dipped|contracted)"
     + _FILLER
 )
-_ROSE = re.compile(r"\b(?:rose|risen?|rises|rising|grew|grown|increas\w+|gain(?:ed)?|climbed|jumped|surged)" + _FILLER)
-_NEGATIVE = re.compile(
+_ROSE = pattern(r"\b(?:rose|risen?|rises|rising|grew|grown|increas\w+|gain(?:ed)?|climbed|jumped|surged)" + _FILLER)
+_NEGATIVE = pattern(
     r"\b(?:fell|fall\w*|drop\w*|declin\w+|decreas\w+|down|shr[aiu]nk\w*|reduc\w+|los[ets]\w*|lower|less|below|minus|negative|deficit"
     r"|outflows?|used|spent|paid|payments?|purchases?|repurchas\w+|costs?|expen\w+|capex|contract\w+|refund\w*|owe\w*|offset|cut)\b"
 )
-_HEDGE = re.compile(
+_HEDGE = pattern(
     r"(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|some|close to|circa|estimated|near|(?P<floor>over|more than|at least|above|exceed\w+)"
     r"|(?P<ceiling>under|less than|fewer than|up to|below)) (?:\w+ (?=\W*$))?|[~≈])\W*$"
 )
-_CELL = re.compile(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
-_PAST_THE_NUMBER = re.compile(r"\)?(?:\s*(?:$|[\n|\t$(\d\x1e])|  )")
-_BESIDE_A_NUMBER = re.compile(r"\)? +[$(]{0,2}\d")
-_PERCENT_CELL = re.compile(r"\d\)?\s?%\)?\s+\(?\d")
-_FIGURE = re.compile(r"\d[\d,.]+")
+_CELL = pattern(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
+_PAST_THE_NUMBER = pattern(r"\)?(?:\s*(?:$|[\n|\t$(\d\x1e])|  )")
+_BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
+_PERCENT_CELL = pattern(r"\d\)?\s?%\)?\s+\(?\d")
+_FIGURE = pattern(r"\d[\d,.]+")
 _HUNDRED = Decimal(100)
 NO_SCALE = "the source gives this figure without a scale"
 NO_PERCENT = "the source gives this figure without a percent sign, in a table of percents"

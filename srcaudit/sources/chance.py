@@ -9,7 +9,7 @@ import math
 from srcaudit.mentions.items import Clock, Quantity
 from srcaudit.sources.passage import Hit
 from srcaudit.sources.query import Query
-from srcaudit.text.words import context_words, stem
+from srcaudit.text.words import context_words
 
 CHANCE = "chance could explain it: the value is common and its surroundings share too little with the sentence"
 
@@ -43,12 +43,6 @@ def surroundings(hit: Hit, reach: int) -> set[str]:
     """The content words on either side of a hit."""
     lower = hit.passage.lower
     return context_words(f"{lower[max(hit.start - reach, 0) : hit.start]} {lower[hit.end : hit.end + reach]}")
-
-
-def shared(query: Query, hit: Hit, reach: int) -> set[str]:
-    """The words of the mention's sentence that stand around the hit, in any inflection."""
-    theirs = set(map(stem, surroundings(hit, reach)))
-    return {word for word in query.context if stem(word) in theirs}
 
 
 def settled(hit: Hit, expected: float, surprise: float) -> Hit:

@@ -1,6 +1,5 @@
 """The nearest miss of an absent mention. It is shown to the reader and confirms nothing."""
 
-import re
 from collections.abc import Iterable
 
 from srcaudit.mentions.identifiers import TOKEN
@@ -11,8 +10,9 @@ from srcaudit.sources.chance import NARROW, surroundings
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query
 from srcaudit.text.fold import in_word, lowered
+from srcaudit.text.patterns import pattern
 
-_CHUNK = re.compile(r"[\w$-][\w./\\@:#+?=&%()-]*\w\)?")
+_CHUNK = pattern(r"[\w$-][\w./\\@:#+?=&%()-]*\w\)?")
 _LONGEST = 800
 _WINDOW = 2000
 _Scored = tuple[float, int, int]
@@ -22,9 +22,7 @@ def _code(query: Query, code: Code, passage: Passage) -> _Scored | None:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    spans = {
-        m[0]: m.span() for pattern in (_CHUNK, TOKEN) for m in pattern.finditer(passage.lower) if not m[0].isalpha()
-    }
+    spans = {m[0]: m.span() for shape in (_CHUNK, TOKEN) for m in shape.finditer(passage.lower) if not m[0].isalpha()}
     spans |= {passage.lower[i.start : i.end]: (i.start, i.end) for i in passage.digit_items if i.kind == "identifier"}
     best = process.extractOne(query.written.lower(), list(spans), scorer=OSA.normalized_similarity, score_cutoff=0.6)
     return (best[1], *spans[best[0]]) if best else None

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from srcaudit.mentions.items import Code
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.text.fold import in_word
+from srcaudit.text.patterns import pattern
 from srcaudit.text.squash import Squashed, gaps
 
-_HEX_REST = re.compile(r"[0-9a-f]*")
-_ARXIV = re.compile(r"\d{4}\.\d{4,5}")
-_ARXIV_VERSION = re.compile(r"v\d+")
-_PROSE = re.compile(r"-[a-z]{4,}(?![a-z]*[\d_]|[a-z]*-\w*\d)")
-_SECTION_LEAD = re.compile(
+_HEX_REST = pattern(r"[0-9a-f]*")
+_ARXIV = pattern(r"\d{4}\.\d{4,5}")
+_ARXIV_VERSION = pattern(r"v\d+")
+_PROSE = pattern(r"-[a-z]{4,}(?![a-z]*[\d_]|[a-z]*-\w*\d)")
+_SECTION_LEAD = pattern(
     r"(?:§|\b(?:sections?|sec\.?|s\.|clauses?|articles?|art\.?|rules?|regulations?|and|or)|^|\n|:)[\s*#]*$"
 )
-_URL_GOES_ON = re.compile(r"/?[\w%]|[-.=&][\w%]")
+_URL_GOES_ON = pattern(r"/?[\w%]|[-.=&][\w%]")
 
 
 def _whole(passage: Passage, start: int, end: int, code: Code) -> bool:

@@ -29,7 +29,7 @@ _READ = 4
 """How many passages with a hit are read before the best is chosen."""
 _LONG_QUOTE = 4
 _COMMON = 1.0
-_TOPICAL = 0.65
+_TOPICAL = 0.55
 """Words of one topic travel together, so each counts for less than its rarity."""
 
 
@@ -59,7 +59,17 @@ class CorpusSource:
 
     def _ordered(self, candidates: Postings, query: Query, *, in_order: bool = True) -> Iterator[int]:
         """Every candidate, those that share the most with the mention's sentence first."""
-        context = self._rarest(query.context) if len(candidates) > 1 else []
+        if len(candidates) == 1:
+            yield int(candidates[0])
+            return
+        context = self._rarest(query.context)
+        if in_order and len(context) > 1:
+            # Most often one passage has both the value and the rarest words.
+            seed = context[0][:_SEED]
+            shared = seed[_within(seed, candidates)]
+            shared = shared[_within(shared, context[1])] if len(shared) > 1 else shared
+            if len(shared) == 1:
+                yield int(shared[0])
         pool = candidates
         if len(candidates) > _POOL:
             searched = candidates if in_order else np.sort(candidates[: _SEED * 20])
@@ -106,11 +116,20 @@ class CorpusSource:
             found = self._holding(words, reach=1)
             yield len(found), map(self._window, self._ordered(found, query))
 
-    def _surprise(self, query: Query, hit: Hit) -> float:
+    def _surprise(self, query: Query, hit: Hit, enough: float) -> float:
         """How unlikely it is, in nats, that a passage would share so much with the mention's sentence."""
-        near, wide = chance.shared(query, hit, chance.NARROW), chance.shared(query, hit, chance.WIDE)
-        rarity = {word: math.log((self.segment.passages + 10) / (len(self.segment.word(word)) + 1)) for word in wide}
-        return _TOPICAL * sum(max(rarity[word] + (word in near) - _COMMON, 0) for word in sorted(wide))
+        lower, surprise = hit.passage.lower, 0.0
+        wide, near = (
+            f" {lower[max(hit.start - reach, 0) : hit.start]} {lower[hit.end : hit.end + reach]}"
+            for reach in (chance.WIDE, chance.NARROW)
+        )
+        for word, root in query.stems.items():
+            if root in wide:
+                rarity = math.log((self.segment.passages + 10) / (len(self.segment.word(word)) + 1))
+                surprise += _TOPICAL * max(rarity + (root in near) - _COMMON, 0)
+                if surprise > enough:
+                    break
+        return surprise
 
     def _expected(self, query: Query, candidates: int) -> float:
         value = query.item.value
@@ -118,19 +137,36 @@ class CorpusSource:
             return (candidates - 1) / 20 if len(WORD.findall(value)) < _LONG_QUOTE else 0
         return 0 if isinstance(value, Code) else max(chance.prior(query) * self.segment.characters, candidates - 1)
 
+    def _weigh(
+        self, query: Query, passage: Passage, candidates: int, *, thorough: bool = True
+    ) -> list[tuple[float, Hit]]:
+        """The hits in one passage, each with the surprise of its context."""
+        found = list(islice(query.quick_search(passage, query.likely(passage)), 8))
+        if not found and thorough:
+            found = list(islice(query.search(passage), 8 if query.by_value else 1))
+        expected = self._expected(query, candidates) if found else 0
+        if expected <= chance.FEW and len(found) == 1:
+            return [(0, found[0])]
+        enough = math.log(expected / chance.FEW) if expected and len(found) == 1 else math.inf
+        surprises = [self._surprise(query, hit, enough) for hit in found]
+        return [
+            (surprise, chance.settled(hit, expected, surprise)) for surprise, hit in zip(surprises, found, strict=True)
+        ]
+
     def hits(self, query: Query) -> list[Hit]:
         """The best places of a mention, best first."""
         scored: list[tuple[float, Hit]] = []
         for size, passages in self._rounds(query):
-            expected, read = self._expected(query, size), 0
+            if size > 1 and query.neighbour and query.by_value:
+                beside = self._weigh(query, query.neighbour, size, thorough=False)
+                if any(not hit.doubt for _, hit in beside):
+                    return _best(beside)
+            read = 0
             for tried, passage in enumerate(passages if size else ()):
-                found = list(islice(query.quick_search(passage, query.likely(passage)), 8))
-                found = found or list(islice(query.search(passage), 8))
-                for hit in found:
-                    surprise = self._surprise(query, hit) if expected > chance.FEW or len(found) > 1 else 0
-                    scored.append((surprise, chance.settled(hit, expected, surprise)))
+                found = self._weigh(query, passage, size)
+                scored += found
                 read += bool(found)
-                if any(not hit.doubt for _, hit in scored):
+                if any(not hit.doubt for _, hit in found):
                     return _best(scored)
                 if read == _READ or (scored and tried >= 2 * _READ):
                     break

@@ -1,7 +1,6 @@
 """Building, updating and describing a stored index."""
 
 import os
-import re
 import shutil
 import sys
 from collections import defaultdict
@@ -19,8 +18,9 @@ from srcaudit.sources.columns import StoredColumn
 from srcaudit.sources.files import MANIFEST, CorpusFile, Paths, as_paths, corpus_files, file_hash, is_index
 from srcaudit.sources.manifest import IndexedFile, Manifest, read_manifest
 from srcaudit.sources.writer import SegmentWriter
+from srcaudit.text.patterns import pattern
 
-_GENERATION = re.compile(r"data-[0-9a-f]{12}")
+_GENERATION = pattern(r"data-[0-9a-f]{12}")
 _LOCK = ".lock"
 
 

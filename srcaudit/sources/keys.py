@@ -9,6 +9,7 @@ import re
 import struct
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import filterfalse
 from zlib import crc32
 
 from srcaudit.mentions.items import Clock, Code, Day, Quantity
@@ -19,15 +20,17 @@ from srcaudit.sources.moments import BEFORE_AN_HOUR, quarter_of
 from srcaudit.sources.passage import Passage
 from srcaudit.sources.query import Query
 from srcaudit.sources.wording import pieces
+from srcaudit.text.patterns import pattern
 from srcaudit.text.words import WORD, tokens
 
 _NUMBERS = 1 << 31
 _FLOAT = struct.Struct("<f")
-_WRAP = re.compile(r"-[ \t]*\r?\n\s*")
+_WRAP = pattern(r"-[ \t]*\r?\n\s*")
 _INNER = str.maketrans("", "", "-'*_.")
 """What may or may not stand inside a word."""
-_HEX = re.compile(r"[0-9a-f]{8,}")
-_DIALLED = re.compile(r"\d[\d ()./-]{7,}\d")
+_INSIDE_A_WORD = pattern(r"[-'*_.][^ ]")
+_HEX = pattern(r"[0-9a-f]{8,}")
+_DIALLED = pattern(r"[0-9][0-9 ()./-]{7,}[0-9]")
 
 
 def word_key(word: str) -> int:
@@ -43,10 +46,10 @@ def number_key(value: Decimal) -> int:
 def passage_words(lower: str) -> set[str]:
     """Every word by which a literal in this text may be asked for."""
     words = set(tokens(lower))
-    words.update(
-        tokens(" ".join([chunk for chunk in _WRAP.sub("-", lower).split() if not chunk.isalpha()]).translate(_INNER))
-    )
-    for word in [word for word in words if not word.isalpha()]:
+    joined = _WRAP.sub("-", lower) if "\n" in lower else lower
+    if _INSIDE_A_WORD.search(joined):
+        words.update(tokens(" ".join(filterfalse(str.isalpha, joined.split())).translate(_INNER)))
+    for word in list(filterfalse(str.isalpha, words)):
         if not word.isdigit():
             words.update(WORD.findall(word))
         if len(word) > 7 and _HEX.fullmatch(word):

@@ -82,7 +82,7 @@ class MemorySource:
         """How many words of the mention's sentence stand around a place; those close by count twice."""
         lower = self.passage.lower
         wide = lower[max(at - chance.WIDE, 0) : at + chance.WIDE]
-        if not (shared := [root for root in query.stems if root in wide]):
+        if not (shared := [root for root in query.stems.values() if root in wide]):
             return 0
         near = lower[max(at - chance.NARROW, 0) : at + chance.NARROW]
         return len(shared) + sum([root in near for root in shared])
@@ -92,7 +92,7 @@ class MemorySource:
         if expected <= chance.FEW:
             return hit
         wide = self.passage.lower[max(hit.start - chance.WIDE, 0) : hit.end + chance.WIDE]
-        return chance.settled(hit, expected, _WORD_SURPRISE * sum([root in wide for root in query.stems]))
+        return chance.settled(hit, expected, _WORD_SURPRISE * sum([root in wide for root in query.stems.values()]))
 
     def hits(self, query: Query) -> list[Hit]:
         """The best place of a mention."""

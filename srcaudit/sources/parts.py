@@ -6,6 +6,8 @@ from typing import Any
 
 import orjson
 
+from srcaudit.text.patterns import pattern
+
 Part = tuple[str, str | None, str, str, int]
 """The document's id, the path in it, a key or column name, the text, and the text's offset in its value."""
 
@@ -13,8 +15,8 @@ UNNAMED = "source"
 """The document id of a source that is one string or one JSON value."""
 
 _TEXT_KEYS = ("text", "page_content", "content")
-_CELLS = {d: re.compile(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
-_GROUPING_COMMA = re.compile(r"\d,\d{3}\b")
+_CELLS = {d: pattern(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
+_GROUPING_COMMA = pattern(r"\d,\d{3}\b")
 
 
 def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:

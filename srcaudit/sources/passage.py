@@ -1,6 +1,5 @@
 """A stretch of source that is searched as one text, and parsed only as far as a search needs."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
@@ -15,26 +14,27 @@ from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.parts import Part
 from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
 from srcaudit.text.squash import Squashed
 
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
 _WORDS_REACH = 50
-_SCALE_HEADER = re.compile(
-    r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?(thousand|million|billion|lakh|crore|mn\b|bn\b|mio\b)s?\b"
+_SCALE_HEADER = pattern(
+    r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
+    r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"
     r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))|\((?:[$€£]|usd ?)(m|b)\)|[($']000s?\)"
 )
+_HEADER_HINTS = ("illions", "thousands", "crore", "lakh", " mio")
+_BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 _MOST_LOCAL_PARSES = 24
 
 
 def header_scales(lower: str) -> tuple[Decimal, ...]:
     """The scales that headers such as `(in millions)` give to a text's bare figures."""
-    if not any(
-        word in lower
-        for word in ("illions", "thousands", "illion)", "000)", "000s)", "m)", "b)", "bn)", "crore", "lakh", "mio")
-    ):
+    if not any(map(lower.__contains__, _HEADER_HINTS + _BRACKET_HINTS if ")" in lower else _HEADER_HINTS)):
         return ()
     return tuple(sorted({SCALES[match[1] or _SHORT_SCALES[match[2]]] for match in _SCALE_HEADER.finditer(lower)}))
 

@@ -1,5 +1,6 @@
 """A mention on its way to a source, and the protocol that every source follows."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
@@ -13,18 +14,26 @@ from srcaudit.sources.moments import compare_moment, likely_moments
 from srcaudit.sources.parts import Part
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.wording import find_wording
-from srcaudit.text.fold import Folded
+from srcaudit.text.fold import Folded, is_unspaced
 from srcaudit.text.words import context_words, stem
 
 _SHORT_SENTENCE = 40
 _SENTENCE_REACH = 250
 
 
+@functools.lru_cache(maxsize=65536)
+def _root(word: str) -> str:
+    root = stem(word)
+    return root if len(root) > 3 or is_unspaced(root[0]) else f" {root}"
+
+
 class Query:
     """An item with the text that it stands in."""
 
-    def __init__(self, item: Item, folded: Folded) -> None:
+    def __init__(self, item: Item, folded: Folded, neighbour: Passage | None = None) -> None:
+        """`neighbour` is where the output's last mention stood, which is the first place to look for this one."""
         self.item = item
+        self.neighbour = neighbour
         self.folded = folded
         self.written = folded.text[item.start : item.end]
         self.by_value = item.kind == "number" or item.kind == "date"
@@ -43,9 +52,9 @@ class Query:
         return context_words(f"{before[opening + 1 :]} {after}")
 
     @lazy
-    def stems(self) -> list[str]:
-        """The context as strings to look for in a text. A short one must begin a word."""
-        return [root if len(root) > 3 else f" {root}" for root in map(stem, self.context)]
+    def stems(self) -> dict[str, str]:
+        """Each word of the context, in a fixed order, with the string by which to find it in any inflection."""
+        return {word: _root(word) for word in sorted(self.context)}
 
     def likely(self, passage: Passage) -> list[int]:
         """Where a number or date may well stand. Trying these first spares parsing the whole passage."""

@@ -1,14 +1,14 @@
 """Cutting documents into passages, at places where no value or identifier is cut in two."""
 
-import re
 from collections.abc import Iterator
 
 from srcaudit.sources.parts import Part
+from srcaudit.text.patterns import pattern
 
 _TARGET, _LONGEST = 1200, 2400
 _CUTS = tuple(
-    re.compile(pattern)
-    for pattern in (
+    pattern(source)
+    for source in (
         r"\n\s*\n",
         r"(?<=[a-z]{5})[.!?]\s+(?=[A-Z])|。",
         r"(?<=\D{24})(?<!-)\n(?=\D{24})",
@@ -24,7 +24,7 @@ def _pieces(part: Part) -> Iterator[Part]:
     doc, path, key, text, offset = part
     start = 0
     while len(text) - start > _LONGEST:
-        cut = next((m for pattern in _CUTS if (m := pattern.search(text, start + _TARGET, start + _LONGEST))), None)
+        cut = next((m for cuts in _CUTS if (m := cuts.search(text, start + _TARGET, start + _LONGEST))), None)
         cut = cut or _CUTS[-2].search(text, start + _LONGEST)
         if not cut:
             break

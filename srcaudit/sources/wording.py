@@ -1,18 +1,18 @@
 """Finding a quote, name or phrase, word for word, in a passage."""
 
-import re
 from collections.abc import Iterator
 
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.text.fold import in_word, is_unspaced, lowered
+from srcaudit.text.patterns import pattern
 from srcaudit.text.squash import Squashed, gaps
 from srcaudit.text.words import negated
 
-_ELISION = re.compile(r"\[ ?(?:\.\.\.|…) ?\]|\.(?: ?\.){2,3}|…|\[[^\[\]]{1,60}\](?!\()")
-_RECASED = re.compile(r"\[(\w{1,3})\](?=\w)|(?<=\w)\[(\w{1,3})\]")
-_WRAPPED = re.compile(r"[^\W\d]-[ \t]*\r?\n\s*$")
-_WRAPS = re.compile(r"-[ \t]*\r?\n\s*[^\W\d]")
-_MEANINGFUL = re.compile(r"[%$€£¥₹]|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
+_ELISION = pattern(r"\[ ?(?:\.\.\.|…) ?\]|\.(?: ?\.){2,3}|…|\[[^\[\]]{1,60}\](?!\()")
+_RECASED = pattern(r"\[(\w{1,3})\](?=\w)|(?<=\w)\[(\w{1,3})\]")
+_WRAPPED = pattern(r"[^\W\d]-[ \t]*\r?\n\s*$")
+_WRAPS = pattern(r"-[ \t]*\r?\n\s*[^\W\d]")
+_MEANINGFUL = pattern(r"[%$€£¥₹]|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
 _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40

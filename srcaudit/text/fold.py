@@ -5,6 +5,8 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
+from srcaudit.text.patterns import pattern, unicode_pattern
+
 GROUPING_SPACE = "\u202f"
 """What a no-break or thin space becomes between digits, where it groups them beyond doubt."""
 
@@ -12,10 +14,10 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 """Scripts in which a word's end cannot be told from a space, as a character class."""
 
 _ASCII = bytes(range(128))
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
-_LATEX = re.compile(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
-_GROUPED = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
-_MARKED = re.compile(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
+_ENTITY = pattern(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
+_LATEX = pattern(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
+_GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
+_MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d"
 _SPECIAL = dict.fromkeys(_DASHES, "-") | {"ʼ": "’", "⁄": "/", "º": "º", "ª": "ª", "٫": ".", "٬": ",", "٪": "%"}
 _KEPT = "…″′´™℠，；"
@@ -138,12 +140,12 @@ class Folded:
         return stop + original - after
 
 
-_unspaced = re.compile(f"[{UNSPACED}]").match
+_UNSPACED = unicode_pattern(f"[{UNSPACED}]")
 
 
 def is_unspaced(char: str) -> bool:
     """Whether a character belongs to a script that is written without spaces."""
-    return char >= "\u0e00" and _unspaced(char) is not None
+    return char >= "\u0e00" and _UNSPACED.match(char) is not None
 
 
 def in_word(char: str) -> bool:

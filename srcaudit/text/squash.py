@@ -1,10 +1,11 @@
 """Text as its letters and digits alone, for finding it whatever stands between them."""
 
-import re
 from collections.abc import Iterator
 
-_RUN = re.compile(r"[^\W_]+")
-_MARKUP = re.compile(
+from srcaudit.text.patterns import pattern
+
+_RUN = pattern(r"[^\W_]+")
+_MARKUP = pattern(
     r"(?<=\])\([^()\s]{1,500}\)|</?(?:a|b|i|u|p|em|br|strong|span|div|li|td|mark|code|sup)\b[^<>]{0,300}>"
 )
 _NOT_ALNUM = bytes(c for c in range(128) if not chr(c).isalnum())

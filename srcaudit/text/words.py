@@ -1,9 +1,9 @@
 """Words, stems, and the words that carry a sentence's content."""
 
 import functools
-import re
 
 from srcaudit.text.fold import UNSPACED
+from srcaudit.text.patterns import unicode_pattern
 
 STOP_WORDS = frozenset(
     """a about above according across additionally after again against all along already also although always am among
@@ -25,12 +25,12 @@ NEGATIONS = frozenset(
 )
 
 _LETTERS = rf"[^\W\d_{UNSPACED}]+|[{UNSPACED}]"
-WORD = re.compile(rf"\d+|{_LETTERS}")
+WORD = unicode_pattern(rf"\d+|{_LETTERS}")
 """A run of digits, a run of letters, or one character of an unspaced script."""
 
-_letter_words = re.compile(_LETTERS).findall
+_LETTER_WORD = unicode_pattern(_LETTERS)
 _ONLY_LETTERS = bytes(c if chr(c).isalpha() else 32 for c in range(128)) + bytes(range(128, 256))
-_tokens = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]").findall
+_TOKEN = unicode_pattern(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 _ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(128)) + bytes(range(128, 256))
 _NO_CONTEXT = STOP_WORDS | {"00", "000", *"0123456789"}
 _TYPOGRAPHY = "“”‘—…•°€£·"
@@ -64,7 +64,7 @@ def _without_typography(lower: str) -> str:
 def letter_words(lower: str) -> list[str]:
     """The runs of letters in a folded text."""
     if not lower.isascii() and not (lower := _without_typography(lower)).isascii():
-        return _letter_words(lower)
+        return _LETTER_WORD.findall(lower)
     return lower.encode().translate(_ONLY_LETTERS).decode().split()
 
 
@@ -76,7 +76,7 @@ def ascii_words(lower: str) -> list[bytes]:
 def tokens(lower: str) -> list[str]:
     """The runs of letters and digits in a folded text."""
     if not lower.isascii() and not (lower := _without_typography(lower)).isascii():
-        return _tokens(lower)
+        return _TOKEN.findall(lower)
     return lower.encode().translate(_ONLY_ALNUM).decode().split()
 
 
