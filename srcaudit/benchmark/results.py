@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from srcaudit.judging.client import Usage
+from srcaudit.model.results import Displayed
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results.comparison import Comparison
 from srcaudit.trust.results.gate import Gate
@@ -94,7 +95,7 @@ class Simulation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Benchmark:
+class Benchmark(Displayed):
     """A FiQA-style run. A dry run has no rows."""
 
     schema: int = BENCHMARK_SCHEMA

@@ -8,10 +8,10 @@ from click.core import ParameterSource
 from srcaudit.benchmark.collection import FIQA
 from srcaudit.benchmark.fiqa import DEFAULT_DISTRACTORS, bench_fiqa
 from srcaudit.cli.live import model_options
-from srcaudit.cli.output import emit, format_option, notice
+from srcaudit.cli.output import format_option, notice
+from srcaudit.cli.reporting import publish
 from srcaudit.judging.judge import DEFAULT_WINDOW
-from srcaudit.model.serial import dumps
-from srcaudit.reports.text.benchmark import render
+from srcaudit.reports.formats import KINDS
 
 
 @click.group("bench")
@@ -35,7 +35,7 @@ def command() -> None:
 @click.option("--judge-model", metavar="NAME", help="The model that judges.  [default: --model]")
 @click.option("--window", default=DEFAULT_WINDOW, metavar="TOKENS", show_default=True, help="The judge's context size.")
 @model_options
-@format_option("text", "json")
+@format_option(*KINDS["benchmark"].formats)
 @click.option("-o", "--output", "folder", metavar="DIR", help="Keep every stage and the log here. Run again to resume.")
 @click.pass_context
 def fiqa(context: click.Context, /, form: str, **options: Any) -> None:
@@ -51,5 +51,4 @@ def fiqa(context: click.Context, /, form: str, **options: Any) -> None:
     """
     if context.get_parameter_source("log") is ParameterSource.DEFAULT:
         del options["log"]
-    result = bench_fiqa(on_notice=notice, **options)
-    emit(dumps(result, indent=True) if form == "json" else render(result), None)
+    publish(bench_fiqa(on_notice=notice, **options), form, None)
