@@ -14,6 +14,8 @@ from srcaudit.text.display import printable, shorten
 from srcaudit.trust.results.calibration import Calibration, PairwiseCalibration, Requirement
 from srcaudit.trust.results.gate import Check, Gate
 
+_IN_FULL = 3
+"""A record's further findings get a line each, since CI servers limit the size of a report."""
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
@@ -31,7 +33,9 @@ def _line(text: str) -> str:
 
 def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str]) -> _Case:
     found, painter = list(findings(result, gaps)), Painter(colour=False)
-    detail = [painter.finding(result, finding, printable(result.origin)) for finding in found]
+    detail = [painter.finding(result, finding, printable(result.origin)) for finding in found[:_IN_FULL]]
+    if rest := found[_IN_FULL:]:
+        detail.append("\n".join(f"{finding.rule}: {finding.message}" for finding in rest))
     message = f"{result.verdict}: {found[0].message if found else MEANINGS[result.verdict]}"
     message += f", and {len(found) - 1:,} more" if len(found) > 1 else ""
     error = result.judge and result.judge.error

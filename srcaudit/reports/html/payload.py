@@ -12,7 +12,6 @@ import orjson
 from srcaudit.model.results import KINDS, Charge, Evidence, Mention, Result
 from srcaudit.model.serial import dumps
 from srcaudit.reports.findings import MEANINGS
-from srcaudit.reports.text.diagnostics import place
 from srcaudit.text.display import printable, shorten
 
 MAX_BYTES = 40_000_000
@@ -42,7 +41,8 @@ def _mark(mention: Mention) -> str:
 
 def _evidence(evidence: Evidence) -> list[Any]:
     start = evidence.snippet_start
-    return [place(evidence), _safe(evidence.snippet), start, start + len(evidence.text)]
+    place = f"{evidence.doc}, {evidence.path}" if evidence.path else evidence.doc
+    return [printable(place), _safe(evidence.snippet), start, start + len(evidence.text)]
 
 
 def _mention(mention: Mention) -> list[Any]:

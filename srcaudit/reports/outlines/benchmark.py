@@ -1,5 +1,6 @@
 """A benchmark run."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from srcaudit.benchmark.results import Benchmark, Mistake, Simulation
@@ -12,10 +13,13 @@ from srcaudit.reports.text.benchmark import LEGEND, closing_table, fault_table, 
 from srcaudit.text.display import shorten
 
 _MISTAKES = 10
+_PERCENT = re.compile(r"(?<=\d) +(\d+%)$")
 
 
 def _judges(result: Benchmark) -> Iterator[Block]:
     header, cells = closing_table(result)
+    # The terminal sets a percentage off by alignment, which other formats lose.
+    cells = [[_PERCENT.sub(r" (\1)", cell) for cell in row] for row in cells]
     yield Table("Conditions", header, cells, "llr", LEGEND)
     flags = [
         rate_interval(row.condition, f"{row.view} judge", row.flagged, "circle" if row.view == "blind" else "diamond")

@@ -7,7 +7,7 @@ const MATCHES = {
   rounded: "matched after rounding",
 };
 const FINDINGS = ["refuted", "absent", "miscited"];
-const ALSO_SHOWN = 6;
+const MENTIONS_OF_A_CHARGE = 6;
 
 const caption = (...text) => element("p", { class: "caption" }, ...text);
 const side = (name, remark, ...content) =>
@@ -36,7 +36,7 @@ function snippet([place, text, start, end], label = "") {
 
 const chargeRemark = (charge) => caption(`The charge is ${charge.status}${charge.reason && `: ${charge.reason}`}.`);
 
-function mentionEvidence(mention, charges) {
+function mentionEvidence(mention, charges, judged) {
   const seen = { true: "the judge was shown it", false: "the judge was not shown it" }[mention.seen];
   const [best, ...others] = mention.evidence;
   const places = others.length + (mention.further ?? 0);
@@ -48,7 +48,8 @@ function mentionEvidence(mention, charges) {
     mention.formula && element("p", {}, element("code", {}, mention.formula)),
     mention.note && element("p", {}, mention.note),
     caption([mention.kind, MATCHES[mention.match], best && seen, mention.cites && `cites ${mention.cites.join(", ")}`,
-      mention.mark === "absent" && !mention.closest && "no near miss"].filter(Boolean).join(" · ")),
+      mention.mark === "absent" && !mention.closest && "no near miss",
+      mention.mark === "absent" && judged && (charges.length ? "the judge objects to it" : "the judge did not charge it")].filter(Boolean).join(" · ")),
     Array.from(reasons.values(), chargeRemark),
     others.length && element("details", {},
       element("summary", {}, places === 1 ? "1 more place" : `${places} more places`), others.map((e) => snippet(e))));
@@ -122,6 +123,16 @@ function reveal(span) {
   if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
+/** The most telling mention: a finding, then one that is charged, an identifier first. Failing those, a charge. */
+function openingChoice(record, mentions, charges, narrowed) {
+  const order = record.verdict === "confirmed" ? ["absent", ...FINDINGS] : FINDINGS;
+  const charged = new Set(charges.flatMap((charge) => charge.mentions));
+  const rank = (m) => 4 * [...order, m.mark].indexOf(m.mark) + 2 * !charged.has(m.index) + (m.kind !== "identifier");
+  const [mention] = mentions.sort((a, b) => rank(a) - rank(b));
+  const telling = mention && (narrowed || FINDINGS.includes(mention.mark) || charged.has(mention.index));
+  return !telling && charges.length ? { charge: charges[0] } : mention && { mention };
+}
+
 /** A record's card. It opens on the most telling mention that `wanted(kind, mark)` admits. */
 function recordCard(record, meaning, wanted) {
   const [mentions, charges] = [mentionsOf(record), chargesOf(record)];
@@ -140,7 +151,7 @@ function recordCard(record, meaning, wanted) {
       const { mention, charge } = span.dataset;
       span.setAttribute("aria-pressed", pressed.has(mention ? `m${mention}` : `c${charge}`));
     }
-    const shown = chosen.slice(0, ALSO_SHOWN).map((m) => mentionEvidence(m, accusing));
+    const shown = chosen.slice(0, MENTIONS_OF_A_CHARGE).map((m) => mentionEvidence(m, accusing, record.verdict !== "unjudged"));
     evidence.replaceChildren(...[shown.length ? shown : chargeEvidence(charge), otherEvidence(mentions, chosen)].flat().filter(Boolean));
     evidence.scrollTop = 0;
   }
@@ -175,12 +186,8 @@ function recordCard(record, meaning, wanted) {
     activate(next);
   });
 
-  // A flag that holds is best told by what is absent; otherwise by what the judge accused, an identifier first.
-  const order = ["confirmed", "missed"].includes(record.verdict) ? ["absent", ...Object.keys(MARKS)] : Object.keys(MARKS);
-  const rank = (m) => 4 * Math.min(order.indexOf(m.mark), FINDINGS.length + 1) + 2 * !chargesAgainst(m).length + (m.kind !== "identifier");
-  const [first] = mentions.filter((m) => wanted(m.kind, m.mark)).map((m) => [rank(m), m]).sort((a, b) => a[0] - b[0]);
-  if (first && (FINDINGS.includes(first[1].mark) || chargesAgainst(first[1]).length || !charges.length || !wanted())) choose({ mention: first[1] });
-  else if (charges.length) choose({ charge: charges[0] });
+  const opening = openingChoice(record, mentions.filter((m) => wanted(m.kind, m.mark)), charges, !wanted());
+  if (opening) choose(opening);
   else evidence.append(caption("The output cites nothing that can be looked up."));
   for (const pane of card.querySelectorAll(".pane")) {
     const stop = pane.querySelector('[aria-pressed="true"]') ?? pane.querySelector(".span");
