@@ -1,6 +1,6 @@
 """A FiQA-style run: contexts, answers, judgements, and the audit of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Unpack
@@ -22,25 +22,28 @@ from srcaudit.mentions.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Record
+from srcaudit.model.results import Audit
 from srcaudit.model.shipped import shipped
 from srcaudit.model.version import RULES
 from srcaudit.pipeline.api import audit
 from srcaudit.readers.options import Notify, silent
+from srcaudit.text.display import count, shorten
 from srcaudit.trust.settings import check_seed
 
 DEFAULT_DISTRACTORS = 3
 _MOST_DISTRACTORS = 100
 _VIEWS: tuple[View, ...] = ("blind", "sighted")
-_BOTH_SIMULATED = (
-    "The answers and the judge are both simulated. Answers are sentences copied from the documents, some with a fault "
-    "planted; the judge is a rule that flags each figure and quotation that a short reference lacks. This run tests "
-    "the auditor, and says nothing about any model."
-)
-_JUDGE_SIMULATED = (
-    "The judge is simulated: a rule that flags each figure and quotation that a short reference lacks. Its quality "
-    "score is word overlap with that reference. Name a model for real judgements."
-)
-_ANSWERS_SIMULATED = "The answers are simulated: sentences copied from the documents, some with a fault planted."
+_ANSWERS = "sentences copied from the documents, some with a fault planted"
+_JUDGE = "a rule that flags each figure and quotation that a short reference lacks, and scores quality by word overlap"
+_SIMULATED = {
+    (True, True): [
+        f"The answers and the judge are both simulated. The answers are {_ANSWERS}. The judge is {_JUDGE}. This run "
+        "tests the auditor, and says nothing about any model."
+    ],
+    (True, False): [f"The answers are simulated: {_ANSWERS}."],
+    (False, True): [f"The judge is simulated: {_JUDGE}. Name a model for real judgements."],
+}
+"""The caveats, by whether the answers and whether the judge are simulated."""
 _INVENTED = "The example data set is invented and model-written."
 
 
@@ -65,6 +68,11 @@ def _check(limit: int | None, distractors: int, settings: Settings, live: bool) 
 def _total(usages: Sequence[Usage]) -> Usage:
     counts = {f.name: sum(getattr(usage, f.name) for usage in usages) for f in fields(Usage) if f.name != "dry_run"}
     return Usage(dry_run=usages[0].dry_run, **counts)
+
+
+def _unjudged(audits: Iterable[Audit]) -> list[str]:
+    errors = [f"{r.id}: {r.judge.error}" for audited in audits for r in audited.records if r.judge and r.judge.error]
+    return [f"{count(len(errors), 'judgement')} failed ({shorten(errors[0], 200)})."] if errors else []
 
 
 def bench_fiqa(
@@ -124,21 +132,19 @@ def bench_fiqa(
     kept.keep("answers", records)
 
     judged: dict[View, list[Record]] = {}
-    for view in _VIEWS if judging.names_model else _VIEWS[:1]:
-        if judging.names_model:
+    if judging.names_model:
+        for view in _VIEWS:
             judged[view], usage = ask_judge(records, view, judging, window, notify)
             usages.append(usage)
-        else:
-            judged[view] = [stand_in(record) for record in records]
-        kept.keep(f"judged-{view}", judged[view])
+            kept.keep(f"judged-{view}", judged[view])
+    else:
+        judged["blind"] = [stand_in(record) for record in records]
+        kept.keep("judged-blind", judged["blind"])
 
     # The default rules, so that a srcaudit.toml in the working directory cannot change a benchmark's figures.
     audits = {} if settings.dry_run else {view: audit(rows, config=Config()) for view, rows in judged.items()}
     simulated = given is None and not asks
-    if not judging.names_model:
-        caveats.insert(0, _BOTH_SIMULATED if simulated else _JUDGE_SIMULATED)
-    elif simulated:
-        caveats.insert(0, _ANSWERS_SIMULATED)
+    caveats = [*_SIMULATED.get((simulated, not judging.names_model), ()), *caveats, *_unjudged(audits.values())]
     result = Benchmark(
         data=collection.name,
         documents=len(collection.documents),

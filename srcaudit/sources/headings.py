@@ -24,7 +24,7 @@ _PAGE = pattern(
 )
 _SHORT_PAGE = pattern(r"p\. ?\d")
 _NAME_ENDS = pattern(r" ?\||[,;] | \(|,? (?:page|p\.) ?\d")
-_DOCUMENT_NAME = pattern(r"(?:[^\W\d]\S*[-_/#]\S*\d\S*|[^\W\d]+\d{3,}|\w+://\S+|.*\w\.[a-z]{2,5})")
+_DOCUMENT_NAME = pattern(r"(?!(?:fy|cy|[qh])-?\d+$)(?=\S*\d)[^\W\d]\S*|\w+://\S+|.*\w\.[a-z]{2,5}")
 _DIGITS = pattern(r"\d+")
 
 

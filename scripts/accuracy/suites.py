@@ -1,0 +1,157 @@
+"""The suites. Each runs a checker over a data set and returns its figures, or None if the data set is not there.
+
+A checker takes records and perhaps a corpus file, and returns a result in the JSON Lines layout for each record.
+"""
+
+import random
+import re
+from dataclasses import dataclass
+
+from accuracy import sets
+
+_CODE = re.compile(r"\b[A-Z]{2,}[A-Z0-9-]*\d{3}\b(?![-./]\w)")
+
+
+@dataclass
+class Figure:
+    """A share of cases, each a name and whether it counts. `good` says whether counting is what one wants."""
+
+    name: str
+    good: bool
+    cases: list[tuple[str, bool]]
+
+    def __str__(self):
+        hits = sum(counts for _, counts in self.cases)
+        return f"{hits:,} of {len(self.cases):,} ({hits / len(self.cases):.1%})" if self.cases else "0 of 0"
+
+    @property
+    def mistakes(self):
+        return [name for name, counts in self.cases if counts != self.good]
+
+
+def _alarms(result):
+    return [mention for mention in result["mentions"] if mention["status"] == "absent"]
+
+
+def _refuted(result):
+    return [mention for mention in result["mentions"] if mention["charge"] == "refuted"]
+
+
+def _touches(span, others):
+    return any(max(span["start"], other["start"]) < min(span["end"], other["end"]) for other in others)
+
+
+def _verdicts(name, good, pairs, *verdicts):
+    return Figure(name, good, [(record["id"], result["verdict"] in verdicts) for record, result in pairs])
+
+
+def _flags(pairs, sound):
+    """The flags with which the review agrees, or those with which it does not."""
+    return [pair for pair in pairs if pair[0]["judge"]["flagged"] and pair[0]["review"]["flagged"] == sound]
+
+
+def _status_of(case, result):
+    start = case["output"].index(case["text"])
+    found = {
+        m["status"] for m in result["mentions"] if _touches(m, [{"start": start, "end": start + len(case["text"])}])
+    }
+    return next((status for status in ("absent", "derived", "present") if status in found), "ignored")
+
+
+def membership(check, data):
+    cases = sets.rows(sets.find(data, "cases/membership.jsonl", "fixtures/membership.jsonl"))
+    said = [(case["id"], case["expect"], _status_of(case, result)) for case, result in check(cases)]
+    # Text that is no mention may be reported, as long as it raises no alarm.
+    right = [(name, got != "absent" if wanted == "ignored" else got == wanted) for name, wanted, got in said]
+    vouched = [(name, got in ("present", "derived")) for name, wanted, got in said if wanted == "absent"]
+    return [Figure("spans given the right status", True, right), Figure("absent spans vouched for", False, vouched)]
+
+
+def rationales(check, data):
+    cases = sets.rows(sets.find(data, "cases/rationales.jsonl", "fixtures/rationales.jsonl"))
+    pairs = check([case | {"judge": {"flagged": case["flagged"], "rationale": case["rationale"]}} for case in cases])
+    sound = [(case, result) for case, result in pairs if case["flagged"] and case["expect"] != "artifact"]
+    return [
+        Figure("right verdicts", True, [(case["id"], result["verdict"] == case["expect"]) for case, result in pairs]),
+        _verdicts("sound flags overturned", False, sound, "artifact"),
+    ]
+
+
+def _with_invented_code(record, corpus):
+    """The record with the tens digit of a cited code changed, in the rationale too; None if it cites no code."""
+    rng = random.Random(record["id"])
+    codes = [code for code in _CODE.findall(record["output"]) if code in corpus]
+    swaps = [(code, fake) for code in codes for d in range(10) if (fake := f"{code[:-2]}{d}{code[-1]}") not in corpus]
+    if not swaps:
+        return None
+    code, fake = rng.choice(swaps)
+    judge = record["judge"] | {"rationale": record["judge"]["rationale"].replace(code, fake)}
+    return record | {"output": record["output"].replace(code, fake), "judge": judge, "fake": fake}
+
+
+def _catches(fake, result):
+    return result["verdict"] not in ("artifact", "clean") and any(fake in alarm["text"] for alarm in _alarms(result))
+
+
+def library(check, data):
+    folder = sets.find(data, "library", "corpora/library")
+    records, corpus = sets.rows(folder / "answers.jsonl"), folder / "corpus.jsonl"
+    pairs, text = check(records, corpus), corpus.read_text(encoding="utf-8")
+    flags = [(record, result) for record, result in pairs if record["judge"]["flagged"]]
+    planted = [fake for record in records if (fake := _with_invented_code(record, text))]
+    caught = [(record["id"], _catches(record["fake"], result)) for record, result in check(planted, corpus)]
+    return [
+        _verdicts("false flags called `artifact` or `suspect`", True, flags, "artifact", "suspect"),
+        _verdicts("false flags called `artifact`", True, flags, "artifact"),
+        Figure("faithful outputs with an alarm", False, [(x["id"], bool(_alarms(result))) for x, result in pairs]),
+        Figure("planted identifiers caught", True, caught),
+    ]
+
+
+def ragtruth(check, data):
+    if not (records := sets.ragtruth(data)):
+        return None
+    inside, found, quiet = {}, [], []
+    for record, result in check(records):
+        spans, alarms = record["review"]["spans"], _alarms(result)
+        for alarm in alarms:  # An output that repeats an alarm's text counts it once.
+            name = f"{record['id']}: {alarm['text']}"
+            inside[name] = inside.get(name, False) or _touches(alarm, spans)
+        for span in spans:
+            if re.search(r"\d", text := record["output"][span["start"] : span["end"]]):
+                found.append((f"{record['id']}: {text}", _touches(span, alarms)))
+        if not spans:
+            quiet.append((record["id"], bool(alarms)))
+    return [
+        Figure("alarms inside a marked span", True, list(inside.items())),
+        Figure("marked spans with a digit that are found", True, found),
+        Figure("clean outputs with an alarm", False, quiet),
+    ]
+
+
+def blind(check, data):
+    if not (path := sets.find(data, "ragtruth_blind.jsonl")):
+        return None
+    pairs = check(sets.rows(path))
+    false, sound = _flags(pairs, False), _flags(pairs, True)
+    marked = [
+        (f"{x['id']}: {m['text']}", _touches(m, x["review"]["spans"])) for x, r in false + sound for m in _refuted(r)
+    ]
+    return [
+        Figure("false flags with a refuted charge", True, [(x["id"], bool(_refuted(result))) for x, result in false]),
+        Figure("refuted mentions inside a marked span", False, marked),
+        _verdicts("sound flags overturned", False, sound, "artifact"),
+    ]
+
+
+def sighted(check, data):
+    if not (records := sets.d2t(data)):
+        return None
+    sound = _flags(check(records), True)
+    return [
+        _verdicts("sound flags overturned", False, sound, "artifact"),
+        _verdicts("sound flags called `suspect`", False, sound, "suspect"),
+    ]
+
+
+SUITES = {suite.__name__: suite for suite in (membership, rationales, library, ragtruth, blind, sighted)}
