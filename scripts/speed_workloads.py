@@ -84,7 +84,7 @@ def _business(writer: Writer, sentences: list[str]) -> tuple[dict[str, object], 
 
 
 def own_source_records(count: int) -> Iterator[dict[str, object]]:
-    """Records shaped like RAGTruth's: outputs of 800 characters with about five mentions, and a third of the sources JSON."""
+    """Records shaped like RAGTruth's: outputs of 800 characters with a few mentions; a third of the sources JSON."""
     writer = Writer(1)
     for number in range(count):
         sentences = [writer.sentence(0.55) for _ in range(22)]

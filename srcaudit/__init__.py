@@ -9,7 +9,35 @@ from typing import TYPE_CHECKING, Any
 from srcaudit.model.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from srcaudit.benchmark.fiqa import bench_fiqa as bench_fiqa
+    from srcaudit.judging.chat import Backend as Backend
+    from srcaudit.judging.chat import Prompt as Prompt
+    from srcaudit.judging.chat import Reply as Reply
+    from srcaudit.judging.judge import judge as judge
+    from srcaudit.judging.probe import probe as probe
+    from srcaudit.judging.sample import sample_log as sample_log
+    from srcaudit.mentions.config import Config as Config
     from srcaudit.model.errors import SrcauditError as SrcauditError
+    from srcaudit.model.records import Claim as Claim
+    from srcaudit.model.records import Document as Document
+    from srcaudit.model.records import Judgement as Judgement
+    from srcaudit.model.records import Record as Record
+    from srcaudit.model.records import Review as Review
+    from srcaudit.model.results import Audit as Audit
+    from srcaudit.model.results import Charge as Charge
+    from srcaudit.model.results import Evidence as Evidence
+    from srcaudit.model.results import Mention as Mention
+    from srcaudit.model.results import Result as Result
+    from srcaudit.model.results import Summary as Summary
+    from srcaudit.pipeline.api import audit as audit
+    from srcaudit.pipeline.api import check as check
+    from srcaudit.pipeline.auditor import Auditor as Auditor
+    from srcaudit.reports.report import report as report
+    from srcaudit.sources.index import index as index
+    from srcaudit.triggering.triggers import triggers as triggers
+    from srcaudit.trust.calibrate import calibrate as calibrate
+    from srcaudit.trust.compare import compare as compare
+    from srcaudit.trust.gate import gate as gate
 
 _MODULES = {
     "model.errors": "SrcauditError",
@@ -31,9 +59,9 @@ _MODULES = {
     "reports.report": "report",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
-__all__ = sorted(_HOMES)
 
 if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:

@@ -5,18 +5,19 @@ figure of few digits must come out exactly or be announced by a word such as `to
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 from decimal import Decimal
-from itertools import chain, combinations, permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from srcaudit.mentions import units
-from srcaudit.mentions.equations import Equation, signed
-from srcaudit.mentions.items import Clock, Day, Item, Quantity, Reading
+from srcaudit.mentions.calendar import date_formulas, moment, period_formulas
+from srcaudit.mentions.equations import signed
+from srcaudit.mentions.items import Day, Item, Known, Quantity, Reading
 from srcaudit.text.patterns import pattern
 
 _NEAREST = 18
 _REACH = 1500
+_CLOSE = 250
 _CUES = {
     "+": pattern(
         r"total|sum\b|combined|together|in all|overall|plus|add|altogether|both|subtotal|bringing|comes? to|\bnet\b"
@@ -32,14 +33,6 @@ _CUES = {
 }
 _AVERAGE = pattern(r"average|mean\b|\bavg")
 _ABOUT = pattern(r"(?:about|around|roughly|approximately|nearly|almost|over|under|~|≈)\W*$")
-_DAYS = {"day": Decimal(1), "week": Decimal(7), "month": Decimal("30.4375"), "year": Decimal("365.25")}
-
-
-class Known(NamedTuple):
-    """A mention that may serve as an operand."""
-
-    item: Item
-    text: str
 
 
 class _Operand(NamedTuple):
@@ -56,74 +49,72 @@ class _Target(NamedTuple):
     year: bool
     digits: int
     words: str
-    about: bool
-
-    def equals(self, value: Decimal, *, exactly: bool = False) -> bool:
-        ours, _, step = self.reading
-        if exactly:
-            return abs(value) == ours
-        last = Decimal(1).scaleb(int(ours.normalize().as_tuple().exponent))
-        return abs(abs(value) - ours) <= max(step / 2, min(last / 2, ours / 20) if self.about else 0)
+    slack: Decimal
+    """How far a result may lie from it, at the precision shown."""
+    mean: bool
 
     def admits(self, operation: str, value: Decimal, close: bool) -> bool:
         """Whether a result is this figure, and too specific to be so by chance."""
-        if not self.equals(value):
+        if (miss := abs(abs(value) - self.reading.value)) > self.slack:
             return False
-        exact, cued = self.equals(value, exactly=True), _CUES[operation].search(self.words) is not None
+        exact, cued = not miss, _CUES[operation].search(self.words) is not None
         return self.digits + exact + cued + close >= 4 or (cued and close and (exact or self.digits > 1))
 
 
+def _years(target: _Target, a: _Operand, b: _Operand) -> Iterator[str]:
+    """A year from a year and a period, or a period from two years."""
+    value, unit, _ = target.reading
+    if target.year and a.year and b.unit == "year" and abs(value - a.value) == b.value:
+        yield f"{a.text} {'+' if value > a.value else '−'} {b.text}"
+    elif (
+        a.year
+        and b.year
+        and a.value - b.value == value
+        and (unit == "year" or (not unit and _CUES["−"].search(target.words)))
+    ):
+        yield f"{a.text} − {b.text}"
+
+
+def _results(target: _Target, a: _Operand, b: _Operand) -> Iterator[tuple[str, Decimal, str]]:
+    """What two operands give in the target's unit: the operation, the result and the formula's template."""
+    unit, x, y = target.reading.unit, a.value, b.value
+    percents = (unit == "%", a.unit == "%", b.unit == "%")
+    alike = units.compatible(a.unit, b.unit)
+    if alike and len(set(percents)) == 1 and units.compatible(unit, a.unit or b.unit):
+        if a.at < b.at:
+            yield "+", x + y, "{} + {}"
+            if target.mean:
+                yield "/", (x + y) / 2, "({} + {}) / 2"
+        if x > y:
+            yield "−", x - y, "{} − {}"
+    if percents == (True, False, False) and alike:
+        if x < y * 3:
+            yield "/", x / y, "{} / {}"
+        yield "−", (x - y) / y, "({0} − {1}) / {1}"
+    elif percents == (True, True, False):
+        yield "×", x * y, "{} × {}"
+    elif percents == (False, False, True) and units.compatible(unit, a.unit):
+        yield from ((operation, x * y, "{1} of {0}") for operation in "/×")
+        if target.digits > 1:
+            yield from (("+", x + x * y, "{} + {}"), ("−", x - x * y, "{} − {}"))
+    elif not any(percents) and 1 not in (x, y):
+        if unit == a.unit and not (a.unit in units.CURRENCIES and b.unit in units.CURRENCIES):
+            yield "×", x * y, "{} × {}"
+        if unit == a.unit != b.unit or not unit:
+            yield "/", x / y, "{} / {}"
+
+
 def _pairs(target: _Target, operands: list[_Operand], at: int) -> Iterator[str]:
-    unit = target.reading.unit
     for a, b in permutations(operands, 2):
-        close = max(abs(a.at - at), abs(b.at - at)) < 250
+        close = abs(a.at - at) < _CLOSE > abs(b.at - at)
         if a.year or b.year or target.year:
-            span = (
-                a.year
-                and b.year
-                and unit in ("year", None)
-                and not target.year
-                and close
-                and a.value - b.value == target.reading.value
+            yield from _years(target, a, b) if close else ()
+        else:
+            yield from (
+                form.format(a.text, b.text)
+                for how, value, form in _results(target, a, b)
+                if target.admits(how, value, close)
             )
-            shift = (
-                target.year
-                and a.year
-                and b.unit == "year"
-                and close
-                and target.reading.value in (a.value + b.value, a.value - b.value)
-            )
-            if shift or (span and (unit or _CUES["−"].search(target.words))):
-                yield f"{a.text} {'+' if shift and target.reading.value > a.value else '−'} {b.text}"
-            continue
-        alike = units.compatible(a.unit, b.unit) and (a.unit == "%") == (b.unit == "%")
-        if alike and units.compatible(unit, a.unit or b.unit) and (unit == "%") == (a.unit == "%"):
-            if a.at < b.at and target.admits("+", a.value + b.value, close):
-                yield f"{a.text} + {b.text}"
-            if a.value > b.value and target.admits("−", a.value - b.value, close):
-                yield f"{a.text} − {b.text}"
-            if a.at < b.at and _AVERAGE.search(target.words) and target.admits("/", (a.value + b.value) / 2, close):
-                yield f"({a.text} + {b.text}) / 2"
-        if unit == "%" and alike and a.unit != "%":
-            if a.value < b.value * 3 and target.admits("/", a.value / b.value, close):
-                yield f"{a.text} / {b.text}"
-            if target.admits("−", (a.value - b.value) / b.value, close):
-                yield f"({a.text} − {b.text}) / {b.text}"
-        elif unit == "%":
-            if a.unit == "%" and b.unit != "%" and target.admits("×", a.value * b.value, close):
-                yield f"{a.text} × {b.text}"
-        elif b.unit == "%" and a.unit != "%" and units.compatible(unit, a.unit):
-            if target.admits("/", a.value * b.value, close) or target.admits("×", a.value * b.value, close):
-                yield f"{b.text} of {a.text}"
-            for sign, value in (("+", 1 + b.value), ("−", 1 - b.value)):
-                if target.digits > 1 and target.admits(sign, a.value * value, close):
-                    yield f"{a.text} {sign} {b.text}"
-        elif "%" not in (a.unit, b.unit) and 1 not in (a.value, b.value):
-            money = a.unit in units.CURRENCIES and b.unit in units.CURRENCIES
-            if unit == a.unit and not money and target.admits("×", a.value * b.value, close):
-                yield f"{a.text} × {b.text}"
-            if (unit == a.unit != b.unit or not unit) and target.admits("/", a.value / b.value, close):
-                yield f"{a.text} / {b.text}"
 
 
 def _runs(target: _Target, operands: list[_Operand]) -> Iterator[str]:
@@ -137,171 +128,84 @@ def _runs(target: _Target, operands: list[_Operand]) -> Iterator[str]:
             total = sum(o.value for o in same[first : last + 1]) + Decimal(0)
             if target.admits("+", total, last - first + 1 == len(same)):
                 yield " + ".join(o.text for o in same[first : last + 1])
-            if _AVERAGE.search(target.words) and target.admits("/", total / (last - first + 1), True):
+            if target.mean and target.admits("/", total / (last - first + 1), True):
                 yield f"({' + '.join(o.text for o in same[first : last + 1])}) / {last - first + 1}"
 
 
-def _conversions(target: _Target, operands: list[_Operand], at: int, value: Decimal) -> Iterator[str]:
+def _conversions(target: _Target, operands: list[_Operand], at: int, negative: bool) -> Iterator[str]:
+    ours, unit, step = target.reading
     for operand in operands:
-        unit = target.reading.unit
         converted = units.convert(operand.value, operand.unit, unit)
-        if converted is not None and abs(operand.at - at) < 120 and (converted < 0) == (value < 0):
-            ours, _, step = target.reading
+        if converted is not None:
             # People convert loosely: 350 °F is given as 175 °C.
-            if target._replace(about=True).equals(converted) or abs(abs(converted) - ours) < max(
-                min(step, ours / 10), ours / 50
-            ):
+            fits = abs(abs(converted) - ours) <= max(min(step, ours / 10), ours / 50, target.slack)
+            if fits and abs(operand.at - at) < _CLOSE / 2 and (converted < 0) == negative:
                 yield f"{operand.text} in {unit}"
-        elif units.compatible(unit, operand.unit) and target.digits > 1 and not (target.year or operand.year):
-            if target.equals(operand.value) and (unit == "%" or operand.unit != "%") and target.reading.step < 1:
-                yield f"{operand.text}, restated"
-
-
-def _calendar(item: Item, year: int) -> date | None:
-    day = item.value[0] if item.kind == "date" else None
-    if not isinstance(day, Day) or not day.month:
-        return None
-    try:
-        return date(day.year or year, day.month, day.day or 1)
-    except ValueError:
-        return None
-
-
-def _periods(target: _Target, known: list[Known], year: int) -> Iterator[str]:
-    unit = target.reading.unit or ""
-    for a, b in permutations([k for k in known if k.item.kind == "date"], 2):
-        one, other = _calendar(a.item, year), _calendar(b.item, year)
-        first, second = a.item.value[0], b.item.value[0]
-        if one and other and one > other and unit in _DAYS:
-            length = (one - other).days / _DAYS[unit]
-            if target.equals(length) or (unit != "day" and int(length) == target.reading.value):
-                yield f"{a.text} − {b.text}"
-        elif isinstance(first, Clock) and isinstance(second, Clock) and unit in ("min", "h") and first > second:
-            minutes = Decimal((first.hour - second.hour) * 60 + first.minute - second.minute)
-            if target.equals(minutes / (60 if unit == "h" else 1), exactly=True):
-                yield f"{a.text} − {b.text}"
-
-
-def _shifted(start: date, amount: int, unit: str) -> date | None:
-    try:
-        if unit in ("day", "week"):
-            return start + timedelta(days=amount * int(_DAYS[unit]))
-        year, month = divmod(start.year * 12 + start.month - 1 + amount * (12 if unit == "year" else 1), 12)
-        return start.replace(year=year, month=month + 1)
-    except (ValueError, OverflowError):
-        return None
-
-
-def _date_from(item: Item, known: list[Known], operands: list[_Operand], year: int) -> Iterator[str]:
-    ours = item.value[0]
-    for other in known:
-        theirs = other.item.value[0] if other.item.kind == "date" else None
-        for period in operands:
-            for sign, mark in ((1, "+"), (-1, "−")):
-                if isinstance(ours, Clock) and isinstance(theirs, Clock) and period.unit in ("min", "h"):
-                    minutes = theirs.hour * 60 + theirs.minute + sign * period.value * (60 if period.unit == "h" else 1)
-                    if minutes % 1440 == ours.hour * 60 + ours.minute and period.value != 24:
-                        yield f"{other.text} {mark} {period.text}"
-                elif (
-                    period.unit in _DAYS
-                    and period.value == int(period.value)
-                    and (start := _calendar(other.item, year))
-                ):
-                    end = _shifted(start, sign * int(period.value), period.unit)
-                    if end and isinstance(ours, Day) and (ours.day or period.unit in ("month", "year")):
-                        if (ours.year or end.year, ours.month, ours.day or end.day) == (end.year, end.month, end.day):
-                            yield f"{other.text} {mark} {period.text}"
-
-
-def derive(item: Item, lower: str, known: Sequence[Known]) -> str | None:
-    """A formula that gives a number or date from the nearest known mentions, or None."""
-    near = sorted(
-        (k for k in known if abs(k.item.start - item.start) < _REACH), key=lambda k: abs(k.item.start - item.start)
-    )
-    distinct = {k.text: k for k in reversed(near)}
-    near = [k for k in near if distinct[k.text] is k]
-    # A share is of the total, however far down the table that stands.
-    largest = max(
-        near,
-        key=lambda k: (
-            k.item.value.readings[0].value
-            if isinstance(k.item.value, Quantity) and k.item.value.readings[0].unit in units.CURRENCIES
-            else 0
-        ),
-        default=None,
-    )
-    near = near[:_NEAREST] + ([largest] if largest and largest not in near[:_NEAREST] else [])
-    operands = [
-        _Operand(signed(value), value.readings[0].unit, k.text, value.year, k.item.start, _scale(value))
-        for k in near
-        if isinstance(value := k.item.value, Quantity) and value.readings[0].value and not value.ordinal
-    ]
-    dated = [
-        (day.year, k) for k in near if k.item.kind == "date" and isinstance(day := k.item.value[0], Day) and day.year
-    ]
-    year, quantity = dated[0][0] if dated else 2001, item.value
-    if not isinstance(quantity, Quantity):
-        own = quantity[0] if item.kind == "date" else None
-        return next(_date_from(item, near, operands, own.year or year if isinstance(own, Day) else year), None)
-    if quantity.ordinal or not quantity.shown:
-        return None
-    operands += [_Operand(Decimal(y), None, k.text, True, k.item.start) for y, k in dated]
-    target_scale = _scale(quantity)
-    written = (quantity.digits or f"{quantity.shown:.0f}").replace(",", "")
-    digits = len(written.replace(".", "").lstrip("0") if "." in written else written.strip("0"))
-    lead = lower[max(item.start - 70, 0) : item.start]
-    target = _Target(
-        quantity.readings[0], quantity.year, digits, lead + lower[item.start : item.end + 35], bool(_ABOUT.search(lead))
-    )
-    searches = (
-        _conversions(target, operands, item.start, signed(quantity)),
-        _periods(target, near, year),
-        _pairs(target, operands, item.start),
-        _runs(target, operands),
-    )
-    formula = next((formula for search in searches for formula in search), None)
-    if formula or digits < 2 or len({o.scale for o in operands if o.unit != "%" and not o.year} | {target_scale}) < 2:
-        return formula
-    # In a table headed `$M`, `55,893` and `$66,608M` are on one scale.
-    bare = [o._replace(value=o.value / o.scale) for o in operands]
-    value, unit, step = target.reading
-    target = target._replace(reading=Reading(value / target_scale, unit, step / target_scale))
-    return next(chain(_pairs(target, bare, item.start), _runs(target, bare)), None)
+        elif step < 1 < target.digits and abs(abs(operand.value) - ours) <= target.slack:
+            alike = units.compatible(unit, operand.unit) and (unit == "%" or operand.unit != "%")
+            yield from [f"{operand.text}, restated"] if alike else []
 
 
 def _scale(quantity: Quantity) -> Decimal:
     return quantity.readings[0].value / quantity.shown if quantity.scaled and quantity.shown else Decimal(1)
 
 
-def days_between(item: Item, stated: Item, other: Item) -> bool:
-    """Whether a number of days is exactly the time between two full dates."""
-    if not isinstance(item.value, Quantity) or item.value.readings[0].unit != "day":
-        return False
-    one, two = (
-        _calendar(i, 0) if isinstance(d := i.value[0], Day) and d.day else None
-        for i in (stated, other)
-        if i.kind == "date"
+def _money(known: Known) -> Decimal:
+    value = known.item.value
+    return (
+        value.readings[0].value
+        if isinstance(value, Quantity) and value.readings[0].unit in units.CURRENCIES
+        else Decimal(0)
     )
-    return bool(one and two and one != two and abs((one - two).days) == item.value.readings[0].value)
 
 
-def holds(equation: Equation) -> bool:
-    """Whether an equation is right at the precision shown. Its two sides may leave a scale or a percent sign unsaid."""
-    result = equation.result.value
-    assert isinstance(result, Quantity)
-    quantities = [o.value for o in (*equation.operands, equation.result) if isinstance(o.value, Quantity)]
-    powers = [0]
-    if any(q.readings[0].unit == "%" for q in quantities):
-        powers += [2, -2]
-    if len({q.scaled for q in quantities}) > 1:
-        powers += [3, 6, 9, -3, -6, -9]
-    if (
-        result.sign == "-" and equation.value > 0 and any(q.sign == "-" for q in quantities[:-1])
-    ) or not equation.value.is_finite():
-        return False
-    return any(
-        abs(abs(equation.value.scaleb(power)) - value)
-        <= step * (1 if len(result.digits) > 4 else Decimal("0.55")) + equation.error.scaleb(power) + value.scaleb(-20)
-        for value, _, step in result.readings
-        for power in powers
-    )
+def _nearest(item: Item, known: Sequence[Known]) -> list[Known]:
+    """The nearest distinct mentions, and the largest amount: a share is of the total, wherever that stands."""
+    distinct: dict[str, Known] = {}
+    for other in sorted(known, key=lambda k: abs(k.item.start - item.start)):
+        if abs(other.item.start - item.start) < _REACH:
+            distinct.setdefault(other.text, other)
+    near = list(distinct.values())
+    return list(dict.fromkeys(near[:_NEAREST] + sorted(near, key=_money)[-1:]))
+
+
+def _operands(known: list[Known]) -> Iterator[_Operand]:
+    for item, text in known:
+        if isinstance(value := item.value, Quantity) and value.readings[0].value and not value.ordinal:
+            yield _Operand(signed(value), value.readings[0].unit, text, value.year, item.start, _scale(value))
+        elif isinstance(day := moment(item), Day) and day.year:
+            yield _Operand(Decimal(day.year), None, text, True, item.start)
+
+
+def _target(item: Item, quantity: Quantity, lower: str) -> _Target:
+    value, _, step = quantity.readings[0]
+    written = (quantity.digits or f"{quantity.shown:.0f}").replace(",", "")
+    digits = len(written.replace(".", "").lstrip("0") if "." in written else written.strip("0"))
+    lead = lower[max(item.start - 70, 0) : item.start]
+    words = lead + lower[item.start : item.end + 35]
+    last = Decimal(1).scaleb(int(value.normalize().as_tuple().exponent))
+    slack = max(step / 2, min(last / 2, value / 20) if _ABOUT.search(lead) else step / 2)
+    return _Target(quantity.readings[0], quantity.year, digits, words, slack, bool(_AVERAGE.search(words)))
+
+
+def formulas(item: Item, lower: str, known: Sequence[Known]) -> Iterator[str]:
+    """The formulas that give a number or date from the nearest known mentions, the simplest first."""
+    near, quantity = _nearest(item, known), item.value
+    if not isinstance(quantity, Quantity):
+        yield from date_formulas(item, near)
+        return
+    if quantity.ordinal or not quantity.shown:
+        return
+    target, operands, scale = _target(item, quantity, lower), list(_operands(near)), _scale(quantity)
+    yield from _conversions(target, operands, item.start, quantity.sign == "-")
+    yield from period_formulas(quantity, near)
+    yield from _pairs(target, operands, item.start)
+    yield from _runs(target, operands)
+    # In a table headed `$M`, `55,893` and `$66,608M` are on one scale.
+    scales = {operand.scale for operand in operands if operand.unit != "%" and not operand.year}
+    if target.digits > 1 and len(scales - {1}) == 1 and scales | {scale} == scales | {1}:
+        bare = [operand._replace(value=operand.value / operand.scale) for operand in operands]
+        value, unit, step = target.reading
+        target = target._replace(reading=Reading(value / scale, unit, step / scale), slack=target.slack / scale)
+        yield from _pairs(target, bare, item.start)
+        yield from _runs(target, bare)

@@ -30,7 +30,8 @@ _DAY_FIRST = pattern(
     rf"(?:\.?,?(?:\s(?:de )?|-){_YEAR}|(?<=-[a-z]{{3}})-(\d\d)\b)?"
 )
 _MONTH_FIRST = pattern(
-    rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b| ?[ap]\.?m\b))?"
+    rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b"
+    rf"| ?[ap]\.?m\b))?"
     rf"(?:(?:,\s{{0,2}}|\s|\sof\s){_YEAR})?|{_YEAR}"
 )
 _MONTH_BEFORE = pattern(r"(?<![a-z])([a-z]{3,10})(?:\.?,?\s(?:of |de |the )?|[.-]?)$")
@@ -42,7 +43,8 @@ _WORD_QUARTER = pattern(rf"(first|second|third|fourth)[ -](?:fiscal )?quarter\b{
 _FISCAL_YEAR = pattern(r"[fc]y-?['’]?((?:19|20)?\d\d)(?![\da-z])")
 _MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
 _TIME = pattern(
-    rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|[.h]([0-5]\d)(?={_MERIDIEM}| uhr|(?<=h\d\d)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
+    rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|[.h]([0-5]\d)(?={_MERIDIEM}| uhr"
+    rf"|(?<=h\d\d)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
 )
 _TIME_RANGE = pattern(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
 _ZONE = pattern(r"z\b|[-+]\d\d:?00\b(?!:)")

@@ -12,7 +12,7 @@ _LATEX = pattern(
 )
 _SYMBOL = pattern(
     r"(?P<frac>\\[dt]?frac)|(?P<equals>[=≈→]|\\approx)|(?P<times>[×*·]|\bx\b|\\times|\\cdot)|(?P<over>[/÷]|\\div)|(?P<plus>\+)"
-    r"|(?P<minus>-)|(?P<power>\^)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<word>[^\W\d_]+)|(?P<stop>[\n|:;,.—])"
+    r"|(?P<minus>(?<![a-z])-(?![a-z]))|(?P<power>\^)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<word>[^\W\d_]+)|(?P<stop>[\n|:;,.—])"
 )
 _LABEL = pattern(r"\([^()=+×/]*[a-z][^()=+×/]*\)")
 _GOES_ON = pattern(r"\n[\s\\]{0,12}[=≈]")
@@ -159,3 +159,31 @@ def _chain(sides: list[list[_Token]]) -> Iterator[Equation]:
         nearest = sorted((i for i, found in enumerate(values) if found), key=lambda i: (i > index, abs(i - index)))
         for operands, value, error in (option for i in nearest for option in values[i]):
             yield Equation(operands, value, error, items[0], operands[0].start, operands[-1].end)
+
+
+def holds(equation: Equation) -> bool:
+    """Whether an equation is right at the precision shown. Its two sides may leave a scale or a percent sign unsaid."""
+    result = equation.result.value
+    assert isinstance(result, Quantity)
+    quantities = [o.value for o in (*equation.operands, equation.result) if isinstance(o.value, Quantity)]
+    powers = [0]
+    if any(q.readings[0].unit == "%" for q in quantities):
+        powers += [2, -2]
+    # A scale that only the result has is the table's, if the figures are long enough to come from one.
+    tabled = (
+        result.scaled
+        and all(len(q.digits) > 3 or q.shown <= 12 for q in quantities)
+        and len(result.digits.strip("0")) > 3
+    )
+    if len({q.scaled for q in quantities}) > 1 and (tabled or any(q.scaled for q in quantities[:-1])):
+        powers += [3, 6, 9, -3, -6, -9]
+    if (
+        result.sign == "-" and equation.value > 0 and any(q.sign == "-" for q in quantities[:-1])
+    ) or not equation.value.is_finite():
+        return False
+    return any(
+        abs(abs(equation.value.scaleb(power)) - value)
+        <= step * (1 if len(result.digits) > 4 else Decimal("0.55")) + equation.error.scaleb(power) + value.scaleb(-20)
+        for value, _, step in result.readings
+        for power in powers
+    )

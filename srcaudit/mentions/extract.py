@@ -43,9 +43,10 @@ def _layered(upper: list[Item], lower: list[Item]) -> list[Item]:
 def _as_serial(item: Item) -> Item:
     """A long run of bare digits, or one with a leading zero, names something and is never rounded."""
     value = item.value
-    if isinstance(value, Quantity) and len(digits := value.digits) == item.end - item.start and digits.isdigit():
-        if (len(digits) >= _SERIAL_DIGITS and not digits.endswith("000")) or (digits[0] == "0" and len(digits) > 3):
-            return Item("identifier", item.start, item.end, Code(digits, "serial"))
+    digits = value.digits if isinstance(value, Quantity) else ""
+    serial = (len(digits) >= _SERIAL_DIGITS and not digits.endswith("000")) or (digits[:1] == "0" and len(digits) > 3)
+    if serial and len(digits) == item.end - item.start and digits.isdigit():
+        return Item("identifier", item.start, item.end, Code(digits, "serial"))
     return item
 
 

@@ -34,7 +34,7 @@ _DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de",
 _BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
 _WORDS = frozenset(map(str.encode, FIRST_WORDS | dates.DATE_WORDS))
 _START = attrgetter("start")
-_PLAIN = pattern(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,})(?![.\d])|\.?(?=\n\D| \x1e|$))")
+_PLAIN = pattern(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,}+)(?![\d_]|\.\S)|\.?(?=\n\n| \x1e|$))")
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
@@ -100,7 +100,11 @@ def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[I
         item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
         if item:
             return [item]
+    if len(digits) == 3 and "(" in lower[end : end + 2] and not source and (item := identifiers.read_plan(lower, at)):
+        return [item]
     if after == ":":
+        if item := identifiers.read_docket(lower, at):
+            return [item]
         if lower[at + 5 : at + 9 : 3] != "::" and before not in "$€£" and (item := dates.read_time(lower, at)):
             return [item]
     elif before in " \n" and (item := _read_plain(lower, at, digits, previous)):
@@ -151,10 +155,11 @@ def _read_list(text: str, lower: str, at: int, digits: str) -> list[Item]:
 
 def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list[Item]:
     """In a source, `27 640` may also be two cells of a table."""
-    if not isinstance(whole.value, Quantity) or " " not in whole.value.digits:
+    end = at + len(whole.value.digits) if isinstance(whole.value, Quantity) else at
+    if " " not in text[at:end] or (text[end : end + 1] == " " and text[end + 1 : end + 2].islower()):
         return [whole]
     parts = []
-    for piece in whole.value.digits.split():
+    for piece in text[at:end].split():
         if piece[0] == "0":
             return [whole]
         if item := numbers.read_number(text, lower, at, piece, max(floor, at - 6), spaced=False):
@@ -214,13 +219,23 @@ def word_places(lower: str, word: str) -> list[int]:
     return found
 
 
+def read_lone_word(text: str, lower: str, at: int) -> Item | None:
+    """A short cut for a number word that no word before it can be joined to."""
+    words = lower[max(at - 14, 0) : at].rsplit(None, 1)
+    previous = words[-1] if words else ""
+    word = _NEXT_WORD.match(lower, at)
+    if not word or word[1] in dates.DATE_WORDS or not previous.rstrip(",.").isalpha() or previous in _JOINS_A_NUMBER:
+        return None
+    return read_words(text, lower, at, word[1]) if previous not in ("a", "an") else None
+
+
 def scan_words(text: str, lower: str, taken: Sequence[Item], *, source: bool) -> list[Item]:
     """The values in words that lie outside the items `taken`, which are in order."""
     if not (present := _WORDS.intersection(ascii_words(lower))):
         return []
     found: list[Item] = []
     floor = 0
-    for at, word in sorted((at, word) for word in map(bytes.decode, present) for at in word_places(lower, word)):
+    for at, word in sorted([(place, w) for w in map(bytes.decode, present) for place in word_places(lower, w)]):
         if at < floor or ((i := bisect_right(taken, at, key=_START)) and taken[i - 1].end > at):
             continue
         # In an output, `one` and `first` by themselves are seldom counts.

@@ -23,14 +23,17 @@ _STRUCTURED = pattern(
     r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
     r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
 )
-_SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|,\d)")
+_DOCKET = pattern(r"\d{1,2}:\d\d-[a-z]{2,4}-\d{3,6}(?:-[a-z]{2,4}\b)*")
+_PLAN = pattern(r"\d{3} ?\([a-z]\)(?:\(\d\))?")
+_IBAN = pattern(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b(?<!\D\D)")
+_SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|[,:.]\d|-\d\d-)")
 _SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection § §§".split())
 _VERSION_WORDS = frozenset("version versions ver. release firmware python arxiv: arxiv".split())
 LABELS = _SECTION_WORDS | _VERSION_WORDS
 
-_EXTENSIONS = """py pyi ipynb js jsx ts tsx json jsonl yaml yml toml ini cfg conf env lock md rst txt csv tsv xml html htm css
-    pdf doc docx xls xlsx ppt pptx png jpg jpeg gif svg zip gz tar log sql sh bat ps1 exe dll so jar java kt go rs rb php
-    c h cpp hpp cs swift parquet db tf proto vue wav mp3 mp4""".split()
+_EXTENSIONS = """py pyi ipynb js jsx ts tsx json jsonl yaml yml toml ini cfg conf env lock md rst txt csv tsv xml
+    html htm css pdf doc docx xls xlsx ppt pptx png jpg jpeg gif svg zip gz tar log sql sh bat ps1 exe dll so jar
+    java kt go rs rb php c h cpp hpp cs swift parquet db tf proto vue wav mp3 mp4""".split()
 _DOMAINS = "com org net edu gov io ai dev app info co uk de fr eu ca au cn jp example internal local test".split()
 _TRIGGER = pattern(
     r"[_@`./\\($A-Z-](?:(?<=[_@`\\])|(?<=[./$])[A-Za-z/~]|(?<=\w\()\)|(?<=[a-z][A-Z])|(?<=[a-z]-)[a-z]+-|(?<=[\s(]-)-[a-z]|(?<=^-)-[a-z])"
@@ -64,12 +67,16 @@ def read_code(text: str, lower: str, start: int) -> Item:
     """The token at `start`, which mixes letters and digits."""
     if (match := _STRUCTURED.match(lower, start)) and ":" in match[0]:
         return _item(lower, start, match.end(), "code")
-    token = TOKEN.match(text, start)
+    token = _IBAN.match(text, start) or TOKEN.match(text, start)
     word = token[0] if token else text[start]
     if len(word) < 100 and not word.islower() and (ending := _PROSE_ENDING.search(word)):
         word = word[: ending.start()] if any(map(str.isdigit, word[: ending.start()])) else word
     end = start + len(word)
-    if len(word) > 2 and word[-1] == "s" and word[-2].isdigit() and word[:-1].isupper():
+    if (
+        len(word) > 2
+        and word[-1] == "s"
+        and ((word[-2].isdigit() and word[:-1].isupper()) or (word[:-2].isdigit() and len(word) == 5))
+    ):
         end -= 1  # a plural, as in `P60s`
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
@@ -88,6 +95,18 @@ def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:
     if match["code"] and (token := TOKEN.match(text, at)) and token.end() > match.end():
         return read_code(text, lower, at)
     return _item(lower, at, match.end(), "code" if match["code"] else "version")
+
+
+def read_docket(lower: str, at: int) -> Item | None:
+    """A case number such as `3:29-cv-04418`, which begins like a time."""
+    match = _DOCKET.match(lower, at)
+    return _item(lower, at, match.end(), "code") if match else None
+
+
+def read_plan(lower: str, at: int) -> Item | None:
+    """A section that has become a name, such as `401(k)`, which is written `401k` too."""
+    match = _PLAN.match(lower, at)
+    return Item("identifier", at, match.end(), Code(re.sub(r"\W", "", match[0]))) if match else None
 
 
 def read_labelled(lower: str, at: int, label: str, start: int) -> Item | None:
@@ -148,7 +167,13 @@ def find_named(text: str, lower: str) -> Iterator[Item]:
             item = _from_match(text, lower, match) if match else None
             if item:
                 item.soft = False
-            yield item or _item(lower, start, end, "name", soft=code[1].isalpha())
+            yield item or _item(
+                lower,
+                start,
+                end,
+                "name",
+                soft=code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper()),
+            )
             position = code.end()
             continue
         before, after = _CHUNK_START.match(text, position, at), _CHUNK_END.match(text, at)

@@ -74,3 +74,10 @@ class Item:
 
     def __repr__(self) -> str:
         return f"Item({self.kind}, {self.start}, {self.end}, {self.value!r})"
+
+
+class Known(NamedTuple):
+    """A mention that may serve as an operand, with its text."""
+
+    item: Item
+    text: str

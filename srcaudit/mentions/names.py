@@ -11,7 +11,8 @@ _NOT_NAMES = (
     STOP_WORDS
     | MONTHS.keys()
     | frozenset(
-        """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
+        """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays
+    saturdays
     sundays am pm utc gmt ok yes sure note based given please unfortunately despite""".split()
     )
 )

@@ -24,32 +24,43 @@ _NEXT_WORDS = pattern(r"[ -](?:(?:key|main|simple|easy|quick|short|major|importa
 _SELF_RATING = pattern(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
 _IDIOM = pattern(
     r"24[/x-]7(?:/365)?|9[ -]to[ -]5(?! ?[ap]\.?m)|50[/-]50|20/20|1[ -]on[ -]1|1:1|(?:360|180)[ -]degree (?:view|turn)"
-    r"|100% (?:sure|certain|agree|clear)|catch-22|11th hour|7 days (?:a|per) week|(?:0|1) ?(?:-|to) ?(?:5|10|100) scale"
+    r"|100% (?:agree|clear)|(?<=[a-z] )101(?=[.:!,]|$)|catch-22|11th hour|7 days (?:a|per) week"
+    r"|(?:0|1) ?(?:-|to) ?(?:5|10|100) scale"
 )
 _SCALE_OF = pattern(
-    r"(?:\d|star|stars|rating|one|two|three|four|five) ?(?:/|out of(?: a possible)?|of a possible) ?$|scale of (?:\d (?:to|-) )?$"
+    r"(?:\d|star|stars|rating|one|two|three|four|five) ?(?:/|out of(?: a possible)?|of a possible) ?$"
+    r"|scale of (?:\d (?:to|-) )?$"
 )
 _TABLE_INDEX = pattern(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
 _EVERYDAY_CODES = frozenset(("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "catch-22", "w/o", "n/a", "e.g", "i.e"))
 _UNFOUND_AFTER = pattern(
-    r"(?:could ?n[o']t|can ?n[o']t|can't|unable to|did ?n[o']t|do ?n[o']t|not able to|failed to) "
-    r"(?:\w+ly )?(?:find|locate|see|verify|confirm|identify|determine|retrieve|have (?:any )?(?:information|data|access))"
-    r"|(?:do|does|did) ?n[o']t (?:\w+ly )?(?:mention|contain|include|provide|list|specify|state|cover|show)(?= )(?P<of_source>)"
-    r"|\bno (?:\w+ )?(?:mention|record|records|information|data|reference|references|results?|entry|match|sign|trace) (?:of|for|on|about|to|regarding)"
-    r"|\bfound no\b|(?:^|\bthere (?:is|was) )\W*no \W*$"
+    r"(?:(?:\b(?:i|we|search|tool|query)(?: \w+|'m|'ve){0,2} |^\W*)(?:could ?n[o']t|can ?n[o']t|can't|did ?n[o']t"
+    r"|do ?n[o']t)"
+    r"|unable to|not able to|failed to) "
+    r"(?:\w+ly )?(?:find|locate|see|verify|confirm|identify|determine|retrieve|have (?:any )?(?:information|data"
+    r"|access))"
+    r"|(?:do|does|did) ?n[o']t (?:\w+ly )?(?:mention|contain|include|provide|list|specify|state|cover"
+    r"|show)(?= )(?P<of_source>)"
+    r"|\bno (?:\w+ )?(?:mention|record|records|information|data|figures?|details?|numbers?|values?|evidence"
+    r"|reference|references|results?|entry|match|sign|trace) (?:of|for|on|about|to|regarding)"
+    r"|\bfound no\b|(?:^|\bthere (?:is|was) )\W*no \**[\"“`]$"
 )
 _UNFOUND_BEFORE = pattern(
-    r"(?:is|are|was|were|could|can) ?n[o']t (?:be )?(?:\w+ly )?(?:found|located|mentioned|(?:listed|included|present|available|provided|stated|shown|disclosed) in)"
+    r"(?:is|are|was|were|could|can) ?n[o']t (?:be )?(?:\w+ly )?(?:found|located|mentioned|(?:listed|included"
+    r"|present|available|provided|stated|shown|disclosed) in)"
     r"|not found|(?:does|do) ?n[o']t (?:appear|exist) in|returned no\b"
 )
 _SOURCE_WORDS = pattern(
     r"\b(?:passages?|context|documents?|sources?|text|article|data|chunks?|excerpts?|records?|results?|information|filings?)\b"
 )
+_DENIAL = pattern(r"n(?:o[t ]|'t|able)|failed to")
 _TURN = pattern(r";|\b(?:but|however|although|though|instead|only|so|because|while)\b")
 
 
 def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:
     line = lead[lead.rfind("\n") + 1 :]
+    if line == "[" and lower.startswith("] ", item.end):
+        return True
     ended = _LIST_END.match(lower, item.end) is not None
     if ("\n" in lead or item.start == len(lead)) and not line.strip(_LINE_LEAD + "|"):
         if "|" in line:
@@ -64,7 +75,7 @@ def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:
         return False
     # A number inside a line is a list's only if its neighbour in the list stands nearby.
     mark, opened = lower[item.end], lead[-1:] == "("
-    if mark == "." and lead.rstrip()[-1:] not in ".:;!?":
+    if mark == "." and lead.rstrip()[-1:] not in ".:;!?," and not lead.endswith((" and ", " then ")):
         return False
     around = lower[max(item.start - 600, 0) : item.end + 600]
     return any(f"{'(' if opened else ' '}{int(digits) + step}{mark} " in around.replace("\n", " ") for step in (-1, 1))
@@ -113,13 +124,17 @@ def is_noise(lower: str, item: Item) -> bool:
         and _is_numbering(lower, item, lead, previous)
     ):
         return True
-    if plain and _is_self_talk(lower, item, previous):
+    if (
+        _is_self_talk(lower, item, previous)
+        if plain
+        else lower.startswith((" sure", " certain", " confident"), item.end)
+    ):
         return True
     if ("conf" in lead or "certain" in lead or "count" in lead) and _SELF_RATING.search(lead):
         return True
     if value.shown in (1, 5, 10, 100) and ("/" in lead[-2:] or " of " in lead[-16:]) and _SCALE_OF.search(lead):
         return plain
-    if value.digits in ("24", "7", "9", "5", "50", "20", "1", "360", "180", "100", "11", "0", "10"):
+    if value.digits in ("24", "7", "9", "5", "50", "20", "1", "360", "180", "100", "101", "11", "0", "10"):
         low = max(item.start - 6, 0)
         return any(
             m.start() <= item.start < m.end() and not lower[m.start() - 1 : m.start()].isdigit()
@@ -130,6 +145,8 @@ def is_noise(lower: str, item: Item) -> bool:
 
 def is_disclaimed(lower: str, item: Item) -> bool:
     """Whether the output itself says that it could not find this."""
+    if not _DENIAL.search(lower, max(item.start - 160, 0), item.end + 80):
+        return False
     start, end = sentence_around(lower, item.start, item.end)
     before, after = _TURN.split(lower[start : item.start])[-1], _TURN.split(lower[item.end : end])[0]
     cue = _UNFOUND_AFTER.search(before)

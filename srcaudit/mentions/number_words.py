@@ -79,5 +79,5 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
         tail = tail._replace(end=end, unit=None, scale=ONE)
     quantity = Quantity(readings((value,), step, tail, None), "", value, ordinal=ordinal, scaled=tail.scale != 1)
     vague = start < at or not step or word == "dozen" or lower.endswith("dozen", 0, end)
-    soft = vague or (value <= _SMALL_COUNT and tail.scale == 1 and tail.unit not in ("%", "USD", "EUR"))
+    soft = vague or (value <= _SMALL_COUNT and tail.scale == 1 and tail.unit not in ("%", "$", "EUR"))
     return Item("number", start, tail.end, quantity, soft)

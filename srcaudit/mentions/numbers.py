@@ -16,7 +16,8 @@ GLYPHS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 DIGITS = pattern(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’][0-9]{{3}}(?![0-9]))*")
 
 _GROUPED = pattern(
-    rf"(?P<whole>[1-9]\d{{0,2}}(?P<mark>[.,'’ {GROUPING_SPACE}])(?:\d{{3}}(?:(?P=mark)\d{{3}})*|(?:\d\d,)+\d{{3}}))"
+    rf"(?P<whole>[1-9]\d{{0,2}}(?P<mark>[.,'’ {GROUPING_SPACE}])(?:\d{{3}}(?:(?P=mark)\d{{3}})*"
+    rf"|(?<=,)(?:\d\d,)+\d{{3}}))"
     r"(?:(?!(?P=mark))[.,](?P<part>\d+))?"
 )
 _SPACED = pattern(r"[1-9][0-9]{0,2}(?: [0-9]{3})+(?:,[0-9]{1,2})?(?![0-9]|[.,/:-][0-9])")
@@ -25,11 +26,13 @@ _COMMA_LANGUAGE = pattern(
 )
 _FRACTION = pattern(rf" ?([{GLYPHS}])|(?:[ -]([1-9][0-9]?))?/([1-9][0-9]?)(?![0-9]|[/.,][0-9])(?:ths?|rds?)?")
 _POWER = pattern(
-    r"[eE]([-+]?[0-9]{1,3})(?![0-9A-Za-z])|( ?[x×*·] ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
+    r"[eE]([-+]?[0-9]{1,3})(?![0-9A-Za-z])"
+    r"|( ?(?:[x×*·]|\\times|\\cdot) ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _NEXT = pattern(
-    rf"(\)?\s{{0,2}}\\?(?=%)|\**[ {GROUPING_SPACE}-]?)([%‰¢$€£¥₹₽]|[°º](?: ?[cf]\b)?|[a-zμа-я\u0620-\u064a]+"
+    rf"(\)?\s{{0,2}}\\?(?=%)|\**[ {GROUPING_SPACE}-]?)([%‰¢$€£¥₹₽]|[°º](?: ?[cf]\b)?"
+    rf"|[a-zμа-я\u0620-\u064a\u0900-\u0963]+²?"
     r"|[千百万]亿|[千百]万|[美欧日]元|公[里斤]|ドル|[百千万萬亿億兆元円米천만억조원])"
 )
 _MORE = pattern(r"([ /-][a-z]+)( [a-z]+)?")
@@ -182,7 +185,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     start, end = at, at + len(digits)
     if spaced and len(digits) <= 3 and text[end + 1 : end + 4].isdigit() and (match := _SPACED.match(text, at)):
         digits, end = match[0], match.end()
-    elif at > floor and text[at - 1] == "." and text[at - 2 : at - 1] in " ($=-\n" and digits.isdigit():
+    elif at > floor and text[at - 1] == "." and text[at - 2 : at - 1] in " ($=-\n<>~≈" and digits.isdigit():
         start, digits = at - 1, "." + digits
     values = digit_values(digits) if digits else ()
     if digits and not values:
@@ -195,7 +198,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     following = text[end : end + 2]
     special = following.strip()[:1]
     exact = None
-    if special and (special in "/^eEx×*·-" or special.isdigit() or special > "\xb0"):
+    if special and (special in "/^eEx×*·-\\" or special.isdigit() or special > "\xb0"):
         exact = _exact_value(text, digits, end)
     tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
     if (
@@ -222,6 +225,8 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
                 return None
         else:
             stop = after
+    if exact and text[stop - 1] == "$":  # the marks around LaTeX
+        start, stop, currency, tail = core, stop - 1, None, Tail(stop - 1)
     if exact:
         found = readings(exact[0], exact[1], tail, currency)
         quantity = Quantity(found, digits, exact[0][0], "", tail.scale != 1)
@@ -244,7 +249,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
 
 
 def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
-    """Let the two ends of `$40-45 million` share currency, scale and unit. A lenient reading keeps the bare ones too."""
+    """Let the two ends of `$40-45 million` share currency, scale and unit. `lenient` keeps the bare readings too."""
     low, high = first.value, second.value
     link = _RANGE.match(text, first.end)
     if not link or second.start > link.end() or not isinstance(low, Quantity) or not isinstance(high, Quantity):

@@ -11,6 +11,7 @@ from srcaudit.text.words import WORD
 _CLOSERS = {
     '"': '"”',
     "“": '”"',
+    "”": "”",
     "„": '“”"',
     "«": "»",
     "»": "«",
@@ -20,8 +21,9 @@ _CLOSERS = {
     "'": "'’",
     "‹": "›",
 }
-_OPENER = pattern("""["“„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
+_OPENER = pattern("""["“”„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
 _CLOSER = {mark: pattern(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
+_ELISION = pattern(r"(?i)(?:\d\ds?|tis|twas|em|til|cause|n)\b(?![,.]?\d)")
 _LONGEST = 2000
 _FENCE = pattern(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
 _BLOCK = pattern(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
@@ -45,10 +47,10 @@ def quoted_spans(text: str) -> Iterator[tuple[int, int]]:
         position = start
         single = mark in "'‘"
         if start < exhausted[mark] or (
-            mark in "\"'‘»" and (text[start : start + 1].isspace() or in_word(text[start - 2 : start - 1]))
+            mark in "\"'‘»”" and (text[start : start + 1].isspace() or in_word(text[start - 2 : start - 1]))
         ):
             continue
-        if single and text[start : start + 1].isdigit() and text[start + 2 : start + 3] == "s":
+        if single and _ELISION.match(text, start):
             continue
         at, limit = start, start + _LONGEST
         while closer := _CLOSER[mark].search(text, at, limit):
@@ -82,7 +84,8 @@ def _quote(text: str, start: int, end: int, soft: bool) -> Item | None:
 
 def find_quotes(text: str, lower: str) -> list[Item]:
     """The quotations of an output. A word or two, an example and a restated question raise no alarm."""
-    spans = list(quoted_spans(text))
+    marked_up = not text.isascii() or '"' in text or text.count("'") > 1
+    spans = list(quoted_spans(text)) if marked_up else []
     if not spans and ">" not in text:
         return []
     code = [match.span() for match in _FENCE.finditer(text)] if "`" in text or "<" in text else []

@@ -10,7 +10,7 @@ def _table(spec: str) -> dict[str, str]:
 
 
 CURRENCY_SIGNS = _table(
-    """USD: $, us$, usd; EUR: €, eur; GBP: £, gbp; ¥: ¥; JPY: jpy; CNY: cny, rmb; INR: ₹, inr, rs, rs.; KRW: ₩, krw;
+    """$: $; USD: us$, usd; EUR: €, eur; GBP: £, gbp; ¥: ¥; JPY: jpy; CNY: cny, rmb; INR: ₹, inr, rs, rs.; KRW: ₩, krw;
     RUB: ₽, rub; CHF: chf; CAD: c$, ca$, cad; AUD: a$, au$, aud; NZD: nz$, nzd; HKD: hk$, hkd; SGD: s$, sgd;
     BRL: r$, brl; MXN: mxn; SEK: sek; NOK: nok; DKK: dkk; PLN: pln; ZAR: zar; AED: aed; ILS: ₪; NGN: ₦; BTC: ₿, btc"""
 )
@@ -19,9 +19,11 @@ CURRENCIES = frozenset(CURRENCY_SIGNS.values()) | {"cent"}
 SCALES = {
     spelling: Decimal(10) ** int(power)
     for spelling, power in _table(
-        """2: hundred, 百; 3: thousand, thousands, k, tsd, tausend, mille, тыс, тысяч, 千, 천, ألف; 4: 万, 萬, 만;
-        5: lakh, lakhs, lac, lacs; 7: crore, crores, cr, 千万; 8: 亿, 億, 억; 11: 千亿; 10: 百亿;
-        6: million, millions, mn, mln, mil, mio, millionen, millon, millones, milhao, milhoes, milioni, milione, miljoen,
+        """2: hundred, 百; 3: हज़ार, हजार, thousand, thousands, k, tsd, tausend, mille, тыс, тысяч, 千, 천, ألف;
+    4: 万, 萬, 만;
+        5: लाख, lakh, lakhs, lac, lacs; 7: करोड़, crore, crores, cr, 千万; 8: 亿, 億, 억; 11: 千亿; 10: 百亿;
+        6: million, millions, mn, mln, mil, mio, millionen, millon, millones, milhao, milhoes, milioni, milione,
+    miljoen,
         млн, миллион, миллиона, миллионов, 百万, مليون;
         9: billion, billions, bn, bln, mrd, milliarde, milliarden, milliard, milliards, miliardi, miljard, bilhoes,
         mil millones, млрд, миллиард, миллиарда, миллиардов, مليار; 12: trillion, trillions, tn, trn, 兆, 万亿, 조"""
@@ -35,16 +37,20 @@ CASED_UNITS = _table(
     Mb: Mb; MB: MB, mb; Gb: Gb; GB: GB, gb; mPa: mPa; MPa: MPa; °C: C; °F: F; l: L, l; nm: nm; Nm: Nm; mm: mm; N: N"""
 )
 UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.", "rub")} | _table(
-    """%: %, percent, per cent, pct, percentage, percentage points, percentage point, pp, ppt, prozent, pour cent, por ciento, pc;
-    bp: bp, bps, basis points, basis point; ‰: ‰; USD: dollar, dollars, us dollars, bucks, 美元, ドル; EUR: euro, euros, 欧元;
-    pound: pound, pounds; GBP: pounds sterling; JPY: yen, 円, 日元; CNY: yuan, renminbi, 元; INR: rupee, rupees; KRW: 원;
+    """%: %, percent, per cent, pct, percentage, percentage points, percentage point, pp, ppt, prozent, pour cent,
+    por ciento, pc;
+    bp: bp, bps, basis points, basis point; ‰: ‰; $: dollar, dollars, bucks, ドル; USD: us dollars, 美元;
+    EUR: euro, euros, 欧元;
+    pound: pound, pounds; GBP: pounds sterling; JPY: yen, 円, 日元; CNY: yuan, renminbi, 元; INR: rupee, rupees;
+    KRW: 원;
     RUB: rubles, roubles, руб; CHF: francs; cent: cent, cents, ¢, pence;
     km: km, kms, kilometre, kilometres, kilometer, kilometers, 公里; m: metre, metres, meter, meters, 米;
     cm: cm, centimetre, centimetres, centimeter, centimeters; mm: millimetre, millimetres, millimeter, millimeters;
     mi: mi, mile, miles; ft: ft, foot, feet; in: inch, inches; yd: yd, yard, yards; μm: μm;
     kg: kg, kgs, kilo, kilos, kilogram, kilograms, 公斤; g: gram, grams; mg: mg, milligram, milligrams;
     μg: μg, mcg, ug, microgram, micrograms; lb: lb, lbs; oz: oz, ounce, ounces; t: ton, tons, tonne, tonnes;
-    l: litre, litres, liter, liters; ml: ml, millilitre, millilitres, milliliter, milliliters; gal: gal, gallon, gallons;
+    l: litre, litres, liter, liters; ml: ml, millilitre, millilitres, milliliter, milliliters; gal: gal, gallon,
+    gallons;
     cup: cup, cups; tbsp: tbsp, tablespoon, tablespoons; tsp: tsp, teaspoon, teaspoons;
     ms: ms, millisecond, milliseconds; s: sec, secs, second, seconds; min: min, mins, minute, minutes;
     h: hr, hrs, hour, hours; day: day, days, business days, working days, calendar days, full days;
@@ -57,7 +63,10 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     V: volt, volts; kV: kv; A: amp, amps; mAh: mah; Hz: hz; kHz: khz; MHz: mhz; GHz: ghz; kB: kb, kilobytes, kib;
     MB: megabytes, mib; GB: gigabyte, gigabytes, gib; TB: tb, terabyte, terabytes; Mbps: mbps; Gbps: gbps; kbps: kbps;
     MP: mp, megapixel, megapixels; px: px, pixels; fps: fps; hPa: hpa, mbar; kPa: kpa; bar: bar; psi: psi; dB: db;
-    kcal: kcal, cal, calories; rpm: rpm; ppm: ppm; ppi: ppi; hp: hp; cc: cc; IU: iu; mmHg: mmhg; ha: hectares; acre: acres"""
+    kcal: kcal, cal, calories; rpm: rpm; ppm: ppm; ppi: ppi; hp: hp; cc: cc; IU: iu; mmHg: mmhg; m²: m², m2, sq m,
+    sqm, square metres, square meters, square metre, square meter; km²: km², sq km,
+    square kilometres, square kilometers; ft²: ft², sq ft, sqft, square feet, square foot; mi²: square miles, sq mi;
+    ha: hectare, hectares; acre: acres"""
 )
 LONGER_UNITS = frozenset(s.replace("/", " ").split()[0] for s in (*UNITS, *SCALES) if " " in s or "/" in s)
 """First words of the spellings that have several."""
@@ -65,13 +74,13 @@ LONGER_UNITS = frozenset(s.replace("/", " ").split()[0] for s in (*UNITS, *SCALE
 FRACTIONAL = {"%": ("%", Decimal("0.01")), "bp": ("%", Decimal("0.0001")), "‰": ("%", Decimal("0.001"))}
 FRACTIONAL["cent"] = ("cent", Decimal("0.01"))
 
-_DOLLARS = ("CAD", "AUD", "NZD", "HKD", "SGD")
+_DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD")
 _ALIKE = {
     "°": ("°C", "°F"),
     "¥": ("JPY", "CNY"),
     "pound": ("GBP", "lb"),
-    "cent": ("USD", "EUR", "GBP"),
-    "USD": _DOLLARS,
+    "cent": ("$", *_DOLLARS, "EUR", "GBP"),
+    "$": (*_DOLLARS, "MXN"),
 }
 
 _SIZES = (
@@ -85,7 +94,7 @@ _SIZES = (
     "Hz 1, kHz 1000, MHz 1000000, GHz 1000000000",
     "kB 1, MB 1000, GB 1000000, TB 1000000000",
     "hPa 1, kPa 10, bar 1000, psi 68.94757",
-    "ha 1, acre 0.40468564224",
+    "m² 1, km² 1000000, ft² 0.09290304, mi² 2589988.110336, ha 10000, acre 4046.8564224",
 )
 FAMILIES = [{unit: Decimal(size) for unit, size in map(str.split, family.split(","))} for family in _SIZES]
 _FAMILY = {unit: family for family in FAMILIES for unit in family}

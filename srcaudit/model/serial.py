@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import orjson
@@ -39,36 +39,53 @@ def dumps(value: object, *, indent: bool = False) -> bytes:
         return orjson.dumps(_storable(value), default=_fallback, option=option)
 
 
-_hints = functools.cache(typing.get_type_hints)
+def _scalar(kind: type) -> Callable[[Any], Any]:
+    allowed = (int, float) if kind is float else kind
 
-
-def _restore(kind: Any, data: Any) -> Any:
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if kind is Any:
+    def check(data: Any) -> Any:
+        if not isinstance(data, allowed):
+            raise ValueError(f"expected {kind.__name__}, found {type(data).__name__}")
         return data
+
+    return check
+
+
+def _choice(choices: tuple[Any, ...]) -> Callable[[Any], Any]:
+    def check(data: Any) -> Any:
+        if data not in choices:
+            raise ValueError(f"{data!r} is not one of {', '.join(map(str, choices))}")
+        return data
+
+    return check
+
+
+@functools.cache
+def _restorer(kind: Any) -> Callable[[Any], Any]:
+    """A function that rebuilds a value of this type. Looking at each type once makes large results quick to read."""
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):
         options = [a for a in arguments if a is not type(None)]
-        return data if data is None or len(options) > 1 else _restore(options[0], data)
+        inner = _restorer(options[0] if len(options) == 1 else Any)
+        return lambda data: None if data is None else inner(data)
     if origin is typing.Literal:
-        if data not in arguments:
-            raise ValueError(f"{data!r} is not one of {', '.join(map(str, arguments))}")
-        return data
+        return _choice(arguments)
+    if origin is tuple and arguments[-1] is ...:
+        item = _restorer(arguments[0])
+        return lambda data: tuple(map(item, data))
     if origin is tuple:
-        kinds = [arguments[0]] * len(data) if arguments[-1] is ... else arguments
-        return tuple(_restore(k, item) for k, item in zip(kinds, data, strict=True))
+        return lambda data: tuple(_restorer(k)(item) for k, item in zip(arguments, data, strict=True))
     if origin in (Mapping, dict):
-        return {key: _restore(arguments[1], item) for key, item in data.items()}
+        value = _restorer(arguments[1])
+        return lambda data: {key: value(item) for key, item in data.items()}
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        hints = _hints(kind)
-        return kind(**{name: _restore(hints[name], item) for name, item in data.items() if name in hints})
-    if kind in (str, int, bool, float) and not isinstance(data, (int, float) if kind is float else kind):
-        raise ValueError(f"expected {kind.__name__}, found {type(data).__name__}")
-    return data
+        fields = {name: _restorer(hint) for name, hint in typing.get_type_hints(kind).items()}
+        return lambda data: kind(**{name: fields[name](item) for name, item in data.items() if name in fields})
+    return _scalar(kind) if kind in (str, int, bool, float) else lambda data: data
 
 
 def restore(kind: type[T], data: Any) -> T:
     """Rebuild a dataclass from parsed JSON, ignoring unknown keys. Raises ValueError when it does not fit."""
     try:
-        return typing.cast(T, _restore(kind, data))
+        return typing.cast(T, _restorer(typing.cast(Any, kind))(data))
     except (TypeError, AttributeError) as error:
         raise ValueError(str(error)) from error

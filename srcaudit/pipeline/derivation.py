@@ -4,9 +4,10 @@ from bisect import bisect_left
 from decimal import Decimal
 
 from srcaudit.crosscheck.findings import Finding
-from srcaudit.mentions.arithmetic import Known, days_between, derive, holds
-from srcaudit.mentions.equations import Equation, find_equations
-from srcaudit.mentions.items import Item, Quantity
+from srcaudit.mentions.arithmetic import formulas
+from srcaudit.mentions.calendar import days_between
+from srcaudit.mentions.equations import Equation, find_equations, holds
+from srcaudit.mentions.items import Item, Known, Quantity
 from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import sentence_around
 
@@ -96,7 +97,7 @@ def mark_derived(findings: list[Finding], folded: Folded) -> list[Finding]:
             elif (searches := searches + 1) <= _MOST_SEARCHES and (not item.soft or _has_unit(item)):
                 middle = bisect_left(known, item.start, key=lambda k: k.item.start)
                 near = known[max(middle - _WINDOW, 0) : middle + _WINDOW]
-                finding.formula = derive(item, folded.lower, near) or _from_record(
+                finding.formula = next(formulas(item, folded.lower, near), None) or _from_record(
                     item, [by_item[k.item] for k in near], folded
                 )
             if finding.formula:

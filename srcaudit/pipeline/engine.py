@@ -83,9 +83,10 @@ class Engine:
             Result,
             {
                 "id": record.id, "verdict": verdict, "mentions": tuple([f.mention() for f in findings]),
-                "charges": charges, "has_source": source is not None, "output": record.output, "question": record.question,
-                "judge": judge and replace(judge, context=None), "judge_saw_source": saw_source,
-                "review": record.review, "meta": record.meta, "origin": record.origin,
+                "charges": charges, "has_source": source is not None, "output": record.output,
+                "question": record.question, "judge": judge and replace(judge, context=None),
+                "judge_saw_source": saw_source, "review": record.review,
+                "meta": record.meta, "origin": record.origin,
             },
         )  # fmt: skip
 

@@ -16,7 +16,13 @@ from srcaudit.sources.query import Query, Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
 
-_WORD_BEFORE = pattern(r"(?<![A-Za-z])[A-Za-z]{2,12} #?$")
+_WORD_BEFORE = pattern(r"(?<![a-z])[a-z]{2,12} #?$")
+_RUNS_IN = pattern(r"\w$|\w[^\s\w]$|\d $")
+_RUNS_ON = pattern(r"\w|[^\s\w]\w| \d")
+_TWO_WORDS_BEFORE = pattern(r"(?<!\S)\S+\s+\S*$")
+_TWO_WORDS_AFTER = pattern(r"\S*(?:\s+\S+){1,2}(?!\S)")
+_COPY_REACH = 60
+_MOST_REPEATS = 8
 _MOST_NEAR_MISSES = 200
 
 
@@ -29,13 +35,39 @@ def _other_readings(query: Query) -> Iterator[Item]:
     elif isinstance(value, Quantity) and value.digits == query.written:
         if word := _WORD_BEFORE.search(query.folded.lower, max(item.start - 15, 0), item.start):
             yield Item("identifier", word.start(), item.end, Code(query.folded.lower[word.start() : item.end]))
+    elif isinstance(value, Quantity) and query.written.isalnum() and value.digits:
+        yield Item("identifier", item.start, item.end, Code(query.written.lower()))
 
 
 def look_up(query: Query, source: Source) -> list[Hit]:
     """The hits of a mention, under its likeliest reading that has any."""
     if hits := source.hits(query):
         return hits
-    return next((hits for item in _other_readings(query) if (hits := source.hits(Query(item, query.folded)))), [])
+    for item in _other_readings(query):
+        hits = source.hits(Query(item, query.folded))
+        # The source must write it as a code: `seats 46` is no identifier in `seats 46,200`.
+        if hits := [
+            h for h in hits if item.kind == "number" or " " not in h.passage.text[h.start : h.end].replace(" (", "")
+        ]:
+            return hits
+    return _copied(query, source)
+
+
+def _copied(query: Query, source: Source) -> list[Hit]:
+    """A value that is run together with other text may be parsed otherwise in the source. A copy is never absent."""
+    text, start, end = query.folded.text, query.item.start, query.item.end
+    before, after = text[max(start - _COPY_REACH, 0) : start], text[end : end + _COPY_REACH]
+    if isinstance(query.item.value, str) or not (_RUNS_IN.search(before[-2:]) or _RUNS_ON.match(after)):
+        return []
+    left, right = _TWO_WORDS_BEFORE.search(before), _TWO_WORDS_AFTER.match(after)
+    if not left or not right:
+        return []
+    whole = Item("phrase", start - len(left[0]), end + right.end(), left[0] + query.written + right[0])
+    for hit in source.hits(Query(whole, query.folded)):
+        at = hit.passage.text.find(str(whole.value), max(hit.start - 4, 0), hit.end + 4)
+        if at >= 0:
+            return [Hit(hit.passage, at + len(left[0]), at + len(left[0]) + end - start, "exact")]
+    return []
 
 
 def _converted(finding: Finding, source: Source) -> None:
@@ -85,6 +117,19 @@ class Membership:
             finding.status = "echoed"
         return finding
 
+    def _find_many(self, items: list[Item], folded: Folded) -> Iterator[Finding]:
+        """In a very long output, a mention that keeps recurring takes the result that it had before."""
+        earlier: dict[object, list[Finding]] = {}
+        for item in items:
+            same = earlier.setdefault((item.kind, item.value, item.soft), [])
+            if len(same) < _MOST_REPEATS:
+                same.append(self.find(item, folded))
+                yield same[-1]
+            else:
+                finding = Finding(Query(item, folded), same[-1].hits)
+                finding.status = same[-1].status
+                yield finding
+
     def findings(self, folded: Folded, *, names: bool) -> list[Finding]:
         """Every mention of an output. Tags come last."""
         extractor, source = self._extractor, self.source
@@ -93,11 +138,11 @@ class Membership:
         items = extractor.extract(folded, [tag.item for tag in cited], names=names)
         if isinstance(source, MemorySource) and len(items) > 100:
             self.source = source.for_mentions(len(items))
-        found = [self.find(item, folded) for item in items]
+        found = list(self._find_many(items, folded)) if len(items) > 100 else [self.find(i, folded) for i in items]
         if self.source and not all(f.hits for f in found):
             found = self._explain(found, folded, self.source)
         if source and any(cited.values()):
-            check_citations(found, cited, folded, source)
+            check_citations(found, cited, folded, source, self.is_echo)
         found += cited
         return [f for f in found if not extractor.ignores(f.query.written)] if extractor.has_ignore_rules else found
 

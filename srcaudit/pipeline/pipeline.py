@@ -19,7 +19,7 @@ from srcaudit.sources.files import Paths, as_paths
 from srcaudit.sources.opening import Corpus, Handle
 
 _ONE_BATCH = 5000
-"""Up to this many records, a scan looks only for their words. Beyond it, records stream and the scan keeps all words."""
+"""Up to this many records, a scan looks only for their words. Beyond it, the scan keeps all words."""
 
 
 def _texts(record: Record) -> list[str]:

@@ -1,6 +1,7 @@
 """Reading an audit that was saved with `--format json`."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,8 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.results import Audit
 from srcaudit.model.serial import restore
 from srcaudit.model.version import RESULT_SCHEMA
-from srcaudit.text.patterns import pattern
 
-_OPENING = pattern(rb'\W{0,8}\s*"schema"\s*:\s*\d+\s*,\s*"signature"\s*:\s*"srcaudit:')
+_OPENING = re.compile(rb'\W{0,8}\s*"schema"\s*:\s*\d+\s*,\s*"signature"\s*:\s*"srcaudit:')
 
 
 def restore_audit(data: Any, where: str) -> Audit:

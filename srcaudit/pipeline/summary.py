@@ -126,7 +126,8 @@ class Tally:
                 at_most=n["flags"] - n["artifact"] + n["missed"],
             ),
             citations=Citations(
-                tags=n["tags"], resolved=n["resolved"], mentions=n["values"], checkable=n["checkable"], miscited=n["miscited"]
+                tags=n["tags"], resolved=n["resolved"], mentions=n["values"],
+                checkable=n["checkable"], miscited=n["miscited"]
             ),
             gaps=tuple(self._gaps()),
         )  # fmt: skip

@@ -16,7 +16,8 @@ from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
 
 _FAILURE = pattern(
-    r"not found|no such|no (?:\w+ )?(?:match|result|record|entry|row)|unknown|invalid|does not exist|error|could not|unable"
+    r"not found|no such|no (?:\w+ )?(?:match|result|record|entry|row)|unknown|invalid|does not exist|error"
+    r"|could not|unable"
 )
 _KEY = pattern(r'"\s*:')
 _ESCAPE = pattern(r"\\[nrt\"]")

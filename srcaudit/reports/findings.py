@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from srcaudit.model.results import Charge, Gap, Mention, Result, Summary, Verdict
 from srcaudit.text.display import count, share, shorten
 
+CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
 MEANINGS: dict[Verdict, str] = {
     "artifact": "flagged, but all that the judge accuses is in the source",
     "suspect": "flagged, at least in part, over things that are in the source",
@@ -36,9 +37,15 @@ def headline(summary: Summary) -> str:
         return f"Nothing was checked: none of the {count(summary.records, 'record')} has a source."
     if not judged:
         absent = summary.outputs_with_absent["any"]
-        return f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in the source."
+        return (
+            f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in "
+            f"the source."
+        )
     if not flags:
-        return f"The judge flagged none of {count(judged, 'output')}, and missed {summary.verdicts['missed']:,} with something that is not in the source."
+        return (
+            f"The judge flagged none of {count(judged, 'output')}, and missed {summary.verdicts['missed']:,} with "
+            f"something that is not in the source."
+        )
     whole = summary.verdicts["artifact"]
     lead = f"The judge flagged {flags:,} of {count(judged, 'output')}; the source refutes"
     return (
@@ -77,7 +84,8 @@ def citation_line(summary: Summary) -> str:
     if not cited.tags:
         return ""
     return (
-        f"Tags: {share(cited.resolved, cited.tags)} name a document; {share(cited.checkable, cited.mentions)} mentions can be "
+        f"Tags: {share(cited.resolved, cited.tags)} name a document; {share(cited.checkable, cited.mentions)} "
+        f"mentions can be "
         f"checked against one, and {cited.miscited:,} {'is' if cited.miscited == 1 else 'are'} miscited."
     )
 

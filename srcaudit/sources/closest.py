@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from srcaudit.mentions.calendar import moment
 from srcaudit.mentions.identifiers import TOKEN
 from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.units import compatible
@@ -39,10 +40,11 @@ def _likeness(ours: Item, theirs: Item) -> float:
             return 0
         a, b = one.digits, other.digits
         slip = len(a) == len(b) > 2 and (sum(x != y for x, y in zip(a, b, strict=True)) == 1 or sorted(a) == sorted(b))
+        if not slip and not found.value / 5 <= mine.value <= found.value * 5:
+            return 0
         return 2 if slip else 1.5 if mine.unit and mine.unit == found.unit else 1
-    if ours.kind == theirs.kind == "date" and isinstance(one, tuple) and isinstance(other, tuple):
-        if type(one[0]) is type(other[0]):
-            return 1.5 + 0.5 * (sum(x != y for x, y in zip(one[0], other[0], strict=True)) == 1)  # type: ignore[arg-type]
+    if (first := moment(ours)) and (second := moment(theirs)) and type(first) is type(second):
+        return 1.5 + 0.5 * (sum(x != y for x, y in zip(first, second, strict=True)) == 1)
     return 0
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from srcaudit.mentions.items import Code
+from srcaudit.mentions.items import Code, Form
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.text.fold import in_word
 from srcaudit.text.patterns import pattern
@@ -19,52 +19,56 @@ _SECTION_LEAD = pattern(
 _URL_GOES_ON = pattern(r"/?[\w%]|[-.=&][\w%]")
 
 
+def _starts_here(passage: Passage, start: int, form: Form) -> bool:
+    """Whether nothing before it is part of the identifier."""
+    lower, text = passage.lower, passage.text
+    before, joined = lower[start - 1 : start], start > 1 and in_word(lower[start - 2])
+    if in_word(before):
+        return not in_word(lower[start]) or (before == "v" and form == "version" and not joined)
+    if not joined:
+        return True
+    if before == "-":  # `post-COVID-19` holds the code; `edge-fra-03` does not hold `fra-03`
+        return form in ("version", "section") or (text[start - 2].islower() and text[start].isupper())
+    if before == ".":
+        return form not in ("email", "path") and not (lower[start - 2].isdigit() and lower[start].isdigit())
+    return before != "_" and (before != "+" or form != "email")
+
+
+def _ends_here(passage: Passage, start: int, end: int, code: Code) -> bool:
+    """Whether nothing after it is part of the identifier."""
+    lower, text, form = passage.lower, passage.text, code.form
+    after, joined = text[end : end + 1], in_word(lower[end + 1 : end + 2])
+    if form == "url" and "/" in code.needle and _URL_GOES_ON.match(lower, end):
+        return False
+    if in_word(after) and in_word(lower[end - 1]):
+        plural = (
+            after == "s"
+            and not joined
+            and (text[start:end].isupper() or lower[start].isdigit() > lower[end - 1].isdigit())
+        )
+        return plural or bool(_ARXIV.fullmatch(code.needle) and _ARXIV_VERSION.match(lower, end))
+    if not joined:
+        return True
+    if after == "-":
+        return form == "section" or bool(
+            _PROSE.match(text, end) and (form == "version" or not text[start:end].islower())
+        )
+    if after == ".":
+        if form in ("email", "path", "url"):
+            return text[end + 1].isupper()
+        return not (lower[end - 1].isdigit() and lower[end + 1].isdigit())
+    return after != "_"
+
+
 def _whole(passage: Passage, start: int, end: int, code: Code) -> bool:
-    """Whether nothing on either side continues the identifier."""
-    lower, form = passage.lower, code.form
-    before, earlier, after, later = (
-        lower[start - 1 : start],
-        lower[max(start - 2, 0) : max(start - 1, 0)],
-        lower[end : end + 1],
-        lower[end + 1 : end + 2],
-    )
-    if before == "v" and form == "version" and not in_word(earlier):
-        before = " "
-    if after == "v" and _ARXIV.fullmatch(code.needle) and _ARXIV_VERSION.match(lower, end):
-        after = " "
-    if after == "s" and not in_word(later) and passage.text[start:end].isupper() and passage.text[end] == "s":
-        after = " "
-    opens, closes = in_word(lower[start]), in_word(lower[end - 1])
-    if (opens and in_word(before)) or (closes and in_word(after)):
-        return False
-    if (before == "_" and in_word(earlier)) or (after == "_" and in_word(later)):
-        return False
-    if before == "-" and in_word(earlier) and form not in ("version", "section"):
-        # `post-COVID-19` holds the code; `edge-fra-03` does not hold `fra-03`.
-        if not (passage.text[start - 2].islower() and passage.text[start].isupper()):
-            return False
-    if after == "-" and in_word(later) and form != "section":
-        prose = _PROSE.match(passage.text, end) and (form == "version" or not passage.text[start:end].islower())
-        if not prose:
-            return False
+    """Whether a span is all of an identifier. A section's bare number needs its label."""
     if (
-        before in (".", ",")
-        and earlier.isdigit()
-        and lower[start].isdigit()
-        and (before == "." or (form == "serial" and len(code.needle) == 3))
+        code.form == "section"
+        and code.needle.isdigit()
+        and not _SECTION_LEAD.search(passage.lower[max(start - 16, 0) : start])
     ):
         return False
-    if after == "." and later.isdigit() and lower[end - 1].isdigit():
-        return False
-    if form in ("email", "path", "url") and after == "." and in_word(later) and not passage.text[end + 1].isupper():
-        return False
-    if form == "email":
-        return not (before in (".", "+") and in_word(earlier))
-    if form == "url":
-        return "/" not in code.needle or not _URL_GOES_ON.match(lower, end)
-    if form == "section" and code.needle.isdigit():
-        return _SECTION_LEAD.search(lower[max(start - 16, 0) : start]) is not None
-    return not (form == "path" and before == "." and in_word(earlier))
+    return _starts_here(passage, start, code.form) and _ends_here(passage, start, end, code)
 
 
 def _plain(gap: str) -> str:
@@ -74,9 +78,12 @@ def _plain(gap: str) -> str:
 
 def _same_gaps(squashed: str, ours: dict[int, str], theirs: dict[int, str], code: Code) -> bool:
     """Dashes and spaces stand for each other, and may be left out where a letter meets a digit."""
+    # An ISBN or an account number is written in groups or as one run.
+    grouped = sum(map(str.isdigit, squashed)) >= 10 and not (ours and theirs)
     for at in ours.keys() | theirs.keys():
         one, other = _plain(ours.get(at, "")), _plain(theirs.get(at, ""))
-        optional = squashed[at - 1].isdigit() != squashed[at].isdigit() or code.form == "term"
+        other = "-" if not one and other in ("(", ")(") and code.form == "code" else other
+        optional = squashed[at - 1].isdigit() != squashed[at].isdigit() or code.form == "term" or grouped
         if one != other and not (optional and {one, other} == {"", "-"}):
             return False
         # `a 4` in running text is no `A4`.
@@ -96,12 +103,12 @@ def _phones(passage: Passage, code: Code) -> Iterator[Hit]:
         if lower[end : end + 1].isdigit() or end - start > 18 or "\x1e" in lower[start:end]:
             continue
         lead = re.search(r"[+(]?\d[\d ().-]*$|$", lower[max(start - 12, 0) : start])
-        written = lead[0] if lead else ""
+        written = re.sub(r"^\d{4,} +", "", lead[0]) if lead else ""  # less a postcode
         theirs, ours = re.sub(r"\D", "", written.replace("(0)", "")).lstrip("0"), code.needle[:-9].lstrip("0")
         # Either side may leave out the country code.
-        if theirs.endswith(ours) or ours.endswith(theirs):
-            if abs(len(theirs) - len(ours)) <= 3 and (theirs or len(ours) > 1 or not ours):
-                yield Hit(passage, start - len(written), end, "normalized")
+        shorter, longer = sorted((theirs, ours), key=len)
+        if longer.endswith(shorter) and len(longer) - len(shorter) <= 3 and (theirs or len(ours) != 1):
+            yield Hit(passage, start - len(written), end, "normalized")
 
 
 def find_code(passage: Passage, code: Code, written: str) -> Iterator[Hit]:
@@ -121,13 +128,13 @@ def find_code(passage: Passage, code: Code, written: str) -> Iterator[Hit]:
         if _whole(passage, at, end, code):
             yield Hit(passage, at, end, "exact" if passage.text[at:end] == written else "normalized")
         at = lower.find(needle, at + max(1, len(needle) // 8))
-    if code.form in ("url", "email", "hash", "serial") or needle[0] == "-":
+    if code.form in ("url", "email", "hash") or needle[0] == "-":
         return
     squashed = Squashed(needle).text
     if passage.squashed.text.count(squashed) <= len(seen):
         return
     ours = gaps(needle)
     for start, end in passage.squashed.find(squashed):
-        if start not in seen and _same_gaps(squashed, ours, gaps(passage.squashed.spaced[start:end]), code):
-            if _whole(passage, start, end, code):
-                yield Hit(passage, start, end, "normalized")
+        theirs = gaps(passage.squashed.spaced[start:end])
+        if start not in seen and _same_gaps(squashed, ours, theirs, code) and _whole(passage, start, end, code):
+            yield Hit(passage, start, end, "normalized")

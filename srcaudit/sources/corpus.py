@@ -191,7 +191,9 @@ class CorpusSource:
 
     def sections(self, name: str) -> list[Section] | None:
         """The passages of the document that a tag names."""
-        for spelling in (canonical(name), *sorted(spellings(name), key=len, reverse=True)):
+        for spelling in dict.fromkeys(
+            (canonical(name), name.replace("\\", "/").rpartition("/")[2] if "." in name else name)
+        ):
             passages = map(self.segment.passage, self.segment.word(f"={spelling}").tolist())
             if found := [
                 Section(p.parts[0][0], p, 0, len(p.text)) for p in passages if spelling in spellings(p.parts[0][0])

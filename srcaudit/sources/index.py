@@ -60,10 +60,9 @@ def _survey(folder: Path, files: list[CorpusFile], known: Mapping[str, IndexedFi
         status, old = file.path.stat(), known.get(file.name)
         same = old and (old.size, old.modified) == (status.st_size, status.st_mtime_ns)
         digest = old.hash if old and same else file_hash(file.path)
-        now = {"path": os.path.relpath(file.path, folder), "size": status.st_size, "modified": status.st_mtime_ns}
-        found.append(
-            replace(old, **now) if old and old.hash == digest else IndexedFile(name=file.name, hash=digest, **now)
-        )  # type: ignore[arg-type]
+        entry = old if old and old.hash == digest else IndexedFile(name=file.name, hash=digest)
+        path = os.path.relpath(file.path, folder)
+        found.append(replace(entry, path=path, size=status.st_size, modified=status.st_mtime_ns))
     return found
 
 
@@ -155,8 +154,8 @@ def _write(
             writer.add(ahead[2])
             documents, characters = documents + ahead[1], characters + ahead[2].characters
             ahead = next(batches, None)
-        counts = {"documents": documents, "passages": writer.passages - first, "characters": characters}
-        yield replace(entry, notices=tuple(notices[number]), **counts)  # type: ignore[arg-type]
+        passages, said = writer.passages - first, tuple(notices[number])
+        yield replace(entry, documents=documents, passages=passages, characters=characters, notices=said)
 
 
 def index(paths: Paths, output: PathLike, *, jobs: int | None = None, on_notice: Notify | None = None) -> IndexInfo:

@@ -13,7 +13,8 @@ from itertools import filterfalse
 from zlib import crc32
 
 from srcaudit.mentions.items import Clock, Code, Day, Quantity
-from srcaudit.sources.amounts import Amount, implied_values
+from srcaudit.sources.amounts import Amount
+from srcaudit.sources.cells import implied_values
 from srcaudit.sources.codes import national
 from srcaudit.sources.labels import family, spellings
 from srcaudit.sources.moments import BEFORE_AN_HOUR, quarter_of
@@ -105,7 +106,8 @@ def word_choices(query: Query) -> list[list[str]]:
             return [[f"+{national(value.needle)}"]]
         if value.form == "hash":
             return [[value.needle]] + ([[value.needle[:7]]] if len(value.needle) >= 7 else [])
-        return _literal_words(value.needle)
+        digits = re.sub(r"\D", "", value.needle)
+        return _literal_words(value.needle) + ([[f"+{national(digits)}"]] if len(digits) >= 10 else [])
     if isinstance(value, str):
         lower = " ".join(words for words, _ in pieces(value))
         chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
@@ -133,5 +135,7 @@ def word_choices(query: Query) -> list[list[str]]:
 def number_ranges(amount: Amount, *, rounding: bool) -> list[tuple[int, int]]:
     """The ranges of keys, ends included, in which a number or what rounds to it is filed."""
     bounds = amount.bounds if rounding else [(reading.value, reading.value) for reading in amount.quantity.readings]
-    scaled = {(max(low, Decimal(0)) * scale, high * scale) for low, high in bounds for scale in (1, *amount.tabled)}
+    scaled = {
+        (max(low, Decimal(0)) * scale, high * scale) for low, high in bounds for scale in (Decimal(1), *amount.tabled)
+    }
     return sorted((number_key(low), number_key(high)) for low, high in scaled)

@@ -23,10 +23,10 @@ class IndexedFile:
     """One file of the corpus as it was when it was read. `path` is relative to the index."""
 
     name: str
-    path: str
-    size: int
-    modified: int
     hash: str
+    path: str = ""
+    size: int = 0
+    modified: int = 0
     documents: int = 0
     passages: int = 0
     characters: int = 0

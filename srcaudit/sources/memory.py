@@ -9,7 +9,7 @@ from srcaudit.model.results import Evidence
 from srcaudit.sources import chance
 from srcaudit.sources.closest import closest
 from srcaudit.sources.labels import Labels
-from srcaudit.sources.parts import UNNAMED, Part, source_parts
+from srcaudit.sources.parts import TEXT_KEYS, UNNAMED, Part, source_parts
 from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query, Section
 from srcaudit.sources.splitting import split_parts
@@ -63,6 +63,12 @@ class MemorySource:
         return Passage(self.parts)
 
     @lazy
+    def _running(self) -> Passage | None:
+        """The chunks' texts without the ids and titles between them, for a quote that runs from one into the next."""
+        texts = [part for part in self.parts if not part[2] or part[2] in TEXT_KEYS]
+        return Passage([(*p[:2], "", *p[3:]) for p in texts]) if 1 < len(texts) < len(self.parts) else None
+
+    @lazy
     def _size(self) -> int:
         return len(self.passage.text)
 
@@ -108,7 +114,7 @@ class MemorySource:
                     return [self._settled(query, hit)]
         found = query.search(passage)
         if not (first := next(found, None)):
-            return []
+            return list(islice(query.search(self._running), 1)) if query.item.kind == "quote" and self._running else []
         if query.item.kind in ("quote", "phrase"):
             return [first]
         hits = [first, *islice(found, _MOST_HITS)]

@@ -64,7 +64,7 @@ def _staleness(folder: Path, manifest: "Manifest") -> str | None:
 
 
 class Corpus:
-    """The corpus of an auditor. Its files are read once for the first batch, and at most once more for all later ones."""
+    """A corpus whose files are read once for the first batch, and at most once more for all later ones."""
 
     def __init__(self, paths: Paths, notify: Notify, jobs: int | None) -> None:
         roots, self._notify, self._jobs = as_paths(paths), notify, jobs

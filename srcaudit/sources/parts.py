@@ -14,7 +14,7 @@ Part = tuple[str, str | None, str, str, int]
 UNNAMED = "source"
 """The document id of a source that is one string or one JSON value."""
 
-_TEXT_KEYS = ("text", "page_content", "content")
+TEXT_KEYS = ("text", "page_content", "content")
 _CELLS = {d: pattern(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
 _GROUPING_COMMA = pattern(r"\d,\d{3}\b")
 
@@ -119,7 +119,7 @@ def source_parts(source: Any) -> tuple[list[Part], list[str]]:
         if isinstance(item, Mapping):
             name = item.get("id", item.get("_id"))
             doc = doc if name is None else str(name)
-            body = next((key for key in _TEXT_KEYS if isinstance(item.get(key), str)), None)
+            body = next((key for key in TEXT_KEYS if isinstance(item.get(key), str)), None)
             if body:
                 parts += document_parts(doc, item[body])
                 item = {k: v for k, v in item.items() if k != body and not (k in ("id", "_id") and doc.isdigit())}

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from srcaudit.mentions.grammar import restart, scan_digits, scan_words
+from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
 from srcaudit.mentions.units import SCALES
 from srcaudit.model.frozen import build
@@ -25,8 +25,9 @@ _SCALE_HEADER = pattern(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
     r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"
     r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))|\((?:[$€£]|usd ?)(m|b)\)|[($']000s?\)"
+    r"|[$€£]'?000s?\b|单位[:：] ?(?:人民币)?(?P<cjk>百万|[千万亿])|[(（](?P<cjk2>百万|[千万亿])[元円][)）]"
 )
-_HEADER_HINTS = ("illions", "thousands", "crore", "lakh", " mio")
+_HEADER_HINTS = ("illions", "thousands", "crore", "lakh", " mio", "'000", "$000", "£000", "€000", "单位", "元)", "円)")
 _BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 _MOST_LOCAL_PARSES = 24
@@ -36,7 +37,14 @@ def header_scales(lower: str) -> tuple[Decimal, ...]:
     """The scales that headers such as `(in millions)` give to a text's bare figures."""
     if not any(map(lower.__contains__, _HEADER_HINTS + _BRACKET_HINTS if ")" in lower else _HEADER_HINTS)):
         return ()
-    return tuple(sorted({SCALES[match[1] or _SHORT_SCALES[match[2]]] for match in _SCALE_HEADER.finditer(lower)}))
+    return tuple(
+        sorted(
+            {
+                SCALES[match[1] or match["cjk"] or match["cjk2"] or _SHORT_SCALES[match[2]]]
+                for match in _SCALE_HEADER.finditer(lower)
+            }
+        )
+    )
 
 
 class Passage:
@@ -78,6 +86,8 @@ class Passage:
     def items_at(self, at: int) -> list[Item]:
         """The items that cover a digit, or the first letter of a number in words."""
         if self.lower[at].isalpha():
+            if item := read_lone_word(self.text, self.lower, at):
+                return [item]
             low = max(self.lower.rfind(" ", 0, max(at - _WORDS_REACH, 0)), 0)
             text, lower = self.text[low : at + _WORDS_REACH], self.lower[low : at + _WORDS_REACH]
             digits = scan_digits(text, lower, 0, at - low, source=True)

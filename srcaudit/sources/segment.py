@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ class Segment:
         """A segment in memory."""
         batch = make_batch(list(group) for _, group in groupby(parts, key=lambda part: part[0]))
         keys, starts, postings = split_pairs(batch.pairs)
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "keys": keys,
             "starts": np.append(starts, np.uint64(len(postings))),
             "postings": postings,

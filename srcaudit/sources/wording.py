@@ -78,7 +78,7 @@ def _places(passage: Passage, words: str) -> Iterator[tuple[int, int]]:
 
 def pieces(quote: str) -> list[tuple[str, int]]:
     """The folded runs of words between a quote's ellipses and insertions, each with the gap allowed before it."""
-    lower = _RECASED.sub(lambda match: match[1] or match[2], lowered(quote))
+    lower = _RECASED.sub(lambda match: match[1] or "", lowered(quote))
     found, start, allowed = [], 0, 0
     for match in (*_ELISION.finditer(lower), None):
         words = lower[start : match.start() if match else None]

@@ -86,7 +86,7 @@ class SegmentWriter:
         starts = self._earlier["starts"].load(first, last + 1).astype(np.int64)
         numbers = self._renumbered[self._earlier["postings"].load(int(starts[0]), int(starts[-1]))]
         pairs: Pairs = np.repeat(keys.load(first, last).astype(np.uint64) << _SHIFT, np.diff(starts)) | numbers
-        return pairs[numbers != _GONE]
+        return np.compress(numbers != _GONE, pairs)
 
     def finish(self) -> dict[str, int]:
         """Merge the runs, and give the size of each column's file."""

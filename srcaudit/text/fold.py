@@ -19,7 +19,17 @@ _LATEX = pattern(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|da
 _GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d"
-_SPECIAL = dict.fromkeys(_DASHES, "-") | {"ʼ": "’", "⁄": "/", "º": "º", "ª": "ª", "٫": ".", "٬": ",", "٪": "%"}
+_SPECIAL = dict.fromkeys(_DASHES, "-") | {
+    "ʼ": "’",
+    "ß": "ss",
+    "ẞ": "SS",
+    "⁄": "/",
+    "º": "º",
+    "ª": "ª",
+    "٫": ".",
+    "٬": ",",
+    "٪": "%",
+}
 _KEPT = "…″′´™℠，；"
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "’": "'"}
 

@@ -24,7 +24,7 @@ class Squashed:
         self.text = _letters(self.spaced)
 
     def _position(self, at: int, start: int, passed: int) -> int:
-        """Where the letter or digit numbered `at` stands, counting on from `start`, before which `passed` of them lie."""
+        """Where character `at` of the squashed text stands, counting on from `start`, which is character `passed`."""
         while at - passed > 8:
             step = at - passed
             passed += len(_letters(self.spaced[start : start + step]))

@@ -5,13 +5,12 @@ from pathlib import PurePath
 
 from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.pipeline.summary import gap_notice
-from srcaudit.reports.findings import MEANINGS, citation_line, findings, headline, membership_line, rate_line
+from srcaudit.reports.findings import CAVEAT, MEANINGS, citation_line, findings, headline, membership_line, rate_line
 from srcaudit.reports.text.diagnostics import Painter
 from srcaudit.reports.text.table import page, paragraph, table
 from srcaudit.text.display import count, printable, shorten
 
 _SCREEN = 44
-_CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
 
 
 def _where(result: Result) -> str:
@@ -31,7 +30,8 @@ def _record(audit: Audit, result: Result, painter: Painter, *, even_without: boo
     if even_without and (left or not found):
         title = "open-charge" if left else result.verdict
         lines = [
-            f"{painter.style(title)}: {count(len(left), 'charge') + ' that a look-up cannot settle' if left else MEANINGS[result.verdict]}",
+            f"{painter.style(title)}: "
+            f"{count(len(left), 'charge') + ' that a look-up cannot settle' if left else MEANINGS[result.verdict]}",
             f"  {_where(result)}",
         ]
         for charge in left:
@@ -103,5 +103,5 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
                 f"{count(more, 'more finding')}: list them with --all, or by verdict, as in --show {ranked[0].verdict}."
             )
     return page(
-        [*head, *blocks, "\n".join(filter(None, [hint, _CAVEAT, painter.style(printable(audit.signature), dim=True)]))]
+        [*head, *blocks, "\n".join(filter(None, [hint, CAVEAT, painter.style(printable(audit.signature), dim=True)]))]
     )

@@ -5,6 +5,7 @@ import click
 from srcaudit.model.results import Charge, Evidence, Mention, Result
 from srcaudit.reports.findings import Finding
 from srcaudit.reports.text.table import COLUMNS
+from srcaudit.sources.parts import UNNAMED
 from srcaudit.text.display import printable, shorten, width
 
 _GUTTER = 11
@@ -36,7 +37,8 @@ def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
 
 def place(evidence: Evidence) -> str:
     """The document and the path within it."""
-    return shorten(f"{evidence.doc}, {evidence.path}" if evidence.path else evidence.doc, 60)
+    doc = "" if evidence.doc == UNNAMED else f"document {evidence.doc}" if evidence.doc.isdigit() else evidence.doc
+    return shorten(", ".join(filter(None, [doc, evidence.path])), 60)
 
 
 class Painter:
@@ -56,8 +58,12 @@ class Painter:
     def span(self, label: str, text: str, start: int, end: int, colour: str | None, remark: str = "") -> list[str]:
         """A line of text with carets under a span."""
         before, marked, after = excerpt(text, start, end)
-        carets = " " * (_GUTTER + width(before)) + self.style("^" * max(width(marked), 1), colour)
-        return [self.line(label, before + marked + after), f"{carets} {remark}".rstrip()]
+        carets = self.style("^" * max(width(marked), 1), colour)
+        indent, shown = _GUTTER + width(before), self.style(remark, dim=True) if remark else ""
+        # The place goes to the left of the carets when the line has no room on their right.
+        if indent + width(marked) + width(remark) >= COLUMNS and width(remark) < width(before):
+            return [self.line(label, before + marked + after), f"{' ' * (indent - width(remark) - 1)}{shown} {carets}"]
+        return [self.line(label, before + marked + after), f"{' ' * indent}{carets} {shown}".rstrip()]
 
     def evidence(self, label: str, evidence: Evidence, colour: str | None) -> list[str]:
         """A span of the source, and where it is."""

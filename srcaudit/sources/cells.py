@@ -1,0 +1,92 @@
+"""What a bare number of a source may mean, given the table, header or key that it stands under."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import takewhile
+
+from srcaudit.mentions.items import Item, Quantity, Reading
+from srcaudit.mentions.units import CURRENCIES
+from srcaudit.sources.passage import Passage
+from srcaudit.text.patterns import pattern
+from srcaudit.text.sentences import SEPARATOR
+
+NO_SCALE = "the source gives this figure without a scale"
+NO_PERCENT = "the source gives this figure without a percent sign, in a table of percents"
+
+_PERCENT_LABEL = pattern(
+    r"%|pct|percent|prozent|humidity|cloud|probability|(?<![a-z])(?:rate|margin|share|ratio)(?![a-z])"
+)
+_CELL_OPENS = pattern(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
+_CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}])|  )")
+_BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
+_PERCENT_CELL = pattern(r"\d\)?\s?%\)?\s+\(?\d")
+_FIGURE = pattern(r"\d[\d,.]+")
+_HUNDREDTH = Decimal("0.01")
+_LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
+Implied = Iterator[tuple[Reading, str | None]]
+
+
+def _is_cell(lower: str, item: Item) -> bool:
+    """Whether a number stands by itself, or in a row of numbers, rather than in a sentence."""
+    lead = lower[max(item.start - 6, 0) : item.start]
+    if _BESIDE_A_NUMBER.match(lower, item.end) or lead.rstrip(" )(")[-1:].isdigit():
+        return True
+    return bool(_CELL_CLOSES.match(lower, item.end) and (lower[item.start] == "$" or _CELL_OPENS.search(lead)))
+
+
+def _is_among_figures(lower: str, item: Item) -> bool:
+    return len(_FIGURE.findall(lower, max(item.start - 120, 0), item.end + 120)) >= 4
+
+
+def _column_header(lower: str, at: int) -> str:
+    """The first cell of a number's column, in a table drawn with bars or tabs."""
+    lines = lower[max(at - 2000, 0) : at].split("\n")
+    mark = "|" if "|" in lines[-1] else "\t"
+    rows = list(takewhile(lambda line: mark in line, reversed(lines)))
+    cells = rows[-1].split(mark) if len(rows) > 1 else []
+    return "".join(cells[lines[-1].count(mark) :][:1])
+
+
+def as_percent(passage: Passage, item: Item, quantity: Quantity) -> Implied:
+    """Its reading as a percent: sure under a key, row or column that says so, doubtful in a table of percents."""
+    value, unit, step = quantity.readings[0]
+    lower, reading = passage.lower, Reading(value * _HUNDREDTH, "%", step * _HUNDREDTH)
+    cell = not unit and _is_cell(lower, item)
+    if not cell and (unit or lower[max(item.start - 3, 0) : item.start].rstrip(" \"'")[-1:] not in ("=", ":")):
+        return
+    label = lower[max(item.start - 80, 0) : item.start].rpartition("\n")[2].rpartition(SEPARATOR)[2]
+    if _PERCENT_LABEL.search(re.sub(r"\d ?%", "", f"{label} {_column_header(lower, item.start)}")):
+        yield reading, None
+    # Financial tables print the sign on their first row only.
+    elif cell and "." in quantity.digits and _PERCENT_CELL.search(lower, max(item.start - 600, 0), item.start):
+        yield reading, NO_PERCENT
+
+
+def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
+    """Its readings under the table's header, or doubtful ones in a table that was cut off from its header."""
+    value, unit, step = quantity.readings[0]
+    lower = passage.lower
+    if unit and unit not in CURRENCIES:
+        return
+    if passage.scales:
+        # A count in a sentence below the table is not in millions.
+        counted = (
+            lower.endswith((" was ", " were ", " is "), 0, item.start)
+            or passage.text[item.end + 1 : item.end + 3].islower()
+        )
+        if unit or not counted or _is_cell(lower, item):
+            yield from ((Reading(value * scale, unit, step * scale), None) for scale in passage.scales)
+    elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _is_among_figures(lower, item):
+        yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
+
+
+def is_bare(quantity: Quantity) -> bool:
+    """Whether a number is open to a header's or a key's say."""
+    return bool(quantity.digits) and not (quantity.year or quantity.ordinal or quantity.scaled)
+
+
+def implied_values(passage: Passage, item: Item, quantity: Quantity) -> list[Decimal]:
+    """Every value that a source's number may be taken for."""
+    implied = (*as_scaled(passage, item, quantity), *as_percent(passage, item, quantity)) if is_bare(quantity) else ()
+    return [reading.value for reading in quantity.readings] + [reading.value for reading, _ in implied]

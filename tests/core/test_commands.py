@@ -1,0 +1,146 @@
+import dataclasses
+import json
+import subprocess
+import sys
+
+import pytest
+
+import srcaudit
+from srcaudit.cli.main import COMMANDS
+
+FLAGGED = {
+    "id": "r1",
+    "output": "Invoice INV-1042 is paid.",
+    "source": "Ledger: INV-1042 was paid in full.",
+    "judge": {"flagged": True, "rationale": "INV-1042 is not in the reference."},
+}
+MISSED = {
+    "id": "r2",
+    "output": "It was billed on INV-2041.",
+    "source": "INV-2014 is open.",
+    "judge": {"flagged": False},
+}
+REPORT = """\
+The judge flagged 1 of 2 outputs; the source refutes 1 of those flags outright and 0 in part.
+
+  artifact  1  flagged, but all that the judge accuses is in the source
+  missed    1  passed, though something is not in the source
+
+1 of 2 (50.0%) outputs cite something that is not in the source: an identifier in 1, a number in 0,
+a quote in 0.
+Hallucination rate: 50.0% as judged, 50.0% after the audit.
+
+flagged-but-present: INV-1042 is in the source
+  r1 (standard input, line 1): artifact
+  judge    INV-1042 is not in the reference.
+  output   Invoice INV-1042 is paid.
+                   ^^^^^^^^
+  source   Ledger: INV-1042 was paid in full.
+                   ^^^^^^^^
+
+absent-identifier: INV-2041 is not in the source
+  r2 (standard input, line 2): missed
+  output   It was billed on INV-2041.
+                            ^^^^^^^^
+  closest  INV-2014 is open.
+           ^^^^^^^^
+
+"""
+LINES = f"{json.dumps(FLAGGED)}\n{json.dumps(MISSED)}\n"
+
+
+def test_text_report(cli):
+    assert cli("audit", stdin=LINES).stdout.startswith(REPORT)
+
+
+def test_show_and_fail_on(cli):
+    result = cli("audit", "-", "--show", "missed", "--fail-on", "suspect,artifact", stdin=LINES)
+    assert (result.exit_code, "INV-1042" in result.stdout, "INV-2041" in result.stdout) == (1, False, True)
+    assert cli("audit", "--fail-on", "confirmed", stdin=LINES).exit_code == 0
+
+
+def test_json_formats(cli):
+    first, second = map(json.loads, cli("audit", "--format", "jsonl", stdin=LINES).stdout.splitlines())
+    assert list(first) == ["id", "verdict", "mentions", "charges"]
+    assert (first["mentions"][0]["charge"], first["charges"][0]["mentions"]) == ("refuted", [0])
+    assert second["mentions"][0]["charge"] is None
+    whole = json.loads(cli("audit", "--format", "json", stdin=LINES).stdout)
+    assert (whole["schema"], whole["summary"]["records"], whole["summary"]["verdicts"]["missed"]) == (1, 2, 1)
+
+
+def test_the_demo_fits_a_screen(cli):
+    lines = cli("demo").stdout.splitlines()
+    assert lines[0].startswith("The judge flagged 116 of 128 outputs")
+    assert len(lines) <= 45
+    assert max(map(len, lines)) <= 120
+
+
+def test_one_cause_gets_one_notice_and_its_rule_works(cli, write_lines, tmp_path):
+    path = write_lines("a.jsonl", ({"output": f"See report_{n}.pdf.", "source": "Some text."} for n in range(20)))
+    printed = cli("audit", path, "--all").stdout
+    assert "incompletely logged" in " ".join(printed.split())
+    assert "absent-identifier" not in printed
+    (tmp_path / "rules.toml").write_text(next(line for line in printed.splitlines() if "ignore =" in line))
+    assert srcaudit.audit(path, config=tmp_path / "rules.toml").summary.outputs_with_absent["any"] == 0
+
+
+def test_check_names_the_numbers_that_a_draft_lacks(cli, tmp_path):
+    (tmp_path / "draft.md").write_text("Sales reached $4.2 million across 18 stores.")
+    (tmp_path / "rewrite.md").write_text("Across 81 stores, sales hit $4,200,000.")
+    result = cli("check", tmp_path / "rewrite.md", "--source", tmp_path / "draft.md")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (1, "1 of 2 mentions is not in the source: 81")
+    assert cli("check", "--source", tmp_path / "draft.md", stdin="All 18 stores.").exit_code == 0
+
+
+def test_check_loads_no_heavy_library(tmp_path):
+    (tmp_path / "a.txt").write_text("INV-1 is paid.")
+    script = "import sys; from srcaudit.cli.main import main; main(standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", script, "check", "INV-1", "--source", tmp_path],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert {"numpy", "polars", "rich", "jinja2", "openai"}.isdisjoint(loaded.stdout.split())
+
+
+@pytest.mark.parametrize(
+    "arguments", [["audit", "none.jsonl"], ["check", "x", "--source", "none"], ["index", "--info", "none"]]
+)
+def test_a_missing_path_is_one_message(cli, arguments):
+    result = cli(*arguments)
+    assert (result.exit_code, result.stderr.count("\n"), result.stderr[:11]) == (2, 1, "error: none")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_help_has_an_example(cli, name):
+    assert f"srcaudit {name}" in cli(name, "--help").stdout.partition("Example")[2]
+
+
+def test_python_results_are_frozen_and_become_tables():
+    audit = srcaudit.audit([FLAGGED, MISSED])
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        audit.records[0].mentions[0].status = "absent"
+    assert audit.to_polars()["status"].to_list() == ["present", "absent"]
+    assert audit.to_polars("records")["verdict"].to_list() == ["artifact", "missed"]
+    assert list(srcaudit.Auditor().stream([FLAGGED, MISSED])) == list(audit.records)
+
+
+def test_quickly_built_results_have_every_field_in_order():
+    result = srcaudit.audit([FLAGGED]).records[0]
+    for built in (result, result.mentions[0], result.mentions[0].evidence[0]):
+        assert list(vars(built)) == [field.name for field in dataclasses.fields(built)]
+
+
+def test_no_verdict_reads_review_or_meta():
+    labelled = FLAGGED | {"review": {"flagged": True}, "meta": {"verdict": "confirmed"}}
+    assert srcaudit.audit([labelled]).records[0].verdict == "artifact"
+
+
+def test_a_saved_result_of_schema_1_opens(root):
+    assert srcaudit.gate(root / "fixtures" / "stored" / "audit-1.json").decision == "inconclusive"
+
+
+def test_every_public_name_loads_and_is_typed(root):
+    stub = (root / "srcaudit" / "__init__.py").read_text()
+    assert all(getattr(srcaudit, name) and f"{name} as {name}" in stub for name in srcaudit.__all__)
