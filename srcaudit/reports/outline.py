@@ -94,7 +94,7 @@ class Series:
 
     name: str
     points: Sequence[Point]
-    style: Shape | Literal["line", "dashed", "dotted"]
+    style: Shape | Literal["line", "dashed"]
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,11 @@ def test_scores_against_unseen_citations():
     assert [(p.x, p.y) for p in mean.points] == [(0, 5), (2, 2)]
 
 
+@pytest.mark.parametrize(("saw", "counted"), [("reference", "that it could not see"), (None, "outside the reference")])
+def test_the_plot_says_what_it_counts(saw, counted):
+    assert blindness_chart(srcaudit.audit([citing(2, flagged=True, saw=saw)]).records).title.endswith(counted)
+
+
 def test_votes_stand_in_for_scores():
     chart = blindness_chart(srcaudit.audit([citing(0, flagged=False), citing(3, flagged=True)]).records)
     assert [(p.x, dict(chart.y.ticks)[p.y]) for p in chart.series[0].points] == [(0, "pass"), (3, "flag")]

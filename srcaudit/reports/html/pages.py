@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from srcaudit.model.results import VERDICTS, Audit
-from srcaudit.reports.findings import MEANINGS, headline
+from srcaudit.reports.findings import CAVEAT, MEANINGS, headline
 from srcaudit.reports.html.payload import payload
 from srcaudit.reports.outline import Outline
 from srcaudit.reports.outlines import audit as audit_outline
@@ -81,7 +81,7 @@ def audit_page(audit: Audit, *, show: Collection[str] = (), everything: bool = F
         chart=blindness_chart(audit.records),
         show=show,
         left_out=[(verdict, left_out[verdict]) for verdict in VERDICTS if left_out[verdict]],
-        caveat=audit_outline.CAVEAT,
+        caveat=CAVEAT,
         data=data,
     )
 

@@ -41,7 +41,8 @@ def _mark(mention: Mention) -> str:
 
 def _evidence(evidence: Evidence) -> list[Any]:
     start = evidence.snippet_start
-    place = f"{evidence.doc}, {evidence.path}" if evidence.path else evidence.doc
+    doc = f"document {evidence.doc}" if evidence.doc.isdecimal() else evidence.doc
+    place = f"{doc}, {evidence.path}" if evidence.path else doc
     return [printable(place), _safe(evidence.snippet), start, start + len(evidence.text)]
 
 
@@ -84,7 +85,7 @@ def _charge(charge: Charge, words: Sequence[str]) -> list[Any]:
 def _record(result: Result) -> dict[str, Any]:
     judge = result.judge
     words = [judge.rationale, *(text for c in judge.claims for text in (c.text, c.rationale))] if judge else []
-    record = {
+    record: dict[str, Any] = {
         "id": printable(result.id),
         "verdict": result.verdict,
         "question": _safe(result.question),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from srcaudit.model.results import VERDICTS, Audit, Evidence, Mention, Result
 from srcaudit.pipeline.summary import gap_notice
-from srcaudit.reports.findings import MEANINGS, citation_line, findings, headline, membership_line, rate_line
+from srcaudit.reports.findings import CAVEAT, MEANINGS, citation_line, findings, headline, membership_line, rate_line
 from srcaudit.reports.outline import Block, Note, Outline, Table
 from srcaudit.reports.text.diagnostics import place
 from srcaudit.reports.text.gate import headline as gate_headline
@@ -13,7 +13,6 @@ from srcaudit.text.display import count, shorten
 from srcaudit.trust.gate import gate
 from srcaudit.trust.results.gate import Gate
 
-CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
 _ROWS = 10
 _NOTICES = 10
 _TITLES = {"refuted": "Flagged but present", "absent": "Not in the source", "miscited": "Miscited"}
@@ -46,7 +45,7 @@ def ranked(audit: Audit, show: Collection[str]) -> list[Result]:
 
 
 def _quoted(evidence: Evidence) -> str:
-    return f"{place(evidence)}: {shorten(evidence.snippet, 200)}"
+    return f"“{shorten(evidence.snippet, 200)}” ({place(evidence)})"
 
 
 def ground(mention: Mention) -> str:

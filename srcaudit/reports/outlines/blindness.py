@@ -43,13 +43,13 @@ def _outputs(results: Sequence[Result]) -> tuple[list[_Output], bool]:
     return (scored, True) if 2 * len(scored) > len(voted) else (voted, False)
 
 
-def _columns(outputs: Sequence[_Output]) -> tuple[list[_Output], Axis]:
+def _columns(outputs: Sequence[_Output], title: str) -> tuple[list[_Output], Axis]:
     """The outputs with their counts in at most `_COLUMNS` columns, the last of which takes the far outliers."""
     counts = sorted(output.unseen for output in outputs)
     cap = min(counts[-1], max(counts[len(counts) * 98 // 100], _COLUMNS))
     stride = -(-cap // _COLUMNS) or 1
     binned = [output._replace(unseen=round(min(output.unseen, cap) / stride) * stride) for output in outputs]
-    title = "citations that the judge could not see" + f" (the last column holds all from {cap:,})" * (cap < counts[-1])
+    title += f" (the last column holds all from {cap:,})" * (cap < counts[-1])
     return binned, axis(title, [0, *(output.unseen for output in binned)], whole=True)
 
 
@@ -65,7 +65,9 @@ def blindness_chart(results: Sequence[Result]) -> Chart | Note:
             "What the judge was shown is not recorded, so its scores cannot be plotted against the citations that it "
             "could not see. Record it as judge.context or reference, or pass --judge-saw."
         )
-    outputs, x = _columns(outputs)
+    recorded = any(r.judge_saw_source is not None for r in results)
+    counted = "citations that it could not see" if recorded else "citations outside the reference"
+    outputs, x = _columns(outputs, counted.replace(" it ", " the judge "))
     snap = _snapper([output.score for output in outputs], _LEVELS)
     cells = Counter(output._replace(score=snap(output.score)) for output in outputs)
     most = max(cells.values())
@@ -88,11 +90,7 @@ def blindness_chart(results: Sequence[Result]) -> Chart | Note:
     y = axis("score", scores, whole=all(score % 1 == 0 for score in scores), margin=0.1)
     if not by_score:
         y = replace(y, title="vote", low=-0.15, high=1.15, ticks=((0, "flag"), (1, "pass")))
-    return Chart(
-        f"The judge's {y.title} against citations that it could not see",
-        x,
-        y,
-        [one for one in series if one.points],
-        f"{count(len(outputs), 'output')}; a larger mark holds more. The source bears these citations out, so a "
-        "sound judge's line would be level.",
-    )
+    caption = f"{count(len(outputs), 'output')}; a larger mark holds more. The source bears these citations out"
+    caption += ", so a sound judge's line would be about level." if series[-1].points else "."
+    caption += "" if recorded else " What the judge was shown is not recorded."
+    return Chart(f"The judge's {y.title} against {counted}", x, y, [one for one in series if one.points], caption)

@@ -44,7 +44,7 @@ function mentionEvidence(mention, charges, judged) {
   return element("div", { class: `item ${mention.mark}` },
     element("p", { class: "ruling" }, element("b", { dir: "auto" }, mention.text), ` ${MARKS[mention.mark][1]}.`),
     best && snippet(best),
-    mention.closest && snippet(mention.closest, "Closest: "),
+    mention.closest && element("div", { class: "near" }, snippet(mention.closest, "Closest: ")),
     mention.formula && element("p", {}, element("code", {}, mention.formula)),
     mention.note && element("p", {}, mention.note),
     caption([mention.kind, MATCHES[mention.match], best && seen, mention.cites && `cites ${mention.cites.join(", ")}`,
@@ -123,11 +123,11 @@ function reveal(span) {
   if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
-/** The most telling mention: a finding, then one that is charged, an identifier first. Failing those, a charge. */
+/** The most telling mention: a finding, then one that is charged, identifiers first and names last. Failing those, a charge. */
 function openingChoice(record, mentions, charges, narrowed) {
   const order = record.verdict === "confirmed" ? ["absent", ...FINDINGS] : FINDINGS;
   const charged = new Set(charges.flatMap((charge) => charge.mentions));
-  const rank = (m) => 4 * [...order, m.mark].indexOf(m.mark) + 2 * !charged.has(m.index) + (m.kind !== "identifier");
+  const rank = (m) => 6 * [...order, m.mark].indexOf(m.mark) + 3 * !charged.has(m.index) + ({ identifier: 0, name: 2 }[m.kind] ?? 1);
   const [mention] = mentions.sort((a, b) => rank(a) - rank(b));
   const telling = mention && (narrowed || FINDINGS.includes(mention.mark) || charged.has(mention.index));
   return !telling && charges.length ? { charge: charges[0] } : mention && { mention };
