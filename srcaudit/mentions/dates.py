@@ -2,9 +2,9 @@
 
 import re
 
-from srcaudit.mentions.items import Clock, Day, Item, Quantity, Reading
+from srcaudit.mentions.items import ONE, Clock, Day, Item, Quantity, Reading
 from srcaudit.mentions.number_words import ORDINALS
-from srcaudit.mentions.numbers import ONE, digit_values
+from srcaudit.mentions.numbers import digit_values
 from srcaudit.text.patterns import pattern
 
 _NAMES = (

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from srcaudit.mentions import dates, identifiers, numbers
-from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.mentions.items import ONE, Code, Item, Quantity
 from srcaudit.mentions.number_words import FIRST_WORDS, read_words
 from srcaudit.mentions.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
 from srcaudit.text.fold import UNSPACED, in_word
@@ -39,6 +39,9 @@ _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
 _TELLING_BEFORE = frozenset((*CURRENCY_SIGNS, "minus", "negative"))
+_CLOCK = pattern(r"\d\d?:\d\d?(?!\d|-[a-z]{2,4}-\d|:[\da-f]{2}:)")
+_CHAIN = pattern(r"[-/: ]\d")
+_BEFORE_QUARTER = frozenset(("q", "st", "nd", "rd", "th"))
 _LIST_MARK = pattern(r"\d\d?[.)] ")
 _LONE = pattern(r"(?:one|first|second|third)(?:[ -]([a-z]+)|%)?")
 _JOINS_A_NUMBER = frozenset((*_TELLING_AFTER, *FIRST_WORDS, "and", "point", "fiscal")) - {"of", "to", "or", "", "a"}
@@ -73,7 +76,52 @@ def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
         return None
     if previous and not previous[-1].isalpha() and previous[-1] not in ":,":
         return None
-    return Item("number", at, at + len(digits), numbers.plain(digits, False, numbers.ONE, None, False, None))
+    return Item("number", at, at + len(digits), numbers.plain(digits, False, ONE, None, False, None))
+
+
+def _read_by_previous(text: str, lower: str, at: int, floor: int, previous: str, source: bool) -> list[Item]:
+    """What the word before the digits announces: a month, or in an output a section or a version."""
+    if previous.rstrip(".,-").rpartition("-")[2] in _BEFORE_MONTH_DAY:
+        return dates.read_month_first(text, lower, at, floor)
+    if source or previous not in identifiers.LABELS:
+        return []
+    item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
+    return [item] if item else []
+
+
+def _read_date(text: str, lower: str, at: int, digits: str, word: str, chain: str) -> list[Item]:
+    """A date that begins with these digits. `word` follows them; `chain` is the mark, if any, before more digits."""
+    if chain in ("-", "/") or digits.count(".") > 1:
+        if found := dates.read_numeric_date(lower, at):
+            return found
+    elif lower[at + len(digits) : at + len(digits) + 1] > "\u3000":
+        return dates.read_cjk_date(lower, at)
+    if word in _BEFORE_QUARTER and (found := dates.read_period(lower, at)):
+        return found
+    return dates.read_day_first(text, lower, at) if len(digits) <= 2 and word in _DAY_WORDS else []
+
+
+def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source: bool) -> list[Item]:
+    """Try each sort of value that the characters around the digits allow, the most specific first."""
+    end = at + len(digits)
+    before, match = text[at - 1] if at > floor else " ", _NEXT_WORD.match(lower, end)
+    word, chain = match[1] if match else "", lower[end] if _CHAIN.match(lower, end) else ""
+    if before not in "$€£":
+        if chain != ":" and (found := _read_date(text, lower, at, digits, word, chain)):
+            return found
+        item = identifiers.read_plan(lower, at) if len(digits) == 3 and not source else None
+        abbreviation = 0 < len(word) <= 2 and (word == "v" or "." in lower[end : end + 4])
+        if not item and (
+            chain or abbreviation or before in "(+" or digits.count(".") > 1 or lower[at + 2 : at + 9 : 3] == ":::"
+        ):
+            item = None if _is_grouped(digits) else identifiers.read_structured(text, lower, at, floor)
+        if item := item or (
+            dates.read_time(lower, at) if (chain or word in _TIME_WORDS) and len(digits) <= 5 else None
+        ):
+            return [item]
+    if item := numbers.read_number(text, lower, at, digits, floor):
+        return _with_parts(text, lower, at, item, floor) if source and chain == " " else [item]
+    return [identifiers.read_code(text, lower, at)]
 
 
 def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[Item]:
@@ -82,61 +130,19 @@ def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[I
         joined = _read_joined(text, lower, at, floor)
         if joined is not None:
             return joined
+    if before not in "$€£" and _CLOCK.match(lower, at) and (item := dates.read_time(lower, at)):
+        return [item]
     run = numbers.DIGITS.match(text, at)
     digits = run[0] if run else ""
-    end = at + len(digits)
     if len(digits) > _MOST_DIGITS:
-        if "," not in digits[:_MOST_DIGITS]:
-            return [Item("identifier", at, end, Code(digits, "serial"))]
         return _read_list(text, lower, at, digits)
-    after = lower[end : end + 1]
-    words = lower[max(at - 14, floor) : at].rsplit(None, 1)
+    words = lower[at - 14 if at - 14 > floor else floor : at].rsplit(None, 1)
     previous = words[-1].lstrip("(*[\"'“") if words else ""
-    if previous.rstrip(".,-").rpartition("-")[2] in _BEFORE_MONTH_DAY and (
-        found := dates.read_month_first(text, lower, at, floor)
-    ):
+    if found := _read_by_previous(text, lower, at, floor, previous, source):
         return found
-    if previous in identifiers.LABELS and not source:
-        item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
-        if item:
-            return [item]
-    if len(digits) == 3 and "(" in lower[end : end + 2] and not source and (item := identifiers.read_plan(lower, at)):
+    if before in " \n" and (item := _read_plain(lower, at, digits, previous)):
         return [item]
-    if after == ":":
-        if item := identifiers.read_docket(lower, at):
-            return [item]
-        if lower[at + 5 : at + 9 : 3] != "::" and before not in "$€£" and (item := dates.read_time(lower, at)):
-            return [item]
-    elif before in " \n" and (item := _read_plain(lower, at, digits, previous)):
-        return [item]
-    match = _NEXT_WORD.match(lower, end)
-    word = match[1] if match else ""
-    chained = after in "-/: " and lower[end + 1 : end + 2].isdigit()
-    if ((chained and after in "-/") or digits.count(".") > 1) and (found := dates.read_numeric_date(lower, at)):
-        return found
-    if after > "\u3000" and (found := dates.read_cjk_date(lower, at)):
-        return found
-    if (word == "q" or word in ("st", "nd", "rd", "th")) and (found := dates.read_period(lower, at)):
-        return found
-    if len(digits) <= 2 and word in _DAY_WORDS and after != ":" and (found := dates.read_day_first(text, lower, at)):
-        return found
-    structured = (
-        chained or before in "(+" or digits.count(".") > 1 or (len(word) <= 2 and word and "." in lower[end : end + 4])
-    )
-    if (structured or word == "v" or lower[at + 2 : at + 9 : 3] == ":::") and not _is_grouped(digits):
-        item = identifiers.read_structured(text, lower, at, floor)
-        if item and not (before in "$€£" and at):
-            return [item]
-    if (
-        (chained or word in _TIME_WORDS)
-        and len(digits) <= 5
-        and before not in "$€£"
-        and (item := dates.read_time(lower, at))
-    ):
-        return [item]
-    if item := numbers.read_number(text, lower, at, digits, floor):
-        return _with_parts(text, lower, at, item, floor) if source and chained and after == " " else [item]
-    return [identifiers.read_code(text, lower, at)]
+    return _read_other(text, lower, at, digits, floor, source)
 
 
 def _is_grouped(digits: str) -> bool:
@@ -144,7 +150,7 @@ def _is_grouped(digits: str) -> bool:
 
 
 def _read_list(text: str, lower: str, at: int, digits: str) -> list[Item]:
-    """A long run of numbers with only commas between them."""
+    """A very long run of digits: numbers with only commas between them, or one serial."""
     found = []
     for piece in digits.split(","):
         item = numbers.read_number(text, lower, at, piece, at) if len(piece) <= _MOST_DIGITS else None

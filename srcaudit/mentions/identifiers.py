@@ -19,11 +19,11 @@ _PHONE = pattern(
 )
 _STRUCTURED = pattern(
     r"(?P<code>10\.\d{4,9}/[^\s\"<>,;)\]*`]{1,200}(?<![.:])|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
+    r"|\d\d?:\d\d-[a-z]{2,4}-\d{3,6}(?:-[a-z]{2,4}\b)*"
     r"|\d{1,4} (?:f\. ?(?:supp\. ?)?(?:\d{1,2}(?:d|th))?|u\.s\.|s\. ?ct\.|[a-z]{1,3}\.(?:[a-z]\.)?\dd) \d{1,4}\b"
     r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
     r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
 )
-_DOCKET = pattern(r"\d{1,2}:\d\d-[a-z]{2,4}-\d{3,6}(?:-[a-z]{2,4}\b)*")
 _PLAN = pattern(r"\d{3} ?\([a-z]\)(?:\(\d\))?")
 _IBAN = pattern(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b(?<!\D\D)")
 _SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|[,:.]\d|-\d\d-)")
@@ -95,12 +95,6 @@ def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:
     if match["code"] and (token := TOKEN.match(text, at)) and token.end() > match.end():
         return read_code(text, lower, at)
     return _item(lower, at, match.end(), "code" if match["code"] else "version")
-
-
-def read_docket(lower: str, at: int) -> Item | None:
-    """A case number such as `3:29-cv-04418`, which begins like a time."""
-    match = _DOCKET.match(lower, at)
-    return _item(lower, at, match.end(), "code") if match else None
 
 
 def read_plan(lower: str, at: int) -> Item | None:
@@ -175,6 +169,9 @@ def find_named(text: str, lower: str) -> Iterator[Item]:
                 soft=code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper()),
             )
             position = code.end()
+            continue
+        if text[at] == "." and text[at - 2 : at - 1] in " .(" and text[at + 2 : at + 3] == ".":
+            position = at + 3  # a.m. or U.S.
             continue
         before, after = _CHUNK_START.match(text, position, at), _CHUNK_END.match(text, at)
         start, end = before.start() if before else at, after.end() if after else at

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from srcaudit.model.results import Kind
 
+ZERO, ONE = Decimal(0), Decimal(1)
+
 
 class Reading(NamedTuple):
     """One way to read a number. A percent is held as its fraction, with the unit `%`."""

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from srcaudit.mentions.items import Item, Quantity
-from srcaudit.mentions.numbers import ONE, ZERO, read_tail, readings
+from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
+from srcaudit.mentions.tails import read_tail, readings
 from srcaudit.text.patterns import pattern
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen

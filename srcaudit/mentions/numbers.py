@@ -4,14 +4,14 @@ import functools
 import re
 import unicodedata
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from srcaudit.mentions import units
-from srcaudit.mentions.items import Item, Quantity, Reading
+from srcaudit.mentions.items import ONE, ZERO, Item, Quantity, Reading
+from srcaudit.mentions.tails import Tail, next_word, read_tail, readings
 from srcaudit.text.fold import GROUPING_SPACE, in_word
 from srcaudit.text.patterns import pattern
 
-ZERO, ONE = Decimal(0), Decimal(1)
 GLYPHS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 DIGITS = pattern(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’][0-9]{{3}}(?![0-9]))*")
 
@@ -30,29 +30,13 @@ _POWER = pattern(
     r"|( ?(?:[x×*·]|\\times|\\cdot) ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_NEXT = pattern(
-    rf"(\)?\s{{0,2}}\\?(?=%)|\**[ {GROUPING_SPACE}-]?)([%‰¢$€£¥₹₽]|[°º](?: ?[cf]\b)?"
-    rf"|[a-zμа-я\u0620-\u064a\u0900-\u0963]+²?"
-    r"|[千百万]亿|[千百]万|[美欧日]元|公[里斤]|ドル|[百千万萬亿億兆元円米천만억조원])"
-)
-_MORE = pattern(r"([ /-][a-z]+)( [a-z]+)?")
 _CURRENCY = pattern(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
+_SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
+_MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·\\]|[ -]\d\d?/")
 _RANGE = pattern(r"( ?- ?|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
 _SMALLER = pattern(r"([0-9]{1,4})([万萬千만천]?)")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z](?![\w.])")
-_ORDINALS = frozenset(("st", "nd", "rd", "th"))
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
-
-
-class Tail(NamedTuple):
-    """What follows the digits."""
-
-    end: int
-    scale: Decimal = ONE
-    unit: str | None = None
-    ordinal: bool = False
-    or_million: bool = False
-    """`600m` may be metres or millions."""
 
 
 @functools.lru_cache(maxsize=8192)
@@ -71,93 +55,39 @@ def digit_values(digits: str) -> tuple[Decimal, ...]:
     )
 
 
-def _word(lower: str, at: int) -> tuple[str, int, int]:
-    """The next word, or the longest known spelling that starts with it, and its span."""
-    if not (match := _NEXT.match(lower, at)):
-        return "", at, at
-    word, (start, end) = match[2], match.span(2)
-    if word in units.LONGER_UNITS and (more := _MORE.match(lower, end)):
-        for stop in (more.end(), more.end(1)):
-            if (spelling := lower[start:stop].replace("-", " ")) in units.UNITS or spelling in units.SCALES:
-                return spelling, start, stop
-    return word, start, end
-
-
-def read_tail(text: str, lower: str, at: int, money: bool) -> Tail:
-    """The scale word, unit or ordinal ending at `at`."""
-    word, start, end = _word(lower, at)
-    if not word:
-        return Tail(at)
-    joined, scale = start == at, ONE
-    if joined and word in _ORDINALS:
-        return Tail(end, ordinal=True)
-    if word in units.MONEY_SCALES and (money or (joined and text[start].isupper() and word != "t")):
-        scale = units.MONEY_SCALES[word] if joined or word == "m" or text[start].isupper() else ONE
-    elif word in units.SCALES and (joined or word not in ("k", "cr", "mil") or money):
-        scale = units.SCALES[word]
-    if scale is not ONE:
-        at = end
-        word, start, end = _word(lower, at)
-        if word in ("thousand", "million", "billion", "crore"):
-            at, scale = end, scale * units.SCALES[word]
-            word, start, end = _word(lower, at)
-    unit = units.UNITS.get(word)
-    if not unit and len(word) <= 3 and (joined or text[end : end + 1] != "." or word not in "acfnvwl"):
-        unit = units.CASED_UNITS.get(text[start:end]) if joined or word not in ("a", "n", "s", "t") else None
-    # A sign or code before digits belongs to the next amount, and `2020 year` names no period.
-    priced = unit in units.CURRENCIES and len(word) <= 3 and lower[end : end + 2].lstrip()[:1].isdigit()
-    if not unit or priced or (money and unit not in units.CURRENCIES):
-        return Tail(at, scale)
-    return Tail(end, scale, unit, or_million=joined and word == "m")
-
-
-def readings(
-    values: tuple[Decimal, ...], step: Decimal | None, tail: Tail, currency: str | None
-) -> tuple[Reading, ...]:
-    """Apply a tail to the values that the digits may have."""
-    unit, factor = units.FRACTIONAL.get(tail.unit or "", (tail.unit or currency, ONE))
-    factor *= tail.scale
-    found = []
-    for value in values:
-        last = ONE.scaleb(int(value.as_tuple().exponent)) if step is None else step
-        found.append(Reading(value * factor, unit, last * factor))
-        if tail.or_million:
-            found.append(Reading(value * units.SCALES["mn"], None, last * units.SCALES["mn"]))
-    return tuple(found)
+def _is_year(digits: str) -> bool:
+    return len(digits) == 4 and "1500" <= digits <= "2100" and digits.isdigit()
 
 
 @functools.lru_cache(maxsize=8192)
 def plain(digits: str, either: bool, scale: Decimal, unit: str | None, million: bool, currency: str | None) -> Quantity:
     """The quantity of a run of digits. `either` keeps its reading with a decimal comma too."""
     values = digit_values(digits)[: 1 + either]
-    year = len(digits) == 4 and "1500" <= digits <= "2100" and digits.isdigit() and not (unit or currency or scale != 1)
+    year = _is_year(digits) and not (unit or currency or scale != 1)
     found = readings(values, None, Tail(0, scale, unit, False, million), currency)
     return Quantity(found, digits, values[0], "", scale != 1, year)
 
 
 def _prefix(text: str, lower: str, start: int, floor: int) -> tuple[int, str | None, Literal["", "-", "+"]]:
     """Step back over a currency and a sign, in either order."""
-    currency = None
-    sign: Literal["", "-", "+"] = ""
-    before = lower[max(start - 7, floor) : start]
+    low = max(start - 7, floor)
+    before, currency = lower[low:start], None
     stub = before.rstrip(" \n(-.")
-    if stub and (stub[-1] in "$€£¥₹₩₽₪₦₿" or stub[-3:] in units.CURRENCY_SIGNS or stub[-2:] == "rs"):
-        match = _CURRENCY.search(lower, max(start - 7, floor), start)
-        if match and (currency := units.CURRENCY_SIGNS.get(match[0]) or units.CURRENCY_SIGNS.get(match[0][-1])):
-            sign = "-" if before[-1] == "-" else ""
-            start = match.start() if match[0] in units.CURRENCY_SIGNS else match.end() - 1
+    priced = stub[-1:] in units.CURRENCY_SIGNS or stub[-3:] in units.CURRENCY_SIGNS or stub[-2:] == "rs"
+    if priced and (match := _CURRENCY.search(lower, low, start)):
+        name = match[0] if match[0] in units.CURRENCY_SIGNS else match[0][-1]
+        if currency := units.CURRENCY_SIGNS.get(name):
+            start = match.end() - len(name)
+            if before[-1] == "-":
+                return start, currency, "-"
     if start > floor and (mark := text[start - 1]) in "-+":
         previous = text[start - 2 : start - 1]
-        # A dash is a sign only after a gap, and not as a bullet or between the ends of a range.
-        ranged = previous in " \"'" and start - 2 == floor and floor > 0
-        if previous in " \t\n(=[:|*~≈,{\"'“/" and not ranged:
+        # A dash is a sign only after a gap, and not between the ends of a range.
+        if previous in " \t\n(=[:|*~≈,{\"'“/" and not (previous in " \"'" and start - 2 == floor > 0):
             return start - 1, currency, "-" if mark == "-" else "+"
-    if (
-        before.endswith(("minus ", "gative "))
-        and lower[max(start - 8, 0) : start - 6].strip()[-1:] not in "0123456789)"
-    ):
-        return lower.rfind(" ", 0, start - 1) + 1, currency, "-" if floor <= lower.rfind(" ", 0, start - 1) + 1 else ""
-    return start, currency, sign
+    elif before.endswith(("minus ", "ative ")) and (word := _SIGN_WORD.search(lower, max(start - 12, floor), start)):
+        return word.start(), currency, "-"
+    return start, currency, ""
 
 
 def _exact_value(text: str, digits: str, end: int) -> tuple[tuple[Decimal, ...], Decimal | None, int] | None:
@@ -180,72 +110,80 @@ def _exact_value(text: str, digits: str, end: int) -> tuple[tuple[Decimal, ...],
     return None
 
 
+def _extent(text: str, at: int, digits: str, floor: int, spaced: bool) -> tuple[int, str]:
+    """The start and digits of the number at `at`: longer for `27 640` and `.5`, shorter for the list `1,2,3`."""
+    end = at + len(digits)
+    if spaced and len(digits) <= 3 and text[end + 1 : end + 4].isdigit() and (match := _SPACED.match(text, at)):
+        return at, match[0]
+    if at > floor and text[at - 1] == "." and text[at - 2 : at - 1] in " ($=-\n<>~≈" and digits.isdigit():
+        return at - 1, "." + digits
+    return at, digits if not digits or digit_values(digits) else re.split(r"[^\d.]", digits)[0]
+
+
+def _past_suffix(text: str, lower: str, digits: str, end: int, tail: Tail) -> int | None:
+    """Where a number ends that has a letter or digit right behind it, or None if that makes it a code."""
+    stop = tail.end
+    if len(digits) > 3 and not digits.isdigit() and text[stop : stop + 3].istitle():
+        return stop  # the next row of a table taken from a PDF
+    word, _, after = next_word(lower, stop)
+    if (
+        stop == end
+        and word in _BARE_SUFFIXES
+        and (word == "x" or not (text[stop].isupper() or in_word(lower[after : after + 1])))
+    ):
+        return after
+    second_part = tail.unit and lower[stop].isdigit() and (lower[stop + 1 : stop + 2] in " .,)" or tail.unit == "h")
+    return stop if second_part else None
+
+
+def _with_marks(text: str, item: Item, quantity: Quantity, core: int, end: int) -> Item:
+    """Add what stands at a number's edges: the smaller part of `1億2000万`, and accounting brackets."""
+    if quantity.scaled and text[item.end - 1] > "\u3000" and (smaller := _SMALLER.match(text, item.end)):
+        value, unit, _ = quantity.readings[0]
+        value += Decimal(smaller[1]) * units.SCALES.get(smaller[2], ONE)
+        item.value, item.end = quantity._replace(readings=(Reading(value, unit, ZERO),)), smaller.end()
+    elif "(" in (text[item.start - 1 : item.start], text[core - 1 : core]) and ")" in text[end : item.end + 2]:
+        item.value = quantity if quantity.year or quantity.sign or quantity.ordinal else quantity._replace(sign="()")
+        item.end += text[core - 1] == "(" and item.start < core and text[item.end : item.end + 1] == ")"
+    return item
+
+
 def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spaced: bool = True) -> Item | None:
     """The number whose digits stand at `at`, or None when they run on into a code. It starts no sooner than `floor`."""
-    start, end = at, at + len(digits)
-    if spaced and len(digits) <= 3 and text[end + 1 : end + 4].isdigit() and (match := _SPACED.match(text, at)):
-        digits, end = match[0], match.end()
-    elif at > floor and text[at - 1] == "." and text[at - 2 : at - 1] in " ($=-\n<>~≈" and digits.isdigit():
-        start, digits = at - 1, "." + digits
-    values = digit_values(digits) if digits else ()
+    core, digits = _extent(text, at, digits, floor, spaced)
+    end, values = core + len(digits), digit_values(digits) if digits else ()
     if digits and not values:
-        digits = re.split(r"[^\d.]", digits)[0]
-        if not (values := digit_values(digits)):
-            return None
-        end = start + len(digits)
-    core = start
-    start, currency, sign = _prefix(text, lower, start, floor)
-    following = text[end : end + 2]
-    special = following.strip()[:1]
-    exact = None
-    if special and (special in "/^eEx×*·-\\" or special.isdigit() or special > "\xb0"):
-        exact = _exact_value(text, digits, end)
-    tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
-    if (
-        tail.unit
-        and len(digits) == 4
-        and "1500" <= digits <= "2100"
-        and (text[end + 1 : tail.end].istitle() or lower[end + 1 : tail.end] == "year")
-    ):
-        tail = Tail(end)  # the 1965 Watts riots
-    stop = tail.end
-    if tail.unit == "s" and stop == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
-        return Item("number", start, stop, plain(digits, False, ONE, None, False, None), soft=True)
-    if _CODE_GOES_ON.match(text, stop) and not currency and (stop == end or text[stop] == "_"):
         return None
-    next_row = len(digits) > 3 and not digits.isdigit() and text[stop : stop + 3].istitle()
-    if in_word(lower[stop : stop + 1]) and in_word(lower[stop - 1]) and not next_row:
-        word, _, after = _word(lower, stop)
-        if (
-            stop > end
-            or word not in _BARE_SUFFIXES
-            or (word != "x" and (text[stop].isupper() or in_word(lower[after : after + 1])))
-        ):
-            if not (tail.unit and lower[stop].isdigit() and (lower[stop + 1 : stop + 2] in " .,)" or tail.unit == "h")):
-                return None
-        else:
-            stop = after
-    if exact and text[stop - 1] == "$":  # the marks around LaTeX
-        start, stop, currency, tail = core, stop - 1, None, Tail(stop - 1)
+    start, currency, sign = _prefix(text, lower, core, floor)
+    exact = _exact_value(text, digits, end) if _MAY_BE_EXACT.match(text, end) else None
+    tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
+    if tail.unit == "s" and tail.end == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
+        return Item("number", start, tail.end, plain(digits, False, ONE, None, False, None), soft=True)  # a decade
+    if tail.unit and _is_year(digits) and (text[end + 1 : tail.end].istitle() or lower[end + 1 : tail.end] == "year"):
+        tail = Tail(end)  # the 1965 Watts riots
+    stop: int | None = tail.end
+    following = lower[tail.end : tail.end + 1]
+    if (
+        following in "_-"
+        and not currency
+        and _CODE_GOES_ON.match(text, tail.end)
+        and (tail.end == end or following == "_")
+    ):
+        return None
+    if following != " " and in_word(following) and in_word(lower[tail.end - 1]):
+        stop = _past_suffix(text, lower, digits, end, tail)
+    if stop is None or not (exact or values):
+        return None
     if exact:
-        found = readings(exact[0], exact[1], tail, currency)
-        quantity = Quantity(found, digits, exact[0][0], "", tail.scale != 1)
-    elif values:
+        if text[stop - 1] == "$":  # the marks around LaTeX
+            start, stop, currency, tail = core, stop - 1, None, Tail(stop - 1)
+        quantity = Quantity(readings(exact[0], exact[1], tail, currency), digits, exact[0][0], "", tail.scale != 1)
+    else:
         either = len(values) > 1 and _COMMA_LANGUAGE.search(lower, max(at - 80, 0), end + 80) is not None
         quantity = plain(digits, either, tail.scale, tail.unit, tail.or_million, currency)
-    else:
-        return None
-    if quantity.scaled and text[stop - 1] > "\u3000" and (smaller := _SMALLER.match(text, stop)):
-        extra = Decimal(smaller[1]) * units.SCALES.get(smaller[2], ONE)
-        quantity = quantity._replace(readings=(Reading(quantity.readings[0].value + extra, currency, ZERO),))
-        stop = smaller.end()
     if sign or tail.ordinal:
         quantity = quantity._replace(sign=sign, ordinal=tail.ordinal, year=False)
-    elif text[start - 1 : start] == "(" or text[core - 1 : core] == "(":
-        closed = ")" in text[end : stop + 2]
-        quantity = quantity._replace(sign="()") if closed and not quantity.year else quantity
-        stop += text[core - 1 : core] == "(" and start < core and text[stop : stop + 1] == ")"
-    return Item("number", start, stop, quantity)
+    return _with_marks(text, Item("number", start, stop, quantity), quantity, core, end)
 
 
 def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from srcaudit.crosscheck.findings import Finding
 from srcaudit.mentions import units
 from srcaudit.mentions.extract import Extractor
-from srcaudit.mentions.items import Code, Item, Quantity, Reading
+from srcaudit.mentions.items import ZERO, Code, Item, Quantity, Reading
 from srcaudit.mentions.noise import is_disclaimed
-from srcaudit.mentions.numbers import ZERO, digit_values
+from srcaudit.mentions.numbers import digit_values
 from srcaudit.pipeline.citations import check_citations, resolve_tags
 from srcaudit.pipeline.derivation import mark_derived
 from srcaudit.sources.memory import MemorySource

@@ -15,7 +15,7 @@ from srcaudit.sources.keys import number_ranges, word_choices
 from srcaudit.sources.labels import canonical, family, spellings
 from srcaudit.sources.parts import Part
 from srcaudit.sources.passage import Hit, Passage
-from srcaudit.sources.query import Query, Section
+from srcaudit.sources.query import Query, Section, root
 from srcaudit.sources.segment import Postings, Segment
 from srcaudit.sources.splitting import rejoin
 from srcaudit.text.words import WORD
@@ -123,10 +123,10 @@ class CorpusSource:
             f" {lower[max(hit.start - reach, 0) : hit.start]} {lower[hit.end : hit.end + reach]}"
             for reach in (chance.WIDE, chance.NARROW)
         )
-        for word, root in query.stems.items():
-            if root in wide:
+        for word in sorted(query.context, key=lambda word: (-len(word), word)):
+            if (base := root(word)) in wide:
                 rarity = math.log((self.segment.passages + 10) / (len(self.segment.word(word)) + 1))
-                surprise += _TOPICAL * max(rarity + (root in near) - _COMMON, 0)
+                surprise += _TOPICAL * max(rarity + (base in near) - _COMMON, 0)
                 if surprise > enough:
                     break
         return surprise

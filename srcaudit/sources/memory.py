@@ -1,6 +1,7 @@
 """A source that is held in memory: a record's own, or a small corpus."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -87,18 +88,17 @@ class MemorySource:
     def _affinity(self, query: Query, at: int) -> int:
         """How many words of the mention's sentence stand around a place; those close by count twice."""
         lower = self.passage.lower
-        wide = lower[max(at - chance.WIDE, 0) : at + chance.WIDE]
-        if not (shared := [root for root in query.stems.values() if root in wide]):
-            return 0
-        near = lower[max(at - chance.NARROW, 0) : at + chance.NARROW]
-        return len(shared) + sum([root in near for root in shared])
+        wide = lower[at - chance.WIDE if at > chance.WIDE else 0 : at + chance.WIDE]
+        near = lower[at - chance.NARROW if at > chance.NARROW else 0 : at + chance.NARROW]
+        shared = list(filter(wide.__contains__, query.roots))
+        return len(shared) + sum(map(near.__contains__, shared))
 
     def _settled(self, query: Query, hit: Hit) -> Hit:
         expected = chance.prior(query) * self._size
         if expected <= chance.FEW:
             return hit
         wide = self.passage.lower[max(hit.start - chance.WIDE, 0) : hit.end + chance.WIDE]
-        return chance.settled(hit, expected, _WORD_SURPRISE * sum([root in wide for root in query.stems.values()]))
+        return chance.settled(hit, expected, _WORD_SURPRISE * sum(map(wide.__contains__, query.roots)))
 
     def hits(self, query: Query) -> list[Hit]:
         """The best place of a mention."""
@@ -108,7 +108,7 @@ class MemorySource:
         if query.by_value:
             places = query.likely(passage)
             if len(places) > 1:
-                places = sorted(places[:_MOST_HITS], key=lambda at: -self._affinity(query, at))
+                places = sorted(places[:_MOST_HITS], key=partial(self._affinity, query), reverse=True)
             for hit in query.quick_search(passage, places):
                 if not hit.doubt:
                     return [self._settled(query, hit)]

@@ -22,9 +22,10 @@ _SENTENCE_REACH = 250
 
 
 @functools.lru_cache(maxsize=65536)
-def _root(word: str) -> str:
-    root = stem(word)
-    return root if len(root) > 3 or is_unspaced(root[0]) else f" {root}"
+def root(word: str) -> str:
+    """A word's stem. A short one comes after a space, since it must begin a word."""
+    base = stem(word)
+    return base if len(base) > 3 or is_unspaced(base[0]) else f" {base}"
 
 
 class Query:
@@ -52,9 +53,9 @@ class Query:
         return context_words(f"{before[opening + 1 :]} {after}")
 
     @lazy
-    def stems(self) -> dict[str, str]:
-        """Each word of the context, in a fixed order, with the string by which to find it in any inflection."""
-        return {word: _root(word) for word in sorted(self.context)}
+    def roots(self) -> list[str]:
+        """For each word of the context, the string by which to find it in any inflection."""
+        return list(map(root, self.context))
 
     def likely(self, passage: Passage) -> list[int]:
         """Where a number or date may well stand. Trying these first spares parsing the whole passage."""

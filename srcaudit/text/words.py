@@ -1,6 +1,7 @@
 """Words, stems, and the words that carry a sentence's content."""
 
 import functools
+from itertools import filterfalse
 
 from srcaudit.text.fold import UNSPACED
 from srcaudit.text.patterns import unicode_pattern
@@ -82,7 +83,7 @@ def tokens(lower: str) -> list[str]:
 
 def context_words(lower: str) -> set[str]:
     """The content words and numbers of a folded text."""
-    return set(tokens(lower)) - _NO_CONTEXT
+    return set(filterfalse(_NO_CONTEXT.__contains__, tokens(lower)))
 
 
 @functools.lru_cache(maxsize=65536)
