@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from srcaudit.mentions.config import Config as Config
     from srcaudit.model.errors import SrcauditError as SrcauditError
     from srcaudit.model.records import Claim as Claim
-    from srcaudit.model.records import Document as Document
     from srcaudit.model.records import Judgement as Judgement
     from srcaudit.model.records import Record as Record
     from srcaudit.model.records import Review as Review
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "model.errors": "SrcauditError",
-    "model.records": "Claim Document Judgement Record Review",
+    "model.records": "Claim Judgement Record Review",
     "model.results": "Audit Charge Evidence Mention Result Summary",
     "mentions.config": "Config",
     "pipeline.api": "audit check",

@@ -25,9 +25,12 @@ _YMD = pattern(rf"([12]\d\d\d)([-/.])(1[0-2]|0?[1-9])(?:\2{_DAY}(?![\da-su-z]|[-
 _DMY = pattern(rf"{_DAY}([-/.]){_DAY}\2([12]\d\d\d|\d\d)(?![\da-z]|[/.]\d)")
 _MY = pattern(rf"(1[0-2]|0[1-9])/{_YEAR}")
 _CJK = pattern(r"(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[12]\d|0?[1-9]) ?[日号일])?")
+_CJK_TIME = pattern(r"(2[0-4]|1\d|0?\d)[時时](?![間间])(?:([0-5]?\d)分|(半))?")
+_HALVES = {"午前": 0, "上午": 0, "午後": 12, "下午": 12, "晚上": 12}
 _DAY_FIRST = pattern(
-    rf"{_DAY}(?:st|nd|rd|th|er|\.)?(?:(?: ?- ?| (?:and|to|or|&) ){_DAY}{_TH})?(?:\s(?:of |de )?|-?)([a-z]{{3,10}})\b"
-    rf"(?:\.?,?(?:\s(?:de )?|-){_YEAR}|(?<=-[a-z]{{3}})-(\d\d)\b)?"
+    rf"{_DAY}(?:st|nd|rd|th|er|\.)?(?:(?: ?- ?| (?:and|to|or|&) ){_DAY}{_TH})?(?:\s(?:day of |of |de )?"
+    rf"|[-/]?)([a-z]{{3,10}})\b"
+    rf"(?:\.?,?(?:\s(?:de )?|-){_YEAR}|/(\d{{4}})|(?<=-[a-z]{{3}})-(\d\d)\b)?"
 )
 _MONTH_FIRST = pattern(
     rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b"
@@ -84,7 +87,11 @@ def read_numeric_date(lower: str, at: int) -> list[Item]:
 
 
 def read_cjk_date(lower: str, at: int) -> list[Item]:
-    """A date such as 2025年4月18日."""
+    """A date such as 2025年4月18日, or a time such as 午後3時."""
+    if clock := _CJK_TIME.match(lower, at):
+        hour, minute, half = int(clock[1]), 30 if clock[3] else int(clock[2] or 0), _HALVES.get(lower[at - 2 : at])
+        hours = [hour % 12 + half] if half is not None else [hour % 24] if hour > 12 else [hour, (hour + 12) % 24]
+        return [Item("date", at - 2 * (half is not None), clock.end(), tuple(Clock(h, minute) for h in hours))]
     match = _CJK.match(lower, at)
     return [_date(at, match.end(), Day(*(int(field or 0) for field in match.groups())))] if match else []
 
@@ -111,7 +118,7 @@ def read_day_first(text: str, lower: str, at: int) -> list[Item]:
     # In `1. May I…` and `chapter 2. March 4…` the full stop ends something else.
     if lower[match.end(1)] == "." and not match[4] and match[3] in " ".join(n.split()[0] for n in _NAMES):
         return []
-    return _days(match, at, _year(match[4] or match[5]), MONTHS[match[3]])
+    return _days(match, at, _year(match[4] or match[5] or match[6]), MONTHS[match[3]])
 
 
 def read_month_first(text: str, lower: str, at: int, floor: int) -> list[Item]:

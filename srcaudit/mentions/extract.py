@@ -92,7 +92,7 @@ class Extractor:
     def values(self, folded: Folded) -> list[Item]:
         """Identifiers, numbers and dates, in order and without overlap."""
         text, lower = folded.text, folded.lower
-        named = list(find_named(text, lower))
+        named = sorted(find_named(text, lower), key=by_position)
         if self._identifiers or self._terms:
             named = _layered(self._custom(text, lower), named)
         items = scan_digits(text, lower, 0, len(text), source=False)

@@ -23,7 +23,7 @@ _DIGIT = pattern(f"[0-9{numbers.GLYPHS}]")
 _HEAD = unicode_pattern(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
 _TABLE_FIGURE = pattern(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
 """Text taken from a PDF runs a row's label into its first figure: `Inventories11,461`."""
-_NEXT_WORD = pattern(r"[ .-]?([a-z]*)")
+_NEXT_WORD = pattern(r"[ ./-]?([a-z]*)")
 _NO_CODE = frozenset(
     """mid pre post under over top sub early late non no approx p pp x to and or of age aged ages about around circa ca
     c vol page pages year years day week month tier type level grade phase stage class size round part step number
@@ -110,9 +110,10 @@ def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source:
         if chain != ":" and (found := _read_date(text, lower, at, digits, word, chain)):
             return found
         item = identifiers.read_plan(lower, at) if len(digits) == 3 and not source else None
-        abbreviation = 0 < len(word) <= 2 and (word == "v" or "." in lower[end : end + 4])
+        # A DOI, an arXiv version or a law report.
+        cited = digits[:3] == "10." or (0 < len(word) <= 2 and (word == "v" or "." in lower[end : end + 4]))
         if not item and (
-            chain or abbreviation or before in "(+" or digits.count(".") > 1 or lower[at + 2 : at + 9 : 3] == ":::"
+            chain or cited or before in "(+" or digits.count(".") > 1 or lower[at + 2 : at + 9 : 3] == ":::"
         ):
             item = None if _is_grouped(digits) else identifiers.read_structured(text, lower, at, floor)
         if item := item or (

@@ -24,6 +24,7 @@ _STRUCTURED = pattern(
     r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
     r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
 )
+_ROMAN_SECTION = pattern(r"\b(?:Article|Section) ([IVXL]{2,7})\b")
 _PLAN = pattern(r"\d{3} ?\([a-z]\)(?:\(\d\))?")
 _IBAN = pattern(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b(?<!\D\D)")
 _SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|[,:.]\d|-\d\d-)")
@@ -55,7 +56,7 @@ _NAMED = unicode_pattern(
 )
 _SLUG_HEADS = frozenset("api app dev prod staging test web feature fix srv db".split())
 _CAMEL = pattern(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
-_INLINE_CODE = pattern(r"`([A-Za-z][\w.:/-]{1,120})`")
+_INLINE_CODE = pattern(r"`([A-Za-z@][\w.:/-]{1,120})`")
 _SCHEME = pattern(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
 
 
@@ -122,7 +123,7 @@ def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
     dotted = len(parts) > 1 and min(map(len, parts)) > 1
     sure = "_" in bare.strip("_") or word.endswith("()") or (word[:1] == "$" and bare.isupper() and len(bare) > 5)
     sure = sure or "::" in bare or (dotted and len(parts) > 2) or any(_CAMEL.fullmatch(part) for part in parts)
-    if not sure and not (dotted and bare.islower()):
+    if (not sure and not (dotted and bare.islower())) or bare.endswith("Xiv"):
         return None
     return Item("identifier", start, end, Code(bare.lower(), "name"), soft=not sure)
 
@@ -152,6 +153,9 @@ def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
 
 def find_named(text: str, lower: str) -> Iterator[Item]:
     """Identifiers that need hold no digit. The costly pattern runs only on words with a telling character."""
+    if "rticle " in text or "ection " in text:
+        for match in _ROMAN_SECTION.finditer(text):
+            yield Item("identifier", *match.span(), Code(match[1].lower(), "section"))
     position = 0
     while trigger := _TRIGGER.search(text, position):
         at = trigger.start()

@@ -9,16 +9,18 @@ _LINE_LEAD = " \t#*->•+_("
 _NUMBERED_THINGS = frozenset(
     """step steps reason point option tip method part example question item case scenario approach way stage phase
     strategy factor takeaway note solution rule paragraph bullet claim review reviewer answer fact issue finding
-    alternative""".split()
+    alternative schritt etape paso passo""".split()
 )
 _OWN_PARTS = frozenset(
     """reasons steps takeaways points ways tips things options examples factors ideas highlights methods parts sections
     suggestions recommendations findings facts questions items differences benefits passages sources documents
-    chunks""".split()
+    chunks step puntos pasos razones punkte schritte grunde etapes raisons""".split()
 )
+_MORE_STEPS = pattern(r"\bsteps? \d[\d, ]*(?:-|and|to|or|through|,) ?$")
 _LENGTHS = frozenset(("word", "words", "sentence", "sentences", "paragraphs", "characters", "bullet", "bullets"))
 _OWN_TEXT = pattern(
-    r"\b(?:here|below|following|i've|i have|i will|i'll|let me|summar\w+|overview|response|answer|given|provided)\b"
+    r"\b(?:here|hier|aqui|voici|below|following|i've|i have|i will|i'll|let me|summar\w+|overview|response|answer"
+    r"|given|provided)\b"
 )
 _NEXT_WORDS = pattern(r"[ -](?:(?:key|main|simple|easy|quick|short|major|important|possible|common|basic) )?([a-z]+)")
 _SELF_RATING = pattern(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
@@ -68,7 +70,7 @@ def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:
             head = lower.find("|", max(table, item.start - 8000, 0))
             return line.count("|") == 1 and _TABLE_INDEX.match(lower, head) is not None
         return ended or "#" in line
-    if previous in _NUMBERED_THINGS or (previous in ("and", "to", "or") and "steps " in lead):
+    if previous in _NUMBERED_THINGS or _MORE_STEPS.search(lead):
         return True
     digits = lower[item.start : item.end]
     if not ended or not digits.isdigit() or len(digits) > 2:

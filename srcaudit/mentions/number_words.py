@@ -1,5 +1,6 @@
-"""Numbers written in English words."""
+"""Numbers written in English words or Chinese characters."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
@@ -23,6 +24,10 @@ FIRST_WORDS = frozenset((*CARDINALS, *ORDINALS, *_ALONE, "hundred", "thousand", 
 
 _WORD = pattern(r"[ -]?([a-z]+)")
 _AND_A_PART = pattern(r"[ -]and[ -]a[ -](half|quarter)\b")
+_IN_DIGITS = pattern(r" \(\d{1,4}\)")
+_HAN = pattern("[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]{0,15}")
+_HAN_DIGITS = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
+_HAN_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _OF_A = pattern(r"(?: of)? an?(?= [a-z])")
 _SMALL_COUNT = 20
 
@@ -74,10 +79,31 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
             value, end, step = value / parts, after.end(), ZERO
         elif after and after[1] == "point" and (digit := _WORD.match(lower, after.end())) and digit[1] in _SMALL[:10]:
             value, end, step = value + Decimal(CARDINALS[digit[1]]) / 10, digit.end(), Decimal("0.1")
-    tail = read_tail(text, lower, end, False)
-    if tail.unit and (ordinal or len(lower[end : tail.end]) <= 2 or word == "twice"):
+    repeated = _IN_DIGITS.match(lower, end)  # forty-five (45) days
+    tail = (
+        read_tail(text, lower, repeated.end(), False)._replace(end=end)
+        if repeated
+        else read_tail(text, lower, end, False)
+    )
+    if tail.unit and (ordinal or 0 < tail.end - end <= 2 or word == "twice"):
         tail = tail._replace(end=end, unit=None, scale=ONE)
     quantity = Quantity(readings((value,), step, tail, None), "", value, ordinal=ordinal, scaled=tail.scale != 1)
     vague = start < at or not step or word == "dozen" or lower.endswith("dozen", 0, end)
     soft = vague or (value <= _SMALL_COUNT and tail.scale == 1 and tail.unit not in ("%", "$", "EUR"))
     return Item("number", start, tail.end, quantity, soft)
+
+
+def find_han_numbers(text: str, lower: str) -> Iterator[Item]:
+    """Numbers in Chinese characters. A single character is left out, since most are parts of words."""
+    for match in _HAN.finditer(lower):
+        total = group = digit = 0
+        for char in match[0]:
+            if (place := _HAN_PLACES.get(char)) is None:
+                digit = digit * 10 + _HAN_DIGITS[char]
+            elif place > 1000:
+                total, group, digit = total + (group + digit) * place, 0, 0
+            else:
+                group, digit = group + (digit or 1) * place, 0
+        if len(match[0]) > 1:
+            value, tail = Decimal(total + group + digit), read_tail(text, lower, match.end(), False)
+            yield Item("number", match.start(), tail.end, Quantity(readings((value,), ONE, tail, None), "", value))

@@ -13,10 +13,10 @@ from srcaudit.text.fold import GROUPING_SPACE, in_word
 from srcaudit.text.patterns import pattern
 
 GLYPHS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
-DIGITS = pattern(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’][0-9]{{3}}(?![0-9]))*")
+DIGITS = pattern(rf"[0-9]+(?:[.,{GROUPING_SPACE}][0-9]+|['’_][0-9]{{3}}(?![0-9]))*")
 
 _GROUPED = pattern(
-    rf"(?P<whole>[1-9]\d{{0,2}}(?P<mark>[.,'’ {GROUPING_SPACE}])(?:\d{{3}}(?:(?P=mark)\d{{3}})*"
+    rf"(?P<whole>[1-9]\d{{0,2}}(?P<mark>[.,'’_ {GROUPING_SPACE}])(?:\d{{3}}(?:(?P=mark)\d{{3}})*"
     rf"|(?<=,)(?:\d\d,)+\d{{3}}))"
     r"(?:(?!(?P=mark))[.,](?P<part>\d+))?"
 )
@@ -33,7 +33,8 @@ _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _CURRENCY = pattern(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
 _SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
 _MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·\\]|[ -]\d\d?/")
-_RANGE = pattern(r"( ?- ?|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
+_SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
+_RANGE = pattern(r"( ?- ?|(?<=\d{4})/|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
 _SMALLER = pattern(r"([0-9]{1,4})([万萬千만천]?)")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z](?![\w.])")
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
@@ -157,6 +158,8 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     start, currency, sign = _prefix(text, lower, core, floor)
     exact = _exact_value(text, digits, end) if _MAY_BE_EXACT.match(text, end) else None
     tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
+    if tail.end == end and text[end : end + 2] == ") " and _SPELT_OUT.search(lower, max(core - 12, 0), core):
+        tail = read_tail(text, lower, end + 1, False)._replace(end=end)  # forty-five (45) days
     if tail.unit == "s" and tail.end == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
         return Item("number", start, tail.end, plain(digits, False, ONE, None, False, None), soft=True)  # a decade
     if tail.unit and _is_year(digits) and (text[end + 1 : tail.end].istitle() or lower[end + 1 : tail.end] == "year"):
@@ -193,9 +196,9 @@ def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
     if not link or second.start > link.end() or not isinstance(low, Quantity) or not isinstance(high, Quantity):
         return
     own, other = low.readings[0], high.readings[0]
-    if low.year and link[1] == "-" and len(high.digits) == 2 and high.digits > low.digits[2:] and not other.unit:
+    if low.year and link[1] in "-/" and len(high.digits) == 2 and high.digits > low.digits[2:] and not other.unit:
         full = plain(low.digits[:2] + high.digits, False, ONE, None, False, None)
-        second.value = full._replace(readings=full.readings + high.readings, digits=high.digits)
+        second.value = full._replace(readings=full.readings + (() if lenient else high.readings), digits=high.digits)
         return
     if low.year or low.scaled or not high.shown or (own.unit and own.unit not in units.CURRENCIES):
         return

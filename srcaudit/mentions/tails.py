@@ -11,8 +11,10 @@ from srcaudit.text.patterns import pattern
 _NEXT = pattern(
     rf"(\)?\s{{0,2}}\\?(?=%)|\**[ {GROUPING_SPACE}-]?)([%‰¢$€£¥₹₽]|[°º](?: ?[cf]\b)?"
     rf"|[a-zμа-я\u0620-\u064a\u0900-\u0963]+²?"
-    r"|[千百万]亿|[千百]万|[美欧日]元|公[里斤]|ドル|[百千万萬亿億兆元円米천만억조원])"
+    r"|[千百万]亿|[千百]万|[美欧日]元|公[里斤]|分钟|小时|个月|天|ドル|[百千万萬亿億兆元円米천만억조원])"
 )
+_PER = pattern(r"/([a-z]+)")
+_INCHES = pattern(r'["″] [a-z]')
 _MORE = pattern(r"([ /-][a-z]+)( [a-z]+)?")
 _ORDINALS = frozenset(("st", "nd", "rd", "th"))
 _TAIL_WORDS = _ORDINALS | {*units.UNITS, *units.SCALES, *units.MONEY_SCALES, *map(str.lower, units.CASED_UNITS)}
@@ -44,12 +46,19 @@ def next_word(lower: str, at: int) -> tuple[str, int, int]:
 def read_tail(text: str, lower: str, at: int, money: bool) -> Tail:
     """The scale word, unit or ordinal ending at `at`."""
     word, start, end = next_word(lower, at)
+    if (
+        not word
+        and lower[at : at + 1] in '"″'
+        and _INCHES.match(lower, at)
+        and lower.count('"', max(at - 200, 0), at) % 2 == 0
+    ):
+        return Tail(at + 1, unit="in")
     if word not in _TAIL_WORDS:
         return Tail(at)
     joined, scale = start == at, ONE
     if joined and word in _ORDINALS:
         return Tail(end, ordinal=True)
-    if word in units.MONEY_SCALES and (money or (joined and text[start].isupper() and word != "t")):
+    if word in units.MONEY_SCALES and (money or (joined and text[start].isupper())):
         scale = units.MONEY_SCALES[word] if joined or word == "m" or text[start].isupper() else ONE
     elif word in units.SCALES and (joined or word not in ("k", "cr", "mil") or money):
         scale = units.SCALES[word]
@@ -59,9 +68,14 @@ def read_tail(text: str, lower: str, at: int, money: bool) -> Tail:
         if word in ("thousand", "million", "billion", "crore"):
             at, scale = end, scale * units.SCALES[word]
             word, start, end = next_word(lower, at)
-    unit = units.UNITS.get(word)
-    if not unit and len(word) <= 3 and (joined or text[end : end + 1] != "." or word not in "acfnvwl"):
-        unit = units.CASED_UNITS.get(text[start:end]) if joined or word not in ("a", "n", "s", "t") else None
+    unit = units.UNITS.get(word) if text[start:end] != "Mi" else None
+    # A lone letter after a space is more often a word or an initial.
+    lone = not joined and len(word) == 1 and text[end : end + 2].strip() not in ("", ".", ",", ")", "·m")
+    if not unit and len(word) <= 3 and not (lone and (word in "anstp" or text[end] == ".")):
+        unit = units.CASED_UNITS.get(text[start:end])
+    if unit and unit not in units.CURRENCIES and (per := _PER.match(lower, end)):
+        under = units.UNITS.get(per[1]) or units.CASED_UNITS.get(per[1])
+        unit, end = (f"{unit}{units.PER}{under}", per.end()) if under else (unit, end)
     # A sign or code before digits belongs to the next amount, and `2020 year` names no period.
     priced = unit in units.CURRENCIES and len(word) <= 3 and lower[end : end + 2].lstrip()[:1].isdigit()
     if not unit or priced or (money and unit not in units.CURRENCIES):

@@ -34,7 +34,8 @@ MONEY_SCALES = {"m": SCALES["mn"], "mm": SCALES["mn"], "b": SCALES["bn"], "t": S
 
 CASED_UNITS = _table(
     """mW: mW; MW: MW; mWh: mWh; MWh: MWh; W: W; V: V; mV: mV; MV: MV; A: A; mA: mA; g: g; m: m; s: s; h: h; t: t;
-    Mb: Mb; MB: MB, mb; Gb: Gb; GB: GB, gb; mPa: mPa; MPa: MPa; °C: C; °F: F; l: L, l; nm: nm; Nm: Nm; mm: mm; N: N"""
+    Mb: Mb; MB: MB, mb; Gb: Gb; GB: GB, gb; mPa: mPa; MPa: MPa; °C: C; °F: F; l: L, l; nm: nm; Nm: Nm; mm: mm; N: N;
+    MB: Mi; GB: Gi; cent: p"""
 )
 UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.", "rub")} | _table(
     """%: %, percent, per cent, pct, percentage, percentage points, percentage point, pp, ppt, prozent, pour cent,
@@ -52,13 +53,17 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     l: litre, litres, liter, liters; ml: ml, millilitre, millilitres, milliliter, milliliters; gal: gal, gallon,
     gallons;
     cup: cup, cups; tbsp: tbsp, tablespoon, tablespoons; tsp: tsp, teaspoon, teaspoons;
-    ms: ms, millisecond, milliseconds; s: sec, secs, second, seconds; min: min, mins, minute, minutes;
-    h: hr, hrs, hour, hours; day: day, days, business days, working days, calendar days, full days;
-    week: wk, wks, week, weeks, full weeks; month: mo, mos, month, months; year: yr, yrs, year, years;
+    ms: ms, millisecond, milliseconds; s: sec, secs, second, seconds; min: min, mins, minute, minutes, minuten,
+    minutos, 分钟;
+    h: hr, hrs, hour, hours, stunde, stunden, heures, horas, 小时;
+     day: day, days, tage, tagen, jours, dias, 天, business days, working days, calendar days, full days;
+    week: wochen, semaines, semanas, wk, wks, week, weeks, full weeks; month: monate, monaten, mois, meses, 个月,
+    mo, mos, month, months;
+    year: jahre, jahren, ans, anos, yr, yrs, year, years;
     °C: °c, ° c, ºc, celsius, degrees celsius, degree celsius, degrees c, degrees centigrade, deg c;
     °F: °f, ° f, ºf, fahrenheit, degrees fahrenheit, degree fahrenheit, degrees f, deg f; °: °, º, degree, degrees, deg;
     km/h: km/h, kph, kmh, kmph, kilometers per hour, kilometres per hour; mph: mph, miles per hour, miles an hour;
-    m/s: m/s, meters per second, metres per second; kn: knots; W: watt, watts; kW: kw, kilowatt, kilowatts;
+    m/s: m/s, meters per second, metres per second; kn: knots, kt, kts; W: watt, watts; kW: kw, kilowatt, kilowatts;
     MW: megawatt, megawatts; mW: milliwatt, milliwatts; GW: gw, gigawatt, gigawatts; kWh: kwh; GWh: gwh; Wh: wh;
     V: volt, volts; kV: kv; A: amp, amps; mAh: mah; Hz: hz; kHz: khz; MHz: mhz; GHz: ghz; kB: kb, kilobytes, kib;
     MB: megabytes, mib; GB: gigabyte, gigabytes, gib; TB: tb, terabyte, terabytes; Mbps: mbps; Gbps: gbps; kbps: kbps;
@@ -66,6 +71,7 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     kcal: kcal, cal, calories; rpm: rpm; ppm: ppm; ppi: ppi; hp: hp; cc: cc; IU: iu; mmHg: mmhg; m²: m², m2, sq m,
     sqm, square metres, square meters, square metre, square meter; km²: km², sq km,
     square kilometres, square kilometers; ft²: ft², sq ft, sqft, square feet, square foot; mi²: square miles, sq mi;
+    mmol: mmol; μmol: μmol; cl: cl; dl: dl; fl-oz: fl oz, fluid ounces; ft-lb: ft lb, ft lbs, lb ft;
     ha: hectare, hectares; acre: acres"""
 )
 LONGER_UNITS = frozenset(s.replace("/", " ").split()[0] for s in (*UNITS, *SCALES) if " " in s or "/" in s)
@@ -74,6 +80,7 @@ LONGER_UNITS = frozenset(s.replace("/", " ").split()[0] for s in (*UNITS, *SCALE
 FRACTIONAL = {"%": ("%", Decimal("0.01")), "bp": ("%", Decimal("0.0001")), "‰": ("%", Decimal("0.001"))}
 FRACTIONAL["cent"] = ("cent", Decimal("0.01"))
 
+PER = " per "
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD")
 _ALIKE = {
     "°": ("°C", "°F"),
@@ -86,7 +93,8 @@ _ALIKE = {
 _SIZES = (
     "mm 0.001, cm 0.01, m 1, km 1000, in 0.0254, ft 0.3048, yd 0.9144, mi 1609.344",
     "μg 0.000001, mg 0.001, g 1, kg 1000, t 1000000, oz 28.349523125, lb 453.59237, pound 453.59237",
-    "ml 1, l 1000, gal 3785.411784, cup 236.5882365, tbsp 14.78676478125, tsp 4.92892159375",
+    "ml 1, cl 10, dl 100, l 1000, fl-oz 29.5735, gal 3785.411784, cup 236.5882365, tbsp 14.78676478125, tsp "
+    "4.92892159375",
     "ms 0.001, s 1, min 60, h 3600, day 86400, week 604800, month 2629800, year 31557600",
     "km/h 1, mph 1.609344, m/s 3.6, kn 1.852",
     "mW 0.001, W 1, kW 1000, MW 1000000, GW 1000000000",
@@ -102,7 +110,12 @@ _FAMILY = {unit: family for family in FAMILIES for unit in family}
 
 def compatible(one: str | None, other: str | None) -> bool:
     """Whether two units may be the same. A unit on only one side is no conflict."""
-    return one == other or not one or not other or other in _ALIKE.get(one, ()) or one in _ALIKE.get(other, ())
+    if one == other or not one or not other:
+        return True
+    # `15 mg` may be short for `15 mg/kg`, but that is not `15 mg/ml`.
+    if (PER in one) != (PER in other):
+        return one.partition(PER)[0] == other.partition(PER)[0]
+    return other in _ALIKE.get(one, ()) or one in _ALIKE.get(other, ())
 
 
 def relatives(unit: str | None) -> list[str]:

@@ -32,7 +32,9 @@ def _other_readings(query: Query) -> Iterator[Item]:
     if isinstance(value, Code) and value.form == "serial" and value.needle[0] != "0" and len(value.needle) < 20:
         (amount,) = digit_values(value.needle)
         yield Item("number", item.start, item.end, Quantity((Reading(amount, None, ZERO),), value.needle, amount))
-    elif isinstance(value, Quantity) and value.digits == query.written:
+    elif query.written[0].isdigit() and (
+        isinstance(value, Code) or (isinstance(value, Quantity) and value.digits == query.written)
+    ):
         if word := _WORD_BEFORE.search(query.folded.lower, max(item.start - 15, 0), item.start):
             yield Item("identifier", word.start(), item.end, Code(query.folded.lower[word.start() : item.end]))
     elif isinstance(value, Quantity) and query.written.isalnum() and value.digits:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from srcaudit.model.results import Charge, Gap, Mention, Result, Summary, Verdict
+from srcaudit.model.results import KINDS, Charge, Gap, Mention, Result, Summary, Verdict
 from srcaudit.text.display import count, share, shorten
 
 CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
@@ -60,8 +60,8 @@ def membership_line(summary: Summary) -> str:
     absent = summary.outputs_with_absent
     kinds = [
         f"{'an' if kind == 'identifier' else 'a'} {kind} in {n:,}"
-        for kind, n in absent.items()
-        if kind != "any" and (n or kind not in ("tag", "date"))
+        for kind in KINDS
+        if (n := absent.get(kind, 0)) or kind in ("identifier", "number", "quote")
     ]
     return (
         f"{share(absent['any'], summary.checked)} outputs cite something that is not in the source: {', '.join(kinds)}."

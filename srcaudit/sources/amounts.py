@@ -8,7 +8,7 @@ from srcaudit.mentions.number_words import SMALL_WORDS
 from srcaudit.mentions.units import compatible
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
-from srcaudit.sources.cells import Implied, as_percent, as_scaled, is_bare
+from srcaudit.sources.cells import Implied, as_percent, as_scaled, is_bare, with_unit
 from srcaudit.sources.passage import Passage, header_scales
 from srcaudit.sources.signs import Signed, signs_agree
 from srcaudit.text.patterns import pattern
@@ -50,16 +50,18 @@ class Amount:
                 below = above = max(min(last / 2, value / 10), below)
                 above = max(min(last, value / 5), above) if hedge["floor"] else above
                 below = max(min(last, value / 5), below) if hedge["ceiling"] else below
-            elif last >= step * 1000:
+            elif last >= step * 1000 and not (len(quantity.digits) > 6 and quantity.digits.isdigit()):
                 below = above = last / 2 if len(digits.digits) > 1 else value / 50
             found.append((value - below, value + above))
         return found
 
     def _signs_agree(self, theirs: Quantity, passage: Passage, item: Item) -> bool:
         sign = self.quantity.sign
-        if not (sign or theirs.sign) and (
-            self.quantity.year or self._lower.find(" by ", max(self._start - 24, 0), self._start) < 0
-        ):
+        change = (
+            self.quantity.readings[0].unit == "%"
+            or self._lower.find(" by ", max(self._start - 24, 0), self._start) >= 0
+        )
+        if not (sign or theirs.sign or change):
             return True
         return signs_agree(
             Signed(sign, self._lower, self._start, self._end), Signed(theirs.sign, passage.lower, item.start, item.end)
@@ -67,8 +69,9 @@ class Amount:
 
     def _their_readings(self, theirs: Quantity, passage: Passage, item: Item) -> Implied:
         """What a source's number may mean. Its surroundings are read only where they could make it this number."""
-        yield from ((reading, None) for reading in theirs.readings)
         ours, (value, unit, step) = self.quantity.readings[0], theirs.readings[0]
+        labelled = with_unit(passage, item, theirs) if ours.unit and is_bare(theirs) else None
+        yield from ((reading, None) for reading in ([labelled] if labelled else theirs.readings))
         if theirs.scaled and ours.unit != "%" and value > ours.value * 500:
             yield from ((Reading(value / scale, unit, step / scale), None) for scale in self.tabled)
         elif is_bare(theirs) and ours.unit == "%" and ours.value * 50 <= value <= ours.value * 200:

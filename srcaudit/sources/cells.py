@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import takewhile
 
-from srcaudit.mentions.items import Item, Quantity, Reading
-from srcaudit.mentions.units import CURRENCIES
+from srcaudit.mentions.items import ONE, Item, Quantity, Reading
+from srcaudit.mentions.units import CURRENCIES, FRACTIONAL, UNITS
 from srcaudit.sources.passage import Passage
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
@@ -22,6 +22,10 @@ _CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}])|  )")
 _BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
 _PERCENT_CELL = pattern(r"\d\)?\s?%\)?\s+\(?\d")
 _FIGURE = pattern(r"\d[\d,.]+")
+_UNIT_LABEL = pattern(r"[_(]([a-z/]{2,12})\)?$")
+_ALSO_KEY_WORDS = frozenset("min day month year week hour minute second pp pc cc bar deg mi".split())
+_MONEY_KEY = pattern(r"(?:amount|price|total|cost|fee): $")
+_CURRENCY_FIELD = pattern(r"currency: ([a-z]{3})\b")
 _HUNDREDTH = Decimal("0.01")
 _LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
 Implied = Iterator[tuple[Reading, str | None]]
@@ -63,6 +67,22 @@ def as_percent(passage: Passage, item: Item, quantity: Quantity) -> Implied:
         yield reading, NO_PERCENT
 
 
+def with_unit(passage: Passage, item: Item, quantity: Quantity) -> Reading | None:
+    """Its reading in the unit of its key or column, as in `wind_kph` and `Weight (kg)`, or of a `currency` field."""
+    value, unit, step = quantity.readings[0]
+    lower = passage.lower
+    lead = lower[max(item.start - 30, 0) : item.start]
+    if unit or not lead.rstrip(" ").endswith((":", "|", "\t", "=")):
+        return None
+    label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(lower, item.start).strip())
+    if not label and _MONEY_KEY.search(lead):
+        label = _CURRENCY_FIELD.search(lower, max(item.start - 40, 0), item.end + 40)
+    if not label or not (unit := UNITS.get(label[1])) or label[1] in _ALSO_KEY_WORDS:
+        return None
+    unit, factor = FRACTIONAL.get(unit, (unit, ONE))
+    return Reading(value * factor, unit, step * factor)
+
+
 def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
     """Its readings under the table's header, or doubtful ones in a table that was cut off from its header."""
     value, unit, step = quantity.readings[0]
@@ -75,7 +95,8 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
             lower.endswith((" was ", " were ", " is "), 0, item.start)
             or passage.text[item.end + 1 : item.end + 3].islower()
         )
-        if unit or not counted or _is_cell(lower, item):
+        per_share = quantity.digits[-3:-2] == "." and "except per" in lower
+        if (unit or not counted or _is_cell(lower, item)) and not per_share:
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in passage.scales)
     elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _is_among_figures(lower, item):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
@@ -88,5 +109,8 @@ def is_bare(quantity: Quantity) -> bool:
 
 def implied_values(passage: Passage, item: Item, quantity: Quantity) -> list[Decimal]:
     """Every value that a source's number may be taken for."""
-    implied = (*as_scaled(passage, item, quantity), *as_percent(passage, item, quantity)) if is_bare(quantity) else ()
-    return [reading.value for reading in quantity.readings] + [reading.value for reading, _ in implied]
+    readings = list(quantity.readings)
+    if is_bare(quantity):
+        readings += [reading for read in (as_scaled, as_percent) for reading, _ in read(passage, item, quantity)]
+        readings += filter(None, [with_unit(passage, item, quantity)])
+    return [reading.value for reading in readings]

@@ -40,7 +40,8 @@ def _likeness(ours: Item, theirs: Item) -> float:
             return 0
         a, b = one.digits, other.digits
         slip = len(a) == len(b) > 2 and (sum(x != y for x, y in zip(a, b, strict=True)) == 1 or sorted(a) == sorted(b))
-        if not slip and not found.value / 5 <= mine.value <= found.value * 5:
+        slip = slip and (mine.unit == found.unit or sorted(a) == sorted(b))
+        if not slip and not found.value / 3 <= mine.value <= found.value * 3:
             return 0
         return 2 if slip else 1.5 if mine.unit and mine.unit == found.unit else 1
     if (first := moment(ours)) and (second := moment(theirs)) and type(first) is type(second):
@@ -55,7 +56,9 @@ def _value(query: Query, passage: Passage) -> _Scored | None:
             score = (
                 likeness + len(query.context & surroundings(Hit(passage, item.start, item.end, "value"), NARROW)) / 2
             )
-            if (score >= 2.5 or likeness == 2 or (likeness > 1 and score >= 2)) and (not best or score > best[0]):
+            if (score >= 2.5 or likeness == 2 or (item.kind == "date" and score >= 2)) and (
+                not best or score > best[0]
+            ):
                 best = (score, item.start, item.end)
     return best
 

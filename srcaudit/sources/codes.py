@@ -12,6 +12,7 @@ from srcaudit.text.squash import Squashed, gaps
 _HEX_REST = pattern(r"[0-9a-f]*")
 _ARXIV = pattern(r"\d{4}\.\d{4,5}")
 _ARXIV_VERSION = pattern(r"v\d+")
+_PRIVATE = pattern(r"\w*[a-z\d][(= ]")
 _PROSE = pattern(r"-[a-z]{4,}(?![a-z]*[\d_]|[a-z]*-\w*\d)")
 _SECTION_LEAD = pattern(
     r"(?:§|\b(?:sections?|sec\.?|s\.|clauses?|articles?|art\.?|rules?|regulations?|and|or)|^|\n|:)[\s*#]*$"
@@ -25,8 +26,8 @@ def _starts_here(passage: Passage, start: int, form: Form) -> bool:
     before, joined = lower[start - 1 : start], start > 1 and in_word(lower[start - 2])
     if in_word(before):
         return not in_word(lower[start]) or (before == "v" and form == "version" and not joined)
-    if not joined:
-        return True
+    if not joined:  # one underscore is part of a name, unless another closes it as emphasis
+        return before != "_" or form != "name" or not _PRIVATE.match(lower, start)
     if before == "-":  # `post-COVID-19` holds the code; `edge-fra-03` does not hold `fra-03`
         return form in ("version", "section") or (text[start - 2].islower() and text[start].isupper())
     if before == ".":

@@ -20,7 +20,7 @@ from srcaudit.sources.labels import family, spellings
 from srcaudit.sources.moments import BEFORE_AN_HOUR, quarter_of
 from srcaudit.sources.passage import Passage
 from srcaudit.sources.query import Query
-from srcaudit.sources.wording import pieces
+from srcaudit.sources.wording import ENDING, pieces
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import WORD, tokens
 
@@ -109,7 +109,7 @@ def word_choices(query: Query) -> list[list[str]]:
         digits = re.sub(r"\D", "", value.needle)
         return _literal_words(value.needle) + ([[f"+{national(digits)}"]] if len(digits) >= 10 else [])
     if isinstance(value, str):
-        lower = " ".join(words for words, _ in pieces(value))
+        lower = " ".join(words for words, _ in pieces(ENDING.sub("…", value)))
         chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
         whole = [word for chunk in chunks if chunk.isalpha() for word in tokens(chunk)]
         return [list(dict.fromkeys(whole))] if whole else _literal_words(lower)

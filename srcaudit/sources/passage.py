@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
+from srcaudit.mentions.number_words import find_han_numbers
 from srcaudit.mentions.units import SCALES
 from srcaudit.model.frozen import build
 from srcaudit.model.lazy import lazy
@@ -24,10 +25,26 @@ _WORDS_REACH = 50
 _SCALE_HEADER = pattern(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
     r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"
-    r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))|\((?:[$€£]|usd ?)(m|b)\)|[($']000s?\)"
+    r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))"
+    r"|(?:[(|] ?|, )(?:us)?(?:[$€£]|usd|eur|gbp) ?(m|b)n?(?= ?[)|])|[($']000s?\)"
     r"|[$€£]'?000s?\b|单位[:：] ?(?:人民币)?(?P<cjk>百万|[千万亿])|[(（](?P<cjk2>百万|[千万亿])[元円][)）]"
 )
-_HEADER_HINTS = ("illions", "thousands", "crore", "lakh", " mio", "'000", "$000", "£000", "€000", "单位", "元)", "円)")
+_HEADER_HINTS = (
+    "illions",
+    "thousands",
+    "crore",
+    "lakh",
+    " mio",
+    "m |",
+    "n |",
+    "'000",
+    "$000",
+    "£000",
+    "€000",
+    "单位",
+    "元)",
+    "円)",
+)
 _BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 _MOST_LOCAL_PARSES = 24
@@ -81,7 +98,8 @@ class Passage:
     @lazy
     def items(self) -> list[Item]:
         """Every value, in digits and then in words."""
-        return self.digit_items + scan_words(self.text, self.lower, self.digit_items, source=True)
+        items = self.digit_items + scan_words(self.text, self.lower, self.digit_items, source=True)
+        return items if self.lower.isascii() else [*items, *find_han_numbers(self.text, self.lower)]
 
     def items_at(self, at: int) -> list[Item]:
         """The items that cover a digit, or the first letter of a number in words."""

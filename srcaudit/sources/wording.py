@@ -9,7 +9,9 @@ from srcaudit.text.squash import Squashed, gaps
 from srcaudit.text.words import negated
 
 _ELISION = pattern(r"\[ ?(?:\.\.\.|…) ?\]|\.(?: ?\.){2,3}|…|\[[^\[\]]{1,60}\](?!\()")
-_RECASED = pattern(r"\[(\w{1,3})\](?=\w)|(?<=\w)\[(\w{1,3})\]")
+_RECASED = pattern(r"\[(\w{1,3})\](?=\w)")
+ENDING = pattern(r"\b(\w+)\[\w{1,3}\]")
+_ENDINGS = ("", "s", "es", "d", "ed", "ing", "e")
 _WRAPPED = pattern(r"[^\W\d]-[ \t]*\r?\n\s*$")
 _WRAPS = pattern(r"-[ \t]*\r?\n\s*[^\W\d]")
 _MEANINGFUL = pattern(r"[%$€£¥₹]|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
@@ -78,7 +80,7 @@ def _places(passage: Passage, words: str) -> Iterator[tuple[int, int]]:
 
 def pieces(quote: str) -> list[tuple[str, int]]:
     """The folded runs of words between a quote's ellipses and insertions, each with the gap allowed before it."""
-    lower = _RECASED.sub(lambda match: match[1] or "", lowered(quote))
+    lower = _RECASED.sub(r"\1", lowered(quote))
     found, start, allowed = [], 0, 0
     for match in (*_ELISION.finditer(lower), None):
         words = lower[start : match.start() if match else None]
@@ -115,4 +117,6 @@ def find_wording(passage: Passage, quote: str) -> Iterator[Hit]:
         yield Hit(passage, start, end, "exact" if passage.text[start:end] == quote else "normalized")
     # An inserted negation changes what was said, brackets or not.
     if not found and (elisions := _ELISION.findall(quote)) and not negated(" ".join(elisions).lower()):
-        yield from (Hit(passage, start, end, "normalized") for start, end in _chains(passage, pieces(quote)))
+        # `reject[ed]` stands for the word with any ending.
+        for spelling in dict.fromkeys(ENDING.sub(rf"\g<1>{ending}", quote) for ending in _ENDINGS):
+            yield from (Hit(passage, start, end, "normalized") for start, end in _chains(passage, pieces(spelling)))

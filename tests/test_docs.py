@@ -1,0 +1,76 @@
+"""The manual's examples run, and print what it says they print."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import srcaudit
+from srcaudit.cli.main import COMMANDS
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.stem}-{number}")
+        for page, text in TEXTS.items()
+        for number, block in enumerate(re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE), 1)
+        if not block.startswith("# needs:")
+    ]
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """A working directory with the repository's data, in which examples may write."""
+    for name in ("corpora", "fixtures"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_console_example(block, scratch, cli):
+    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
+        program, *arguments = shlex.split(line)
+        result = cli(*arguments)
+        assert (program, result.exit_code in (0, 1)) == ("srcaudit", True), result.output
+        printed, at = " ".join(result.output.split()), 0
+        for piece in re.split(r"\.\.\.$", shown, flags=re.MULTILINE):
+            piece = " ".join(piece.split())
+            assert piece in printed[at:]
+            at = printed.index(piece, at) + len(piece)
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python_example(block, scratch):
+    exec(compile(block, "example", "exec"), {"__name__": "example"})
+
+
+@pytest.mark.parametrize(
+    ("output", "source", "status"),
+    re.findall(r"^\| `(.+)` \| `(.+)` \| (present|absent) \|$", TEXTS[ROOT / "docs" / "matching.md"], re.MULTILINE),
+)
+def test_matching_table(output, source, status):
+    assert {m.status for m in srcaudit.check(f"It is {output}.", source).mentions} == {status}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([\w-]+))?\)", re.sub(r"`[^`]*`", "", TEXTS[page])):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", TEXTS[target], re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_command_page_and_public_name_is_documented():
+    manual = "\n".join(TEXTS.values())
+    assert [name for name in COMMANDS if f"srcaudit {name}" not in manual] == []
+    assert [name for name in srcaudit.__all__ if f"`{name}" not in TEXTS[ROOT / "docs" / "api.md"]] == []
+    assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in TEXTS[PAGES[0]]] == []
