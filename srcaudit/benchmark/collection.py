@@ -1,5 +1,8 @@
 """A retrieval data set in BEIR layout, from a folder or through `datasets`."""
 
+import contextlib
+import math
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,9 +43,12 @@ class Collection:
 
 
 def _column(row: Mapping[str, Any], origin: str, *names: str) -> Any:
-    for name in names:
-        if name in row:
-            return row[name]
+    """A field by any of its names, in any case and with any mark between the words."""
+    if names[0] in row:
+        return row[names[0]]
+    for key, value in row.items():
+        if key.lower().replace(" ", "-").replace("_", "-") in (name.replace("_", "-") for name in names):
+            return value
     remedy = "Documents and queries have _id and text; qrels have the header query-id, corpus-id, score."
     raise SrcauditError(f"no '{names[0]}' among the fields {shorten(', '.join(row), 100)}", origin, remedy)
 
@@ -56,7 +62,7 @@ def _id(row: Mapping[str, Any], origin: str, *names: str) -> str:
 def _words(value: Any, field: str, origin: str) -> str:
     if not isinstance(value, str | None):
         raise SrcauditError(f"'{field}' is not text", origin, "Give a string.")
-    return " ".join((value or "").split())
+    return " ".join(unicodedata.normalize("NFC", value or "").split())
 
 
 def _entries(rows: _Rows) -> dict[str, Entry]:
@@ -69,17 +75,19 @@ def _entries(rows: _Rows) -> dict[str, Entry]:
     return entries
 
 
+def _grade(score: Any, origin: str) -> float:
+    with contextlib.suppress(TypeError, ValueError):
+        if math.isfinite(grade := float(score)):
+            return grade
+    cause = f"the score '{shorten(str(score or ''), 40)}' is not a number"
+    raise SrcauditError(cause, origin, "Give 1 for a relevant document and 0 for another.")
+
+
 def _relevant(rows: _Rows) -> dict[str, list[str]]:
     grades: dict[str, dict[str, float]] = {}
     for origin, row in rows:
-        query, document = _id(row, origin, "query-id", "query_id"), _id(row, origin, "corpus-id", "corpus_id")
-        score = _column(row, origin, "score")
-        try:
-            grade = float(score)
-        except (TypeError, ValueError) as error:
-            cause = f"the score '{shorten(str(score or ''), 40)}' is not a number"
-            raise SrcauditError(cause, origin, "Give 1 for a relevant document and 0 for another.") from error
-        if grade > 0:
+        query, document = _id(row, origin, "query-id"), _id(row, origin, "corpus-id")
+        if (grade := _grade(_column(row, origin, "score"), origin)) > 0:
             grades.setdefault(query, {})[document] = grade
     return {query: sorted(sorted(graded), key=graded.__getitem__, reverse=True) for query, graded in grades.items()}
 
@@ -109,7 +117,11 @@ def read_folder(folder: Path, notify: Notify) -> Collection:
         raise SrcauditError("this is not a folder" if folder.exists() else "no such folder", str(folder), _LAYOUT)
     paths = _table(folder, "corpus"), _table(folder, "queries"), _qrels(folder)
     documents, queries, qrels = (read_table(path, on_notice=notify) for path in paths)
-    return Collection(folder.resolve().name, _entries(documents), _entries(queries), _relevant(qrels))
+    tables = _entries(documents), _entries(queries), _relevant(qrels)
+    for path, table, lack in zip(paths, tables, ("document", "query", "document with a score above 0"), strict=True):
+        if not table:
+            raise SrcauditError(f"there is no {lack} in this file", str(path), "Copy the data set again.")
+    return Collection(folder.resolve().name, *tables)
 
 
 def _split(path: str, config: str | None, split: str) -> Iterator[tuple[str, Mapping[str, Any]]]:

@@ -7,11 +7,12 @@ from itertools import islice
 from srcaudit.crosscheck.findings import Finding
 from srcaudit.mentions.items import Code, Item
 from srcaudit.mentions.tags import LEAD, NUMBERED, RANGE, members
+from srcaudit.model.lazy import lazy
 from srcaudit.pipeline.scopes import Scopes
 from srcaudit.sources.headings import looks_like_name
 from srcaudit.sources.memory import MemorySource
-from srcaudit.sources.parts import UNNAMED
-from srcaudit.sources.passage import Hit
+from srcaudit.sources.parts import UNNAMED, Part
+from srcaudit.sources.passage import Hit, Passage
 from srcaudit.sources.query import Query, Section, Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
@@ -24,7 +25,8 @@ _FOOTNOTE = pattern(r"\n[ *-]{0,4}\[\^?([\w-]{1,40})\]:? +([^\n]{1,200})")
 _FOOTNOTE_NAME_ENDS = pattern(r"[,;]| \(| - | ?—")
 _DIGITS = pattern(r"\d+")
 _EVIDENCE = 40
-_MOST_HITS = 2000
+_MOST_HITS = 20
+_LEAD_IN = 40
 
 
 def _is_page(name: str) -> bool:
@@ -35,8 +37,13 @@ def _is_page(name: str) -> bool:
 
 def _holder(hit: Hit, source: Source, *, page: bool = False) -> str | None:
     """The name of the document or page that holds a hit, if it has one."""
-    if isinstance(source, MemorySource) and hit.passage is source.passage:
-        return source.labels.name_at(hit.start, page=page)
+    if isinstance(source, MemorySource):
+        if hit.passage is source.passage:
+            return source.labels.name_at(hit.start, page=page)
+        # A large source is searched in pieces, which do not know their labels: find the place again in the whole.
+        around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
+        if (at := source.passage.text.find(around)) >= 0:
+            return source.labels.name_at(at + len(around) - 1, page=page)
     doc = hit.passage.part_at(hit.start)[0]
     return None if page or doc == UNNAMED else doc
 
@@ -104,10 +111,14 @@ def _opening(section: Section) -> list[Hit]:
     return [Hit(section.passage, start, start + len(words), "exact")] if words else []
 
 
-def _finding(item: Item, sections: Named, folded: Folded) -> Finding:
+def _names(sections: Named) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(section.name for section in sections or ()))
+
+
+def _finding(item: Item, sections: Named, names: tuple[str, ...], folded: Folded) -> Finding:
     finding = Finding(Query(item, folded), _opening(sections[0]) if sections else [])
     finding.status = "present" if sections else "unchecked" if sections is None else "absent"
-    finding.cites = tuple(dict.fromkeys(section.name for section in sections or ()))
+    finding.cites = names
     if finding.status == "absent":
         name = str(item.value)
         what = "page" if _is_page(name) else "document"
@@ -122,47 +133,66 @@ def resolve_tags(tags: list[Item], folded: Folded, source: Source | None) -> Cit
     resolved: Cited = {}
     footnotes, lower = _footnotes(folded.lower), folded.lower
     owner: tuple[Finding, list[Section]] | None = None  # the document that a page tag would belong to
+    known: dict[str, tuple[Named, tuple[str, ...]]] = {}
     last = 0
     for item in tags:
         name = str(item.value)
-        sections = _look_up(name, source, footnotes) if source else None
+        if name not in known:
+            sections = _look_up(name, source, footnotes) if source else None
+            known[name] = sections, _names(sections)
+        sections, names = known[name]
         if not (_is_page(name) and {"]", ")", "】", "\n"}.isdisjoint(lower[last : item.start])):
             owner = None
         last = item.end
         if owner and source:
             sections = _pages_within(sections, owner[1], source)
+            names = _names(sections)
             resolved[owner[0]] = [] if sections else resolved[owner[0]]
         if sections or not _is_ordinary(item, sections, folded, source):
-            finding = _finding(item, sections, folded)
+            finding = _finding(item, sections, names, folded)
             resolved[finding] = sections or []
             owner = (finding, sections) if sections and not _is_page(name) else owner
     return resolved
 
 
-def _inside(hit: Hit, sections: list[Section]) -> bool:
-    return any(hit.passage is s.passage and s.start < hit.end and hit.start < s.end for s in sections)
+class _Extract:
+    """The cited sections by themselves, so that a search costs what they hold and not the whole source."""
 
+    def __init__(self, sections: list[Section]) -> None:
+        self._sections = sections
 
-def _hold(finding: Finding, sections: list[Section], source: Source, *, page: bool) -> str | None:
-    """Move a mention's evidence into the cited sections. If it is not there, name the document that has it."""
-    best = finding.hits[0]
-    if _inside(best, sections):
-        return None
-    for passage in dict.fromkeys(section.passage for section in sections):
-        hits = list(islice(finding.query.search(passage), _MOST_HITS))
-        if within := [hit for hit in hits if _inside(hit, sections)]:
-            hit = min(within, key=lambda hit: hit.doubt is not None)
-            finding.hits = [hit._replace(doubt=hit.doubt or best.doubt)]
+    @lazy
+    def _passage(self) -> Passage:
+        parts: list[Part] = [
+            (str(number), None, "", s.passage.text[s.start : s.end], s.start) for number, s in enumerate(self._sections)
+        ]
+        return Passage(parts, self._sections[0].passage.scales)
+
+    def place_of(self, finding: Finding) -> Hit | None:
+        """Where a present mention stands in these sections."""
+        best = finding.hits[0]
+        if any(
+            best.passage is passage and start < best.end and best.start < end
+            for _, passage, start, end in self._sections
+        ):
+            return best
+        if not (hits := list(islice(finding.query.search(self._passage), _MOST_HITS))):
             return None
-        if len(hits) == _MOST_HITS:
-            return None
-        if hits and isinstance(source, MemorySource) and best.passage is not passage:
-            best = hits[0]  # A large source is searched in pieces, which do not know their labels.
-    return _holder(best, source, page=page)
+        hit = min(hits, key=lambda hit: hit.doubt is not None)
+        place = hit.evidence()[0]
+        return Hit(self._sections[int(place.doc)].passage, place.start, place.end, hit.match, hit.doubt or best.doubt)
 
 
 def _shown(name: str) -> str:
     return f"[{name}]" if name.isdigit() else name
+
+
+def _mark_miscited(finding: Finding, source: Source) -> None:
+    """Text that lies outside every named document is no other document."""
+    if elsewhere := _holder(finding.hits[0], source, page=all(map(_is_page, finding.cites))):
+        finding.miscited = True
+        cites = ", ".join(map(_shown, finding.cites))
+        finding.note = f"it stands in {_shown(elsewhere)}, but its sentence cites {cites}"
 
 
 def check_citations(
@@ -177,20 +207,23 @@ def check_citations(
     by_scope: dict[int, list[Finding]] = defaultdict(list)
     for tag in cited:
         by_scope[scopes.of_tag(tag.item)].append(tag)
+    extracts: dict[tuple[int, ...], _Extract] = {}
     claims = {}
     for scope, tags in by_scope.items():
-        sections = list(dict.fromkeys(section for tag in tags for section in cited[tag]))
-        # A tag that names nothing may have been meant for the document that has the mention.
-        sure = not any(tag.status == "absent" for tag in tags)
-        claims[scope] = sections, tuple(dict.fromkeys(section.name for section in sections)), sure
+        # Tags that are spelt alike share one list of sections.
+        if named := {id(cited[tag]): tag for tag in tags if cited[tag]}:
+            if (key := tuple(named)) not in extracts:
+                extracts[key] = _Extract([section for tag in named.values() for section in cited[tag]])
+            names = tuple(dict.fromkeys(name for tag in named.values() for name in tag.cites))
+            # A tag that names nothing may have been meant for the document that has the mention.
+            claims[scope] = extracts[key], names, not any(tag.status == "absent" for tag in tags)
     for finding in findings:
-        sections, names, sure = claims.get(scopes.at(finding.item.end - 1), ([], (), False))
-        if not sections or finding.item.kind == "name":
+        if finding.item.kind == "name" or not (claim := claims.get(scopes.at(finding.item.end - 1))):
             continue
-        finding.cites = names
+        extract, finding.cites, sure = claim
         if finding.status != "present" or not finding.hits:
             continue
-        elsewhere = _hold(finding, sections, source, page=all(map(_is_page, names)))
-        if elsewhere and sure and finding.firm and not finding.item.soft and not (is_echo and is_echo(finding.query)):
-            finding.miscited = True
-            finding.note = f"it stands in {_shown(elsewhere)}, but its sentence cites {', '.join(map(_shown, names))}"
+        if hit := extract.place_of(finding):
+            finding.hits = [hit]
+        elif sure and finding.firm and not finding.item.soft and not (is_echo and is_echo(finding.query)):
+            _mark_miscited(finding, source)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from srcaudit.mentions.tags import NUMBERED
+from srcaudit.model.lazy import lazy
 from srcaudit.sources.headings import find_headings, find_pages, looks_like_name
 from srcaudit.sources.parts import UNNAMED, Part
 from srcaudit.sources.passage import Passage
@@ -83,6 +84,10 @@ def _named_objects(passage: Passage) -> Iterator[tuple[list[str], Section]]:
             yield from (([parts[n][2]], Section(parts[n][2], passage, *spans[n])) for n in numbers)
 
 
+def _size(section: Section) -> int:
+    return section.end - section.start
+
+
 class Labels:
     """Ids, positions in a list, naming fields, and labels within the text."""
 
@@ -154,8 +159,15 @@ class Labels:
             return [self._positions[int(plain) - 1]]
         return [] if family(plain) in self._families else None
 
+    @lazy
+    def _by_size(self) -> tuple[list[Section], list[Section]]:
+        """The documents and the pages, the smallest first."""
+        documents: list[Section] = []
+        pages: list[Section] = []
+        for name, sections in self._loose.items():
+            (pages if family(name) == "page" else documents).extend(sections)
+        return sorted(documents + self._positions, key=_size), sorted(pages, key=_size)
+
     def name_at(self, at: int, *, page: bool) -> str | None:
         """The name of the page, or else of the smallest document, that holds an offset."""
-        named = [s for name, found in self._loose.items() if (family(name) == "page") == page for s in found]
-        holding = [s for s in named + ([] if page else self._positions) if s.start <= at < s.end]
-        return min(holding, key=lambda section: section.end - section.start).name if holding else None
+        return next((name for name, _, start, end in self._by_size[page] if start <= at < end), None)

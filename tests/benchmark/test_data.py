@@ -18,7 +18,7 @@ def test_queries_with_missing_documents_are_counted_and_left_out(finance, cli):
 
 def test_the_qrels_are_the_test_split_or_the_only_file(finance):
     qrels = finance / "qrels"
-    (qrels / "dev.tsv").write_text("query-id\tcorpus-id\tscore\n1\t1000\t1\n")
+    (qrels / "dev.tsv").write_text("Query ID\tcorpus_id\tScore\n1\t1000\t1\n")
     assert srcaudit.bench_fiqa(finance, limit=1).queries.listed == 14
     (qrels / "test.tsv").rename(qrels / "train.tsv")
     with pytest.raises(srcaudit.SrcauditError, match=r"no test\.tsv among dev\.tsv, train\.tsv"):
@@ -35,6 +35,7 @@ def test_the_qrels_are_the_test_split_or_the_only_file(finance):
         ("corpus.jsonl", '{"_id": "x", "text": ["a"]}', "line 29: 'text' is not text"),
         ("queries.jsonl", '{"_id": "15", "te', "queries.jsonl, line 15"),
         ("qrels/test.tsv", "1\t1000\thigh", "line 30: the score 'high' is not a number"),
+        ("qrels/test.tsv", "1\t1000\tNaN", "line 30: the score 'NaN' is not a number"),
     ],
 )
 def test_a_bad_line_is_named(finance, cli, name, line, message):

@@ -52,8 +52,9 @@ def test_quotes_are_held_against_the_cited_document_too():
 
 def test_evidence_comes_from_the_cited_document():
     for position in "12":
-        (fee,) = values(f"The fee is $4,250 [{position}].", [FEE, "Last year it was 4,250 dollars."])
+        (fee,) = values(f"The fee is $4,250 [{position}].", [FEE, "Our ﬁrst price was 4,250 dollars."])
         assert (fee.miscited, fee.evidence[0].doc) == (False, position)
+        assert fee.evidence[0].text == {"1": "$4,250", "2": "4,250 dollars"}[position]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,10 @@ def test_evidence_comes_from_the_cited_document():
 )
 def test_only_another_document_makes_a_miscitation(output, source):
     assert [m.miscited for m in values(output, source)] == [False]
+
+
+def test_a_figure_from_the_question_is_not_miscited():
+    assert not values("The arrangement fee is $4,250 [2].", question="Is the fee $4,250?")[0].miscited
 
 
 def test_a_page_narrows_its_document():
