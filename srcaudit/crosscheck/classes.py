@@ -1,99 +1,223 @@
-"""Accusations that name no value: `both part numbers`, `the gross margin`, `outdoor seating`."""
+"""Accusations that give no value: `both part numbers`, `the gross margin`, `the rollback`."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from srcaudit.crosscheck.accused import Accused, Output, Span
-from srcaudit.crosscheck.cues import Cues
+from srcaudit.crosscheck.accused import STEP, Accused
+from srcaudit.crosscheck.cues import Span
 from srcaudit.crosscheck.findings import Finding
-from srcaudit.crosscheck.support import words_beside
-from srcaudit.mentions.items import Clock
+from srcaudit.crosscheck.listing import stated_items
+from srcaudit.crosscheck.support import Support, shape
+from srcaudit.crosscheck.surroundings import among, root, roots
+from srcaudit.mentions.items import Clock, Code, Item, Quantity
+from srcaudit.model.lazy import lazy
+from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import sentence_around
-from srcaudit.text.words import STOP_WORDS, content_words, letter_words, stem, stems
+from srcaudit.text.words import WORD, content_words, letter_words, stem
 
-_LABEL_REACH = 30
+_NEXT_TO, _LABEL_REACH, _DESCRIPTION_REACH = 24, 30, 60
 _LABEL_WORDS = 3
+_ANCHORS = 3
+_MOST_PLACES = 4
+_LONGEST_WORDING = 12
+_BREAK = re.compile(r"[,;.] | and |\n")
 _ARTICLE = re.compile(r"^(?:(?:the|an?|its|his|her|their)\s+)+", re.IGNORECASE)
 
 
-def _singular(noun: str) -> str:
-    return "id" if noun == "ids" else stem(noun)
+def _sorts(item: Item) -> set[str]:
+    """The sorts that a class noun may name, as in the `[classes]` of a language."""
+    value = item.value
+    if isinstance(value, Code):
+        return {"identifier", value.form}
+    if item.kind == "date" and isinstance(value[0], Clock):
+        return {"time"}
+    if isinstance(value, Quantity):
+        # `twice` and `two days later` are not what a judge calls a figure.
+        return set() if item.soft else {"number", "percent"} if value.readings[0].unit == "%" else {"number"}
+    return {"identifier" if item.kind == "tag" and not str(value).isdigit() else item.kind}
 
 
-def _sort(finding: Finding) -> str:
-    item = finding.item
-    if item.kind == "date" and isinstance(item.value[0], Clock):
-        return "time"
-    return "identifier" if item.kind == "tag" and not finding.query.written.isdigit() else item.kind
+def _distinct(findings: Sequence[Finding]) -> int:
+    return len({f.query.written for f in findings})
 
 
-def _around(finding: Finding, reach: int) -> set[str]:
-    folded, item = finding.query.folded, finding.item
-    start, end = sentence_around(folded.text, item.start, item.end)
-    return stems(folded.lower[max(start, item.start - reach) : min(end, item.end + reach)])
+def comparable(one: Item, other: Item) -> bool:
+    """Whether a value could be the correction of another: two dates, or two figures of one unit."""
+    if isinstance(one.value, Quantity) and isinstance(other.value, Quantity):
+        return one.value.readings[0].unit == other.value.readings[0].unit and one.value.year == other.value.year
+    return _sorts(one) == _sorts(other)
 
 
-def _described(finding: Finding) -> set[str]:
-    """The words by which the output and the source describe a mention."""
-    return _around(finding, 60).union(*(words_beside(hit) for hit in finding.places()[:4]))
+class Resolver:
+    """Finds the mentions that a judge's description may mean."""
 
+    def __init__(self, support: Support, scope: Span) -> None:
+        self._support, self._output, self.cues, self._scope = support, support.output, support.cues, scope
 
-def by_class(item: Accused, candidates: list[Finding], cues: Cues) -> list[Finding]:
-    """The mentions of the sort that an item names, narrowed by its other words. Empty if that is in doubt."""
-    nouns = [word for word in item.words if _singular(word) in cues.classes]
-    if not nouns or item.quoted:
-        return []
-    noun = nouns[-1]
-    sorts, claims = (
-        cues.classes[_singular(noun)],
-        {stem(word) for word in item.claims(cues) if word != noun},
-    )
-    modifiers = {
-        stem(word) for word in item.words if word != noun and word not in cues.counts and word not in STOP_WORDS
-    }
-    of_sort = [f for f in candidates if _sort(f) in sorts]
-    if len(sorts) > 1 and modifiers:
-        of_sort = [f for f in of_sort if _sort(f) == sorts[0] and modifiers & _described(f)] or of_sort
-    fitting = [f for f in of_sort if claims <= _described(f)]
-    wanted = next((cues.counts[word] for word in item.words if word in cues.counts), 1)
-    narrowed = [f for f in fitting if modifiers & _described(f)]
-    fitting = narrowed if len({f.query.written for f in narrowed}) >= wanted else fitting
-    distinct = len({f.query.written for f in fitting})
-    if distinct < wanted or (not noun.endswith("s") and distinct > 2):
-        return []
-    # Narrowing must not pass over the very mention that the judge may mean.
-    unsound = [f for f in of_sort if f.status == "absent"]
-    return fitting if not unsound or (set(unsound) & set(fitting) and (noun.endswith("s") or distinct == 1)) else []
+    @lazy
+    def mentions(self) -> list[Finding]:
+        """All the mentions in scope."""
+        return self._output.within(self._scope)
 
+    @lazy
+    def _identifiers(self) -> list[Finding]:
+        return [f for f in self.mentions if f.item.kind == "identifier" and f.firm]
 
-def by_label(item: Accused, candidates: list[Finding], cues: Cues) -> list[Finding]:
-    """The one figure that the output introduces with an item's words."""
-    claims = set(map(stem, item.claims(cues)))
-    if not 0 < len(claims) <= _LABEL_WORDS or item.quoted:
-        return []
-    near = [f for f in candidates if f.item.kind == "number" and not f.item.soft and claims <= _around(f, _LABEL_REACH)]
-    return near if len({f.query.written for f in near}) == 1 else []
+    def _around(self, finding: Finding, reach: int) -> set[str]:
+        self._output.spend(STEP)
+        item, (start, end) = finding.item, self._support.sentence(finding)
+        return roots(finding.query.folded.lower[max(start, item.start - reach) : min(end, item.end + reach)])
 
+    def _label(self, finding: Finding) -> set[str]:
+        """The words next to a mention in the output, and its key in the source."""
+        lower, item = finding.query.folded.lower, finding.item
+        before, after = lower[max(item.start - _NEXT_TO, 0) : item.start], lower[item.end : item.end + _NEXT_TO]
+        return roots(f"{_BREAK.split(before)[-1]} {_BREAK.split(after)[0]}").union(
+            *(place.label for place in self._support.best(finding))
+        )
 
-def labelled_figures(item: Accused, candidates: list[Finding]) -> Iterator[tuple[Finding, list[str]]]:
-    """The figures of `Label: value` lines whose whole label an item repeats in place of the value, with the label."""
-    said = set(map(stem, item.words))
-    for finding in candidates:
-        line = finding.query.folded.lower[max(finding.item.start - 60, 0) : finding.item.start].rpartition("\n")[2]
-        if finding.item.kind == "number" and finding not in item.findings and line.rstrip(" *").endswith((":", "|")):
-            label = sorted(content_words(line))
-            if len(label) > 1 and said.issuperset(map(stem, label)):
-                yield finding, label
+    def _describes(self, words: set[str], finding: Finding) -> bool:
+        """Whether the output or the source has all these roots near a mention, or near the miss of an absent one."""
+        words = words - self._around(finding, _DESCRIPTION_REACH)
+        if finding.closest:
+            words -= roots(lowered(f"{finding.closest.snippet} {finding.closest.path or ''}"))
+        return not words or any(
+            all(among(w, place.words) and not place.gives_away(w, words) for w in words)
+            for place in islice(self._support.places(finding), _MOST_PLACES)
+        )
 
+    def of_class(self, item: Accused, findings: Sequence[Finding]) -> list[Finding]:
+        """The mentions of the sort that an item names, narrowed by its other words. Empty if that is in doubt."""
+        cues = self.cues
+        noun = next((word for word in reversed(item.words) if stem(word) in cues.classes), None)
+        if not noun or item.quoted:
+            return []
+        self._output.spend(STEP * len(findings))
+        sorts, claims = cues.classes[stem(noun)], set(map(root, item.claims))
+        if claims and not any(map(self._support.in_output, item.claims)) and self._support.borne_out(self._scope):
+            # The `product` of `product codes` is the judge's own word, and the output holds nothing else to accuse.
+            claims = set()
+        modifiers = claims | {root(word) for word in item.things if word != noun}
+        of_sort = [f for f in findings if not _sorts(f.item).isdisjoint(sorts)]
+        fitting = [f for f in of_sort if self._describes(claims, f)]
+        absent = [f for f in of_sort if f.status == "absent"]
+        if absent and _distinct(of_sort) == 1:
+            return absent
+        wanted = next((cues.counts[word] for word in item.words if word in cues.counts), 1)
+        for closer in self._narrowings(fitting, modifiers, root(noun), sorts[0]):
+            if _distinct(closer) >= wanted:
+                fitting = closer
+                break
+        # The count may take in mentions that the judge saw or praised.
+        spare = [f for f in self.mentions if not claims and not _sorts(f.item).isdisjoint(sorts)]
+        plural = noun.endswith("s") or wanted > 1
+        if max(_distinct(fitting), _distinct(spare)) < wanted or (not plural and _distinct(fitting) > 2):
+            return []
+        # Narrowing must not pass over the very mention that the judge may mean.
+        shapes = {shape(f) for f in fitting} - {None} if absent and plural else set()
+        meant = [f for f in absent if f in fitting or shape(f) in shapes]
+        return (meant if plural or _distinct(fitting) == 1 else []) if absent else fitting
 
-def by_wording(item: Accused, output: Output, scope: Span, cues: Cues) -> list[Finding]:
-    """The output's own words, where the judge repeats several of them and the source has them too."""
-    words = _ARTICLE.sub("", item.text.strip("\"'“”‘’"))
-    if (
-        len(item.claims(cues)) < 2
-        or len(letter_words(words.lower())) > 12
-        or not (place := output.locate(words, scope))
-    ):
-        return []
-    finding = output.phrase(place, keep=False)
-    return [finding] if finding.hits else []
+    def _narrowings(self, fitting: list[Finding], modifiers: set[str], noun: str, sort: str) -> Iterator[list[Finding]]:
+        """Ever looser choices among the mentions that fit."""
+        if modifiers:
+            described = [f for f in fitting if self._describes(modifiers, f)]
+            yield [f for f in described if sort in _sorts(f.item) and modifiers <= self._label(f)]
+            yield [f for f in described if sort in _sorts(f.item)]
+            yield described
+        elif sort == "number" and self.cues.is_role(noun):
+            yield [f for f in fitting if noun in self._label(f)]
+
+    def by_key(self, item: Accused, candidates: Sequence[Finding]) -> list[Finding]:
+        """The mentions that the source files under an item's words, as `two assignees` are under `assignee`."""
+        words = set(map(root, item.claims or filter(self.cues.is_role, item.words)))
+        if not words or item.quoted:
+            return []
+        self._output.spend(STEP * len(candidates))
+        return [
+            f
+            for f in candidates
+            if not (f.item.soft and f.query.by_value)
+            and words <= self._support.keys(f)
+            and any(words <= place.label for place in self._support.places(f))
+        ]
+
+    def by_label(self, item: Accused, candidates: Sequence[Finding]) -> list[Finding]:
+        """The one figure that the output introduces with an item's words."""
+        claims = set(map(root, item.claims))
+        if not 0 < len(claims) <= _LABEL_WORDS or item.quoted:
+            return []
+        near = [f for f in candidates if "number" in _sorts(f.item) and claims <= self._around(f, _LABEL_REACH)]
+        return near if _distinct(near) == 1 else []
+
+    def labelled_figures(self, item: Accused, candidates: Sequence[Finding]) -> Iterator[Accused]:
+        """The figures of `Label: value` lines whose whole label an item repeats in place of the value."""
+        said = set(map(stem, item.words))
+        self._output.spend(STEP * len(candidates) if len(said) > 1 else 0)
+        for finding in candidates if len(said) > 1 else ():
+            start = finding.item.start
+            line = finding.query.folded.lower[max(start - _DESCRIPTION_REACH, 0) : start].rpartition("\n")[2]
+            if finding.item.kind == "number" and finding not in item.findings and line.rstrip(" *")[-1:] in (":", "|"):
+                label = sorted(content_words(line))
+                if len(label) > 1 and said.issuperset(map(stem, label)):
+                    yield Accused(item.text, [finding], label, self.cues.claims(label))
+
+    def by_wording(self, item: Accused) -> list[Finding]:
+        """The output's own words, where the judge repeats several of them, or a name, and the source has them too."""
+        words = _ARTICLE.sub("", item.text.strip("\"'“”‘’"))
+        name = len(item.claims) == 1 and words.istitle() and words.isalpha()
+        if (len(item.claims) < 2 and not name) or len(letter_words(words.lower())) > _LONGEST_WORDING:
+            return []
+        place = self._output.locate(words, self._scope)
+        finding = self._output.phrase(place) if place else None
+        if not finding or not finding.hits or (name and words.lower() in finding.hits[0].passage.text):
+            return []
+        return [finding]
+
+    def by_statement(self, item: Accused) -> list[Finding]:
+        """The words of the output that an item sums up, if each statement that has them stands whole in the source."""
+        wanted, lower = set(map(root, item.claims)), self._output.folded.lower
+        if (
+            not self._identifiers
+            or not wanted
+            or item.quoted
+            or not all(among(word, self._support.output_roots) for word in wanted)
+        ):
+            return []
+        self._output.spend(20 * (self._scope[1] - self._scope[0]))
+        sentences: dict[Span, list[re.Match[str]]] = {}
+        for word in WORD.finditer(lower, *self._scope):
+            if among(root(word[0]), wanted):
+                self._output.spend(5 * STEP)
+                sentences.setdefault(sentence_around(self._output.folded.text, *word.span()), []).append(word)
+        found = []
+        for sentence, words in sentences.items():
+            if all(among(word, {root(match[0]) for match in words}) for word in wanted):
+                phrase = self._output.phrase((words[0].start(), words[-1].end()))
+                if not phrase.hits:
+                    phrase = self._output.phrase(max(words, key=lambda match: len(match[0])).span())
+                if not phrase.firm or not self._is_stated(phrase, sentence):
+                    return []
+                found.append(phrase)
+        return found
+
+    def _is_stated(self, phrase: Finding, sentence: Span) -> bool:
+        """Whether a phrase's clause stands in the source, beside an identifier that the output has just given."""
+        support = self._support
+        clauses = stated_items(self._output, sentence, self.cues)
+        clause = next((item for item in clauses if phrase.query.written in item.text), None)
+        if not clause or not all(f.firm for f in clause.findings):
+            return False
+        words = [word for word in clause.claims if not self.cues.is_light(word)]
+        anchors = self._identifiers[: bisect_left(self._identifiers, sentence[1], key=lambda f: f.item.start)][
+            -_ANCHORS:
+        ]
+        return not support.lacking([phrase], words) and any(
+            place.shares_record(other.hit)
+            for anchor in anchors
+            if anchor is not phrase
+            for other in support.places(anchor)
+            for place in support.places(phrase)
+        )

@@ -1,29 +1,42 @@
 """Cutting a rationale into clauses, and telling what each one does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from srcaudit.crosscheck.cues import Cues
+from srcaudit.crosscheck.cues import OUTPUT, QUOTED, SOURCE, Cues, Span, cues_for
+from srcaudit.crosscheck.layout import Segment, segments
 from srcaudit.mentions.quotes import quoted_spans
 from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import sentence_ends
+from srcaudit.text.words import negated
 
-Stance = Literal["missing", "praise", "dispute", "omission", "correction", "unknown"]
+Stance = Literal["missing", "praise", "dispute", "omission", "correction", "retraction", "report", "unknown"]
+NEUTRAL: tuple[Stance, ...] = ("report", "unknown")
+"""The stances of clauses that neither accuse nor praise in words that are understood."""
 
-QUOTED = "\x01"
-"""Stands for each character inside quotation marks, where a cue word is the output's and not the judge's."""
-
-_SORTS: dict[str, Stance] = {
-    "omission": "omission", "praise": "praise", "praise_first": "praise", "missing": "missing", "elliptic": "missing",
-    "dispute": "dispute", "correction": "correction",
+_STANCES: dict[str, Stance] = {
+    "musing": "report", "omission": "omission", "praise": "praise", "approval": "praise", "praise_first": "praise",
+    "missing": "missing", "unmentioned": "missing", "unsupported": "missing", "elliptic": "missing",
+    "retraction": "retraction", "dispute": "dispute", "correction": "correction", "report": "report",
+    "denial": "unknown",
 }  # fmt: skip
-_BULLET = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)]|#{1,6})\s+")
-_MARKS: dict[str, Stance] = {"✅": "praise", "✓": "praise", "✔": "praise"}
-_BREAK = re.compile(r",\s|，|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
-_Cue = tuple[int, int, str]
+"""The stance of each sort of cue. Of two cues on the same words, the one listed first wins."""
+_PRECEDENCE: tuple[Stance, ...] = ("retraction", "dispute", "omission", "correction", "missing", "praise", *NEUTRAL)
+_BREAK = re.compile(r",\s|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
+_SEMICOLON = re.compile("[;；]")
+_CONTRACTION = re.compile(r"(?<=[a-z])n't\b")
+_MARKUP = re.compile(r"<(score|rating|grade)>[^<]{0,20}</\1>|</?[a-z_]{1,20}>|[*`]|->|=>|[→✅✓✔❌✗✘\x01-\x03]")
+_UNMASK = str.maketrans(SOURCE + OUTPUT, "  ")
+_MARKS = " \t\r.,;:-—()，；。、!?"
+
+
+class _Cue(NamedTuple):
+    start: int
+    end: int
+    sort: str
 
 
 @dataclass
@@ -34,106 +47,167 @@ class Clause:
     end: int
     stance: Stance
     bare: str
-    sentence: tuple[int, int]
+    sentence: Span
     continues: bool = False
     """It has no subject of its own, as in `that amount is the deposit`."""
+    loose: bool = False
+    """It says `not supported`, which judges also say of a real value in a wrong place."""
+    unplaced: bool = False
+    """It says `not mentioned` without saying where, so it may mean that the output leaves something out."""
+    heading: bool = False
 
 
-def _blank(text: str, spans: list[tuple[int, int]], filler: str = " ") -> str:
-    characters = list(text)
+def _blank(text: str, spans: Iterable[Span], filler: str = " ") -> str:
+    """A text with some ranges, given in order, overwritten."""
+    pieces, done = [], 0
     for start, end in spans:
-        characters[start:end] = filler * (end - start)
-    return "".join(characters)
+        pieces += [text[done:start], filler * (end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _find_cues(masked: str, cues: Cues) -> list[_Cue]:
-    """The cues of a text, in order. Of two that overlap, the earlier wins, then the longer."""
-    found = [(start, end, sort) for sort in _SORTS for start, end in cues.spans(sort, masked)]
+    """The cues of a sentence, in order. Of two that overlap, the earlier wins, then the longer."""
+    found = [_Cue(start, end, sort) for sort in _STANCES for start, end in cues.spans(sort, masked)]
     kept: list[_Cue] = []
-    for cue in sorted(found, key=lambda cue: (cue[0], -cue[1])):
-        if not kept or cue[0] >= kept[-1][1]:
+    for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
+        if not kept or cue.start >= kept[-1].end:
             kept.append(cue)
-        elif cue[1] > kept[-1][1] and cue[2] == kept[-1][2]:
-            kept[-1] = (kept[-1][0], *cue[1:])
+        elif cue.end > kept[-1].end and _STANCES[cue.sort] == _STANCES[kept[-1].sort]:
+            kept[-1] = kept[-1]._replace(end=cue.end)
     return kept
 
 
-def _cuts(masked: str, found: list[_Cue], cues: Cues) -> list[int]:
+def _cuts(masked: str, found: list[_Cue], turns: list[Span], cues: Cues) -> list[int]:
     """Where a sentence turns: at a semicolon, a word such as `but`, or between cues of different stances."""
-    cuts = {0, len(masked), *(m.end() for m in re.finditer("[;；]", masked))}
-    cuts.update(start for start, _ in cues.spans("turn", masked) if not any(a < start < b for a, b, _ in found))
-    for (_, end, sort), (start, _, following) in pairwise(found):
-        breaks = list(_BREAK.finditer(masked, max(end - 1, 0), start + 1))
-        if _SORTS[sort] != _SORTS[following] and breaks and not any(end <= cut <= start for cut in cuts):
-            strong = [b for b in breaks if masked.startswith((", and ", ", so "), b.start())]
-            cuts.add((strong or breaks)[-1 if sort == "praise_first" or strong else 0].start())
-    return sorted(cuts)
+    covered = {at for cue in found for at in range(cue.start + 1, cue.end)} if turns else set()
+    cuts = {match.end() for match in _SEMICOLON.finditer(masked)} | {at for at, _ in turns if at not in covered}
+    decided = [cue for cue in found if cue.sort not in ("report", "denial")]
+    for cue, following in pairwise(decided):
+        if _STANCES[cue.sort] != _STANCES[following.sort] and cuts.isdisjoint(range(cue.end, following.start + 1)):
+            breaks = [b.start() for b in _BREAK.finditer(masked, cue.end - 1, following.start + 1)]
+            if cues.pattern("binder").search(masked, cue.start, following.start):
+                breaks = [at for at in breaks if not masked.startswith(" and ", at)]
+            strong = [at for at in breaks if masked.startswith((", and ", ", so "), at)]
+            if breaks:
+                cuts.add((strong or breaks)[-1 if cue.sort == "praise_first" or strong else 0])
+    return sorted(cuts | {0, len(masked)})
 
 
-class _Reader:
-    def __init__(self, folded: Folded, cues: Cues) -> None:
-        self._cues = cues
-        self._masked = _blank(folded.lower, list(quoted_spans(folded.text)), QUOTED).replace("*", " ")
-        self._text = _blank(folded.text, [(start, end - 1) for start, end in quoted_spans(folded.text)], "X")
-        self._praised_as_true = False
+class Rationale:
+    """A judge's prose or Markdown, as clauses in its own language."""
 
-    def _stance(self, inside: list[_Cue], masked: str) -> Stance:
-        sorts = {sort for _, _, sort in inside}
-        if sorts & {"praise", "praise_first"}:
-            self._praised_as_true = any(self._cues.spans("praise_of_truth", masked[a:b]) for a, b, _ in inside)
-        if "elliptic" in sorts and "missing" not in sorts and self._praised_as_true:
-            return "dispute"
-        stances = {_SORTS[sort] for sort in sorts}
-        order: tuple[Stance, ...] = ("dispute", "omission", "correction", "missing", "praise")
-        return next((stance for stance in order if stance in stances), "unknown")
+    def __init__(self, text: str, default: Stance = "unknown") -> None:
+        """`default` is the stance of words that have no cue, as if a heading stood above them."""
+        self.folded = folded = Folded(text)
+        quotations = list(quoted_spans(folded.text))
+        plain = _MARKUP.sub(lambda match: " " * len(match[0]), _CONTRACTION.sub(" nt", folded.lower))
+        self._masked = _blank(plain, quotations, QUOTED)
+        # A full stop at the end of a quotation may end the sentence too.
+        self._text = _blank(folded.text, [(start, end - 1) for start, end in quotations if start < end], "X")
+        self._text = self._text.replace("? No. ", "? No! ")
+        self.cues = cues_for(self._masked)
+        self._denied: Stance = "dispute"
+        self._default = self._heading = default
+        self._columns: dict[int, Stance] = {}
+        self.clauses: list[Clause] = []
+        for segment in segments(folded.lower):
+            self._add(self._segment(segment), cell=segment.role == "cell")
 
-    def _sentence(self, start: int, end: int) -> Iterator[Clause]:
-        masked = self._masked[start:end]
-        start += len(masked) - len(masked.lstrip())
-        masked = masked.strip()
-        masked = _blank(masked, self._cues.spans("aside", masked))
-        found = _find_cues(masked, self._cues)
-        for low, high in pairwise(_cuts(masked, found, self._cues)):
-            inside = [cue for cue in found if low <= cue[0] < high]
-            part = masked[low:high]
-            links = [
-                *self._cues.spans("turn", part),
-                *self._cues.spans("conjunction", part[: len(part) - len(part.lstrip(" ,")) + 4]),
-            ]
-            opening = _blank(part, links)
-            lead = len(opening) - len(opening.lstrip(" ,，-—:("))
-            continues = self._cues.opens("anaphor", opening[lead:]) or bool(
-                low and inside and inside[0][0] - low <= lead + 4
-            )
-            spans = [(a - low, min(b, high) - low) for a, b, _ in inside]
-            bare = _blank(_blank(part, spans), [*self._cues.spans("source", part), *self._cues.spans("turn", part)])
-            if part.strip(" .,;:-—()"):
+    def _add(self, found: list[Clause], *, cell: bool) -> None:
+        """Neighbouring cells that hold no ruling are one item, as `Rent: £900` is."""
+        last = self.clauses[-1] if self.clauses else None
+        neighbours = cell and last and found and "\n" not in self._text[last.end : found[0].start]
+        if neighbours and last and last.stance == found[0].stance == "unknown":
+            first = found.pop(0)
+            last.bare += ":".ljust(first.start - last.end) + first.bare
+            last.end, last.sentence = first.end, (last.sentence[0], first.end)
+        self.clauses += found
+
+    def words(self, span: Span) -> str:
+        """A range as the judge wrote it."""
+        return self.folded.original[slice(*self.folded.span(*span))].strip(" ,;*|")
+
+    def masked(self, clause: Clause) -> str:
+        """A clause in lower case, with its cues but without its quotations."""
+        return self._masked[clause.start : clause.end]
+
+    def _stance(self, sorts: list[str], *, question: bool) -> Stance:
+        """`_denied` keeps what a bare `is not` means: the opposite of the last praise."""
+        stances: set[Stance] = {"unknown", *(_STANCES[sort] for sort in sorts)}
+        if "praise" in stances:
+            self._denied = "dispute" if "approval" in sorts or "praise_first" in sorts else "missing"
+        if "musing" in sorts or question:
+            return "report"
+        if set(sorts) - {"report"} == {"elliptic"}:
+            stances.add(self._denied)
+        stance = min(stances, key=_PRECEDENCE.index)
+        if sorts[:1] == ["denial"] and stance in ("missing", "praise"):
+            return self._denied if stance == "praise" else "praise"
+        return stance
+
+    def _sentence(self, start: int, end: int, *, title: bool) -> Iterator[Clause]:
+        cues, masked = self.cues, self._masked[start:end].lstrip()
+        start = end - len(masked)
+        masked = masked.rstrip()
+        sentence = (start, start + len(masked))
+        masked = cues.mask("aside", cues.mask("output", cues.mask("source", masked, SOURCE), OUTPUT))
+        if not masked.strip(_MARKS):
+            return
+        found, turns = _find_cues(masked, cues), cues.spans("turn", masked)
+        opened = _blank(masked, turns)
+        bare = _blank(opened, (cue[:2] for cue in found)).translate(_UNMASK)
+        waiting = found[::-1]
+        for low, high in pairwise(_cuts(masked, found, turns, cues)):
+            inside = []
+            while waiting and waiting[-1].start < high:
+                inside.append(waiting.pop())
+            at = high - len(opened[low:high].lstrip(_MARKS))
+            if link := cues.pattern("conjunction").match(opened, at, high):
+                at = high - len(opened[link.end() : high].lstrip())
+            if at < high or inside:
+                sorts = [cue.sort for cue in inside]
+                headless = bool(low and inside and inside[0].start <= at + 4 and inside[0].sort != "report")
+                stance = self._stance(sorts, question=masked.endswith("?") and high == len(masked) and not title)
                 yield Clause(
                     start + low,
                     start + high,
-                    self._stance(inside, masked),
-                    bare,
-                    (start, start + len(masked)),
-                    continues,
+                    # Praise is dropped unread, so it must not hide a negation that no cue explains.
+                    "unknown" if stance == "praise" and "denial" not in sorts and negated(bare[low:high]) else stance,
+                    bare[low:high],
+                    sentence,
+                    continues=headless or cues.pattern("anaphor").match(opened, at, high) is not None,
+                    loose="missing" not in sorts and "unmentioned" not in sorts,
+                    unplaced="unmentioned" in sorts and "missing" not in sorts and SOURCE not in masked[low:high],
                 )
 
-    def clauses(self) -> Iterator[Clause]:
-        heading: Stance = "unknown"
-        for line in re.finditer(r"[^\n]+", self._masked):
-            bullet = _BULLET.match(self._text, line.start(), line.end())
-            start = bullet.end() if bullet else line.start()
-            marked = _MARKS.get(self._masked[start : line.end()].strip()[:1])
-            ends = sentence_ends(self._text, start, line.end())
-            found = [clause for low, high in pairwise([start, *ends]) for clause in self._sentence(low, high)]
-            written = self._text[line.start() : line.end()].strip()
-            titled = written.rstrip("*").endswith(":") or written[:1] == "#" or (written[:2] == "**" == written[-2:])
-            if found and found[0].stance == "unknown" and not titled:
-                found[0].stance = marked or (heading if bullet else "unknown")
-            if titled or not bullet:
-                heading = found[-1].stance if found and titled else "unknown"
-            yield from found
+    def _ticked(self, segment: Segment) -> Stance:
+        """What a yes or a no says under its column's title."""
+        title = self._columns.get(segment.column, "unknown")
+        if title in ("missing", "dispute"):
+            return title if segment.tick == "yes" else "praise"
+        return "praise" if segment.tick == "yes" else "missing" if title == "praise" else "dispute"
 
-
-def read_clauses(folded: Folded, cues: Cues) -> list[Clause]:
-    """The clauses of prose or Markdown. A list item with no stance of its own takes its heading's."""
-    return list(_Reader(folded, cues).clauses())
+    def _segment(self, segment: Segment) -> list[Clause]:
+        start, end, role, tick, column = segment
+        if role == "cell" and tick:
+            return [Clause(start, end, self._ticked(segment), " " * (end - start), (start, end), continues=True)]
+        ends = sentence_ends(self._text, start, end)
+        found = [c for span in pairwise([start, *ends]) for c in self._sentence(*span, title=role == "column")]
+        if role == "column":
+            stance = found[0].stance if found else "unknown"
+            self._columns[column] = "unknown" if stance == "praise" and self._denied == "dispute" else stance
+            return []
+        if role == "heading":
+            self._heading = found[-1].stance if found else "unknown"
+            if found:
+                found[-1].heading = True
+        elif role == "text":
+            self._heading = self._default
+        if found and role != "heading" and found[0].stance in ("unknown", "report"):
+            inherited = self._heading if self._heading in ("missing", "praise", "dispute", "omission") else None
+            if tick == "yes":
+                found[0].stance = "praise"
+            elif inherited or (tick and len(found) == 1):
+                found[0].stance = inherited or "dispute"
+        return found

@@ -6,20 +6,29 @@ from typing import Any
 import orjson
 
 from srcaudit.model.records import Claim
+from srcaudit.text.patterns import pattern
 
-_FENCED = re.compile(r"```(?:json)?\s*([\[{].*?)```", re.DOTALL)
-_REASON = re.compile(
-    r"reason|rationale|expla|note|comment|justif|analysis|feedback|critique|why|summary|thought", re.IGNORECASE
+_OPENING = pattern(r"""(?:^|\n|```(?:json)?|: ) {0,8}([\[{])\s{0,40}["'{]""")
+_FENCE = pattern(r"```(?:json)?")
+_REASON = pattern(r"reason|rationale|expla|note|comment|justif|analysis|feedback|critique|why|summary|thought|detail")
+_TEXT = pattern(r"(?:\w+_)?(?:statement|claim|text|span|quote|sentence|item|value|citation|entity|token|mention)$")
+_ACCUSED = pattern(
+    r"un(?:supported|grounded|verifi|sourced)|hallucinat|fabricat|invent|made.?up|not.?(?:found|in|supp)"
 )
-_TEXT = re.compile(r"(?:statement|claim|text|span|quote|sentence|item|value|citation|entity)$", re.IGNORECASE)
-_ACCUSED = re.compile(r"unsupported|hallucinat|fabricat|invented|ungrounded|unverifi|not_?found", re.IGNORECASE)
-_DISPUTED = re.compile(r"contradict|incorrect|error|wrong|omi[st]|missing|issue|problem", re.IGNORECASE)
-_APPROVAL = re.compile(
-    r"(?:is_?)?(?:verdict|supported|faithful|grounded|correct|pass(?:ed)?|label|status|result|attributed)$",
-    re.IGNORECASE,
+_DISPUTED = pattern(r"contradict|incorrect|wrong|inaccura|mismatch|misattrib|omi[st]|missing")
+_FAULT = pattern(r"error|issue|problem|violation|finding|flag")
+_PRAISED = pattern(r"supported|correct|faithful|grounded|verified")
+_APPROVAL = pattern(
+    r"(?:is_?)?(?:verdict|supported|faithful|grounded|verified|correct|pass(?:ed)?|label|status|result|attributed"
+    r"|(?:found|present)(?:_?in\w+)?|in_?(?:source|context|reference))$"
 )
-_YES = frozenset(("1", "1.0", "true", "yes", "pass", "supported", "faithful", "correct", "grounded", "entailed", "ok"))
+_SORT = pattern(r"(?:\w+_)?(?:type|kind|label|verdict|category|status)$")
+_COPIED = pattern(r"(?:\w+_)?(?:output|answer|response|question|query|input|context|source|reference|model|prompt)$")
+_YES = frozenset(
+    "1 1.0 true yes pass supported faithful correct grounded verified found entailed entailment ok".split()
+)
 _DEEPEST = 12
+_LONGEST_LITERAL = 20_000
 
 
 def _approves(entry: dict[str, Any]) -> bool | None:
@@ -32,53 +41,91 @@ def _approves(entry: dict[str, Any]) -> bool | None:
     return None
 
 
-def _walk(value: Any, key: str, prose: list[str], claims: list[Claim], depth: int) -> None:
-    if isinstance(value, str):
-        if _REASON.search(key) or not key:
-            prose.append(value)
-        elif _ACCUSED.search(key) and len(value) > 4:
-            prose.append(f"Unsupported: {value}")
-        elif _DISPUTED.search(key) and len(value) > 4:
-            prose.append(value if key.lower().startswith(("issue", "problem")) else f"Incorrect: {value}")
-    elif isinstance(value, list) and depth < _DEEPEST:
-        for item in value:
-            _walk(item, key, prose, claims, depth + 1)
-    elif isinstance(value, dict) and depth < _DEEPEST:
-        text = next((v for k, v in value.items() if _TEXT.match(k) and isinstance(v, str)), None)
-        if text is None:
-            for name, item in value.items():
-                _walk(item, name, prose, claims, depth + 1)
+class _Walk:
+    """Gathers the prose and the claims of a JSON value."""
+
+    def __init__(self) -> None:
+        self.prose: list[str] = []
+        self.claims: list[Claim] = []
+
+    def _text(self, text: str, key: str) -> None:
+        lower, worded = key.lower(), " " in text.strip() or not text.isascii()
+        if _REASON.search(lower) and not _ACCUSED.search(lower):
+            self.prose.append(text)
+        elif text.lower() in _YES or text.lower() in ("no", "none", "false", "n/a", ""):
             return
-        reason = " ".join(v for k, v in value.items() if _REASON.search(k) and isinstance(v, str))
-        sorts = " ".join(
-            [
-                key,
-                *(v for k, v in value.items() if k in ("type", "label", "verdict", "category") and isinstance(v, str)),
-            ]
-        )
-        approved = _approves(value)
-        if approved is None and re.match("(?:supported|correct|faithful|grounded)", key):
-            approved = True
-        if approved is None and not (_ACCUSED.search(sorts) or _DISPUTED.search(sorts) or reason):
+        elif _ACCUSED.search(lower):
+            self.claims.append(Claim(text=text, flagged=True))
+        elif _DISPUTED.search(lower):
+            self.prose.append(f"Incorrect, {text}")
+        elif _FAULT.search(lower) or (worded and not (_COPIED.match(lower) or _PRAISED.match(lower))):
+            self.prose.append(f"{key}: {text}" if any(map(str.isdigit, key)) else text)
+        elif any(map(str.isdigit, key)) or (_ACCUSED.match(text.lower()) and not _SORT.match(lower)):
+            self.prose.append(f"{key}: {text.replace('_', ' ')}")
+
+    def _entry(self, entry: dict[str, Any], text: str, key: str) -> None:
+        strings = {name: value for name, value in entry.items() if isinstance(value, str)}
+        reason = " ".join(value for name, value in strings.items() if _REASON.search(name) or _FAULT.fullmatch(name))
+        sorts = " ".join([key, *(value.lower() for name, value in strings.items() if _SORT.match(name))])
+        approved = _approves(entry)
+        if approved or (approved is None and _PRAISED.match(key)):
             return
-        claims.append(
-            Claim(
-                text=text, flagged=not approved, rationale=f"Incorrect. {reason}" if _DISPUTED.search(sorts) else reason
-            )
-        )
+        accused = _ACCUSED.search(sorts) is not None
+        if _DISPUTED.search(sorts) or (_FAULT.search(sorts) and not accused and not reason):
+            reason = f"It is wrong. {reason}".strip()
+        if approved is False or accused or reason:
+            self.claims.append(Claim(text=text, flagged=True, rationale=reason))
+
+    def visit(self, value: Any, key: str = "", depth: int = 0) -> None:
+        """Take in a value that stands under a key."""
+        if isinstance(value, str):
+            self._text(value, key)
+        elif depth >= _DEEPEST:
+            return
+        elif isinstance(value, list):
+            for item in value:
+                self.visit(item, key, depth + 1)
+        elif isinstance(value, dict):
+            entry = {str(name).lower(): item for name, item in value.items()}
+            text = next((item for name, item in entry.items() if _TEXT.match(name) and isinstance(item, str)), None)
+            if text is not None and (depth or _approves(entry) is not None):
+                self._entry(entry, text, key.lower())
+            else:
+                # The fields of `{"errors": [{"found": …}]}` are faults, whatever they are called.
+                listed = depth > 1 and (_FAULT.search(key.lower()) or _ACCUSED.search(key.lower()))
+                for name, item in value.items():
+                    own = _REASON.search(str(name).lower()) or _SORT.match(str(name).lower())
+                    self.visit(item, key if listed and not own else str(name), depth + 1)
+
+
+def _parse(body: str) -> Any:
+    """JSON, or the Python literal that `str()` makes of it; None if it is neither."""
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError:
+        if len(body) > _LONGEST_LITERAL or "'" not in body[:50]:
+            return None
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(body)
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return None
 
 
 def unpack(rationale: str) -> tuple[str, list[Claim]]:
     """A rationale's prose and claims. One that holds no JSON is all prose."""
-    fenced = _FENCED.search(rationale) if "```" in rationale else None
-    body = fenced[1] if fenced else rationale.strip()
-    try:
-        value = orjson.loads(body) if body[:1] in ("{", "[") else None
-    except orjson.JSONDecodeError:
-        value = None
-    if value is None:
+    opening = _OPENING.search(rationale) if "{" in rationale or "[" in rationale else None
+    if not opening:
         return rationale, []
-    prose = [rationale[: fenced.start()], rationale[fenced.end() :]] if fenced else []
-    claims: list[Claim] = []
-    _walk(value, "", prose, claims, 0)
-    return "\n\n".join(prose), claims
+    start, end = opening.start(1), rationale.rfind("}" if opening[1] == "{" else "]") + 1
+    body = rationale[start:end]
+    value = _parse(body) or _parse("[" + re.sub(r"}\s*\n\s*{", "},{", body) + "]")
+    if not value:
+        return rationale, []
+    walk = _Walk()
+    walk.visit(value)
+    around = (_FENCE.sub("", text) for text in (rationale[:start], rationale[end:]))
+    return "\n\n".join([*around, *walk.prose]), walk.claims

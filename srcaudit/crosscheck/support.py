@@ -1,139 +1,203 @@
 """Whether the words of an accused claim stand beside its evidence, and say the same thing there."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from srcaudit.crosscheck.cues import Cues
+from srcaudit.crosscheck.accused import STEP, Accused, Output
+from srcaudit.crosscheck.cues import Cues, Span
 from srcaudit.crosscheck.findings import Finding
-from srcaudit.mentions.items import Quantity
-from srcaudit.sources.passage import Hit
-from srcaudit.text.fold import lowered
-from srcaudit.text.sentences import SEPARATOR, sentence_around
-from srcaudit.text.words import WORD, alike, letter_words, negated, stem
+from srcaudit.crosscheck.listing import stated_items
+from srcaudit.crosscheck.surroundings import Surroundings, among, clause_around, key_roots, root, roots
+from srcaudit.mentions.items import Clock
+from srcaudit.model.lazy import lazy
+from srcaudit.sources.passage import Passage
+from srcaudit.text.sentences import sentence_around, sentence_ends
+from srcaudit.text.words import letter_words, negated
 
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_CLAUSE = re.compile(r"[;(),]| (?:but|and|while|although|which) ")
-_SIBLINGS = 600
-_SHORT_VALUE = 60
-_DESCRIBING = ("type", "kind", "category", "name", "title")
-
-
-def _region(hit: Hit) -> tuple[int, int]:
-    """A hit's sentence, with the line above if that is its heading."""
-    text = hit.passage.text
-    start, end = sentence_around(text, hit.start, hit.end)
-    return sentence_around(text, start - 2, start - 1)[0] if text.endswith(":\n", 0, start) else start, end
+_CLAUSE_BREAK = re.compile(r", | and ")
+_MONTH_OF_MAY = re.compile(r"may \d|\d may")
+ALL, MOST, HALF = 1, 2 / 3, 1 / 2
+"""Shares of a sentence's content words that stand beside its evidence."""
+_BEGINNING = 4
+_DIGITS = re.compile(r"\d")
 
 
-def _siblings(hit: Hit) -> tuple[int, int] | None:
-    """For a hit in a field or a cell, the range of the fields of the same object or row."""
-    passage = hit.passage
-    own = passage.part_at(hit.start)
-    if not own[2]:
-        return None
-    parent, keys, bounds = (own[1] or "").rpartition(".")[0], {own[2]}, []
-    first = passage.parts[next(n for n, part in enumerate(passage.parts) if part[0] == own[0])][3]
-    for step in (-1, 1):
-        at, key = hit.start, own[2]
-        while abs(at - hit.start) < _SIBLINGS:
-            joint = passage.text.rfind(SEPARATOR, 0, at) if step < 0 else passage.text.find(SEPARATOR, at)
-            if joint < 0:
-                at = 0 if step < 0 else len(passage.text)
-                break
-            part = passage.part_at(joint + 2 * step)
-            # Rows of a CSV text have no path: a new one begins at the first column.
-            new_row = own[1] is None and first == (key if step < 0 else part[2])
-            if part[0] != own[0] or (part[1] or "").rpartition(".")[0] != parent or part[2] in keys or new_row:
-                at = joint
-                break
-            key = part[2]
-            keys.add(key)
-            at = joint + step
-        bounds.append(at)
-    return bounds[0], bounds[1]
+def shape(finding: Finding) -> str | None:
+    """A pattern for the identifiers that differ from this one in their digits alone."""
+    lower = finding.query.written.lower()
+    coded = finding.item.kind == "identifier" and lower[0].isalpha() and _DIGITS.search(lower)
+    return _DIGITS.sub(r"\\d", re.escape(lower)) if coded else None
 
 
-def _rival_is_nearer(hit: Hit, word: str, low: int, high: int) -> bool:
-    """Whether a word belongs to another figure of the same unit, as in `58% of A and 31% of B`."""
-    figures = [
-        (i, i.value.readings[0].unit)
-        for i in hit.passage.digit_items
-        if low <= i.start < high and isinstance(i.value, Quantity)
-    ]
-    unit = next((unit for item, unit in figures if item.start == hit.start), None)
-    rivals = [item for item, other in figures if unit and other == unit and item.start != hit.start]
-    if not rivals:
+class Support:
+    """The source's backing for one output, as far as the words of one language show it."""
+
+    def __init__(self, output: Output, cues: Cues) -> None:
+        self.output, self.cues = output, cues
+        self._best: dict[Finding, list[Surroundings]] = {}
+        self._others: dict[Finding, list[Surroundings]] = {}
+        self._keys: dict[Passage, set[str]] = {}
+        self._sentences: dict[Finding, Span] = {}
+        self._borne_out: dict[tuple[Span, float], bool] = {}
+
+    def best(self, finding: Finding) -> list[Surroundings]:
+        """The surroundings of a mention's best hits."""
+        if finding not in self._best:
+            self.output.spend(STEP * sum(len(hit.passage.parts) + 20 for hit in finding.hits))
+            self._best[finding] = [Surroundings(hit) for hit in finding.hits]
+        return self._best[finding]
+
+    def places(self, finding: Finding) -> Iterator[Surroundings]:
+        """The surroundings of its firm hits. Those beyond the best are sought only if the caller reads on."""
+        yield from (place for place in self.best(finding) if not place.hit.doubt)
+        if finding not in self._others:
+            self.output.spend(20 * sum(len(hit.passage.text) for hit in finding.hits))
+            self._others[finding] = [Surroundings(h) for h in finding.places()[len(finding.hits) :] if not h.doubt]
+        self.output.spend(STEP * len(self._others[finding]))
+        yield from self._others[finding]
+
+    def keys(self, finding: Finding) -> set[str]:
+        """The roots of all field names in the passage of a mention's best hit."""
+        if not finding.hits:
+            return set()
+        passage = finding.hits[0].passage
+        if passage not in self._keys:
+            self._keys[passage] = key_roots(" ".join({part[2] for part in passage.parts}))
+        return self._keys[passage]
+
+    def sentence(self, finding: Finding) -> Span:
+        """A mention's sentence in the output."""
+        if finding not in self._sentences:
+            self.output.spend(5 * STEP)
+            self._sentences[finding] = sentence_around(finding.query.folded.text, finding.item.start, finding.item.end)
+        return self._sentences[finding]
+
+    def _clause(self, finding: Finding) -> str:
+        return clause_around(finding.query.folded.lower, (finding.item.start, finding.item.end), self.sentence(finding))
+
+    @lazy
+    def output_roots(self) -> set[str]:
+        """The roots of the output's words."""
+        return roots(self.output.folded.lower)
+
+    @lazy
+    def _beginnings(self) -> set[str]:
+        return {word[:_BEGINNING] for word in self.output_roots}
+
+    def in_output(self, word: str) -> bool:
+        """Whether the output may have a form of a word, as `closed` is one of `closure`."""
+        return root(word)[:_BEGINNING] in self._beginnings
+
+    def same_force(self, finding: Finding, place: Surroundings) -> bool:
+        """Whether the output and the source agree on negation, and the source hedges no more than the output."""
+        ours, hedges = self._clause(finding), self.cues.hedges
+        if negated(ours) != negated(place.clause):
+            return False
+        hedged = not hedges.isdisjoint(letter_words(_MONTH_OF_MAY.sub("", place.clause)))
+        return not hedged or not hedges.isdisjoint(letter_words(ours))
+
+    def contrary(self, finding: Finding) -> bool:
+        """Whether the source gives a figure another sense than the output does: `a year` for `a month`."""
+        for sense in self.cues.senses(self._clause(finding)) if finding.query.by_value else ():
+            rivalled = False
+            for place in self.places(finding):
+                theirs = self.cues.senses(place.clause)
+                if sense in theirs:
+                    break
+                rivalled = rivalled or any(group == sense[0] for group, _ in theirs)
+            else:
+                if rivalled:
+                    return True
         return False
-    lower = hit.passage.lower
 
-    def distance(start: int, end: int, place: re.Match[str]) -> tuple[int, int]:
-        between = lower[min(end, place.end()) : max(start, place.start())]
-        return len(_CLAUSE.findall(between)), len(between)
+    def misplaced(self, finding: Finding) -> bool:
+        """Whether the source gives a value to another record or group than the output does, wherever it has it."""
+        if not finding.query.by_value or finding.step is not None:
+            return False
+        sentence = self.sentence(finding)
+        own = self.output.folded.lower[slice(*sentence)]
+        shapes = [pattern for other in self.output.within(sentence) if (pattern := shape(other))]
+        near = _CLAUSE_BREAK.split(self._clause(finding))[-1]
+        words = set(map(root, self.cues.claims(letter_words(near))))
 
-    places = [match for match in WORD.finditer(lower, low, high) if stem(match[0]) == word]
-    return bool(places) and all(
-        min(distance(r.start, r.end, place) for r in rivals)[0] < distance(hit.start, hit.end, place)[0]
-        for place in places
-    )
+        def elsewhere(place: Surroundings) -> bool:
+            codes = (re.findall(pattern, place.row) for pattern in shapes)
+            rivalled = any(found and not any(code in own for code in found) for found in codes)
+            return rivalled or (finding.item.kind == "number" and any(place.gives_away(word, words) for word in words))
 
+        return all(map(elsewhere, self.places(finding)))
 
-def words_beside(hit: Hit) -> set[str]:
-    """The stems of a hit's sentence, of its key and path, and of the short values beside it in an object or row."""
-    low, high = _region(hit)
-    doc, path, key, _, _ = hit.passage.part_at(hit.start)
-    text = f"{hit.passage.lower[low:high]} {lowered(_CAMEL.sub(' ', f'{doc} {path or str()} {key}'))}"
-    if siblings := _siblings(hit):
-        values = (field.partition(": ")[2] for field in hit.passage.lower[slice(*siblings)].split(SEPARATOR))
-        text += " ".join(["", *(value for value in values if len(value) < _SHORT_VALUE)])
-    if path:
-        # A record's top fields, such as its type, describe all that it holds.
-        top = (p[3] for p in hit.passage.parts if p[0] == doc and p[2] in _DESCRIBING and p[1] == p[2])
-        text += lowered(" ".join(["", *top]))
-    return set(map(stem, letter_words(text)))
+    def beside(self, finding: Finding, words: set[str]) -> set[str]:
+        """Those of some roots that stand beside one hit of a mention, at the hit that has the most."""
+        most: set[str] = set()
+        for place in self.places(finding) if words else ():
+            found = {w for w in words if among(w, place.words) or not place.words.isdisjoint(self.cues.synonyms(w))}
+            if len(found) > len(most) and self.same_force(finding, place):
+                said = words | roots(self._clause(finding))
+                found = {word for word in found if not finding.query.by_value or not place.gives_away(word, said)}
+                most = max(most, found, key=len)
+                if most == words:
+                    break
+        return most
 
+    def only_in_source(self, findings: Iterable[Finding], words: Sequence[str]) -> bool:
+        """Whether some word stands beside the evidence and not in the output, so that the judge read it there."""
+        new = {root(word) for word in words if not self.in_output(word)}
+        return any(self.beside(finding, new) for finding in findings)
 
-def in_key(hits: Sequence[Hit]) -> bool:
-    """Whether the best hit is a field's name, whose value may deny it, as in `WiFi: no`."""
-    return bool(hits) and (hits[0].evidence()[0].path or "").endswith("~")
+    def lacking(self, findings: Sequence[Finding], words: Sequence[str]) -> list[str]:
+        """The words that stand beside none of some mentions."""
+        left = {root(word): word for word in words}
+        for finding in findings:
+            for word in self.beside(finding, set(left)):
+                del left[word]
+        return list(left.values())
 
+    def together(self, findings: Sequence[Finding]) -> bool:
+        """Whether some mentions stand in one sentence, row or object of the source."""
+        # The two ends of `10:30 to 18:00` must not come from the fields of two days.
+        hours = all(f.item.kind == "date" and isinstance(f.item.value[0], Clock) for f in findings)
+        return len(findings) < 2 or any(
+            all(
+                other is first or any(place.holds(p.hit, row=not hours) for p in self.places(other))
+                for other in findings
+            )
+            for first in findings
+            for place in self.places(first)
+        )
 
-def _clause(lower: str, start: int, end: int, low: int, high: int) -> str:
-    """The clause around a span, within a sentence. A list of things runs on from the words that open it."""
-    before = re.split(r"[;(]|\b(?:but|while|although|however|which)\b", lower[low:start])[-1]
-    return before + lower[start:end] + _CLAUSE.split(lower[end:high])[0]
+    def in_order(self, findings: Sequence[Finding]) -> bool:
+        """Whether the first two names of a claim follow each other in the source too, as `from A to B` needs."""
+        names = [f for f in findings if f.item.kind == "name"]
+        return len(names) < 2 or any(
+            one.holds(other.hit) and one.hit.start < other.hit.start
+            for one in self.places(names[0])
+            for other in self.places(names[1])
+        )
 
+    def _bears_out(self, items: list[Accused], share: float) -> bool:
+        findings = [finding for item in items for finding in item.findings]
+        subject = set[str]().union(*(place.subject for finding in findings for place in self.best(finding)))
+        wanted = lacking = 0
+        for item in items:
+            roles = filter(self.cues.is_role, item.words)
+            words = [w for w in (*item.claims, *roles) if not self.cues.is_light(w) and root(w) not in subject]
+            wanted += len(set(map(root, words)))
+            lacking += len(self.lacking(item.findings or findings, words))
+        return (
+            all(
+                f.firm and any(self.same_force(f, p) for p in self.places(f)) and not self.contrary(f) for f in findings
+            )
+            and wanted - lacking >= share * wanted
+        )
 
-def same_force(finding: Finding, hit: Hit, cues: Cues) -> bool:
-    """Whether the output and the source agree on negation, and the source hedges no more than the output."""
-    folded, item = finding.query.folded, finding.item
-    ours = _clause(folded.lower, item.start, item.end, *sentence_around(folded.text, item.start, item.end))
-    theirs = _clause(hit.passage.lower, hit.start, hit.end, *_region(hit))
-    if negated(ours) != negated(theirs):
-        return False
-    return cues.hedges.isdisjoint(letter_words(re.sub(r"may \d|\d may", "", theirs))) or not cues.hedges.isdisjoint(
-        letter_words(ours)
-    )
-
-
-def _stands_near(other: Finding, hit: Hit) -> bool:
-    ranges = [_region(hit), _siblings(hit) or (0, 0)]
-    return any(low <= found.start < high for found in other.query.search(hit.passage) for low, high in ranges)
-
-
-def supported_words(finding: Finding, words: set[str], partners: Sequence[Finding], cues: Cues) -> set[str] | None:
-    """Those of `words` that stand beside the best of a mention's hits, or None if no hit has the partners beside it."""
-    best = None
-    for hit in finding.places():
-        if (
-            not hit.doubt
-            and all(_stands_near(other, hit) for other in partners)
-            and (not words or same_force(finding, hit, cues))
-        ):
-            theirs = words_beside(hit) if words else set()
-            beside = {word for word in words if word in theirs or any(alike(word, other) for other in theirs)}
-            if finding.item.kind == "number":
-                beside = {word for word in beside if not _rival_is_nearer(hit, word, *_region(hit))}
-            best = beside if best is None or len(beside) > len(best) else best
-            if best == words:
-                break
-    return best
+    def borne_out(self, span: Span, share: float = ALL) -> bool:
+        """Whether each sentence in a range of the output has its mentions, and a share of its words, in the source."""
+        if (span, share) not in self._borne_out:
+            self.output.spend(10 * (span[1] - span[0]))
+            ends = sentence_ends(self.output.folded.text, *span)
+            sentences = zip([span[0], *ends], ends, strict=False)
+            self._borne_out[span, share] = all(
+                self._bears_out(stated_items(self.output, s, self.cues), share) for s in sentences
+            )
+        return self._borne_out[span, share]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from srcaudit.crosscheck.charges import Draft
 from srcaudit.crosscheck.findings import Finding
+from srcaudit.crosscheck.rulings import Draft
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Verdict
 
@@ -16,7 +16,7 @@ def verdict(judge: Judgement, findings: Sequence[Finding], charges: Sequence[Dra
     statuses = {charge.status for charge in charges}
     if "upheld" in statuses or (absent and not charges):
         return "confirmed"
-    if statuses == {"refuted"} and not absent:
+    if statuses == {"refuted"} and not absent and not any(f.miscited for f in findings):
         return "artifact"
     unseen = not charges and any(f.firm and f.seen_by_judge is False for f in findings)
     return "suspect" if "refuted" in statuses or unseen else "undecided"

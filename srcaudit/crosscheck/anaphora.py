@@ -1,0 +1,89 @@
+"""Tying `this is invented` and `it is supported` to the clause that they speak of."""
+
+from dataclasses import dataclass, field
+
+from srcaudit.crosscheck.accused import Accused, findings_of
+from srcaudit.crosscheck.classes import Resolver
+from srcaudit.crosscheck.clauses import NEUTRAL, Clause, Rationale
+from srcaudit.crosscheck.findings import Finding
+from srcaudit.crosscheck.rulings import Draft
+from srcaudit.model.lazy import lazy
+
+_LOOK_BACK = 4
+"""How many clauses back `it` or `this number` may point."""
+
+
+@dataclass
+class Step:
+    """A clause with the items that it lists and the charges that it makes."""
+
+    clause: Clause
+    items: list[Accused]
+    drafts: list[Draft] = field(default_factory=list)
+
+    @lazy
+    def findings(self) -> list[Finding]:
+        """The mentions that it names."""
+        return findings_of(self.items)
+
+    @lazy
+    def specific(self) -> bool:
+        """Whether it has a subject that a later clause can speak of."""
+        return any(item.specific or (self.clause.stance == "report" and item.things) for item in self.items)
+
+
+def _antecedent(earlier: list[Step]) -> Step | None:
+    """The last clause with a subject, passing over what the judge recounts of the source."""
+    recent = (step for step in reversed(earlier[-_LOOK_BACK:]) if step.specific and step.clause.stance != "correction")
+    return next(recent, None)
+
+
+def _picked(subject: list[Accused], clause: Clause, target: Step, resolver: Resolver) -> list[Finding]:
+    """Those of an antecedent's mentions that `the latter` or `this date` picks out."""
+    for sort, pick in (("former", slice(1)), ("latter", slice(-1, None))):
+        if resolver.cues.pattern(sort).search(clause.bare):
+            return target.findings[pick]
+    return [finding for item in subject for finding in resolver.of_class(item, target.findings)]
+
+
+def _hand_back(step: Step, target: Step, rationale: Rationale, resolver: Resolver) -> bool:
+    """Give a clause's stance to its antecedent, if it has no subject but that."""
+    clause = step.clause
+    subject = step.items[:1] if step.specific and clause.continues else step.items
+    things = [word for item in subject for word in item.things]
+    own = any(item.specific for item in subject)
+    # `no such fee` has a noun of its own, and still speaks of what came before.
+    brief = sum(len(item.words) for item in subject) <= 2 and not findings_of(subject)
+    points = brief and rationale.cues.pattern("pointer").search(rationale.masked(clause)) is not None
+    if not points and (own or (not clause.continues and any(word.endswith("s") for word in things))):
+        return False
+    if target.clause.stance not in NEUTRAL:
+        return target.clause.stance == clause.stance == "missing" and not own
+    if clause.stance == "missing":
+        picked = _picked(subject, clause, target, resolver)
+        if picked and not clause.loose:
+            target.items, target.findings = [Accused(f.query.written, [f]) for f in picked], picked
+        elif things and not (clause.continues or points or picked):
+            return False
+    target.clause.stance, target.clause.loose = clause.stance, clause.loose
+    target.clause.sentence = (target.clause.sentence[0], clause.sentence[1])
+    return True
+
+
+def link(steps: list[Step], rationale: Rationale, resolver: Resolver) -> list[Step]:
+    """The clauses that remain once each has the stance that later ones give it."""
+    kept: list[Step] = []
+    for step in steps:
+        clause = step.clause
+        target = _antecedent(kept) if clause.stance in ("missing", "praise") and not clause.heading else None
+        if target and _hand_back(step, target, rationale, resolver):
+            step = Step(clause, step.items[1:])
+            if not step.specific:
+                continue
+        # `The reference has no SKU, yet the answer gives TGX-1` accuses TGX-1.
+        alleged = kept and kept[-1].clause.stance == "missing" and kept[-1].clause.sentence == clause.sentence
+        if alleged and clause.stance == "report" and step.findings:
+            clause.stance = "missing"
+        if step.specific or clause.stance not in NEUTRAL:
+            kept.append(step)
+    return kept

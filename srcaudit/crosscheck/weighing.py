@@ -1,0 +1,80 @@
+"""What the other clauses of a rationale do to a refuted charge: they take it back, or only lead up to it."""
+
+from itertools import pairwise
+
+from srcaudit.crosscheck.accused import STEP
+from srcaudit.crosscheck.anaphora import Step
+from srcaudit.crosscheck.classes import comparable
+from srcaudit.crosscheck.clauses import NEUTRAL
+from srcaudit.crosscheck.cues import Span
+from srcaudit.crosscheck.findings import Finding
+from srcaudit.crosscheck.rulings import firm_ones
+from srcaudit.crosscheck.support import Support
+
+
+def _with_status(steps: list[Step], status: str) -> set[Finding]:
+    return {f for step in steps for draft in step.drafts if draft.status == status for f in draft.findings}
+
+
+def _reassigns(step: Step, allegation: Step, support: Support) -> bool:
+    """Whether a clause goes on about the allegation before it, or shows that the judge has read the evidence."""
+    clause = step.clause
+    if clause.stance == "correction" or (clause.continues and (step.drafts or clause.stance == "praise")):
+        return True
+    claims = [word for item in step.items for word in item.claims]
+    return clause.stance != "praise" and support.only_in_source(_with_status([allegation], "refuted"), claims)
+
+
+def _says_more(step: Step) -> bool:
+    """Whether a clause does more with its mentions than accuse or repeat them."""
+    stance = step.clause.stance
+    return any(item.claims for item in step.items) if stance == "unknown" else stance not in ("missing", "report")
+
+
+def take_back(steps: list[Step], support: Support, *, flagged: bool) -> None:
+    """Reopen what another clause concedes, corrects, reassigns or retracts."""
+    retracted = max((n for n, step in enumerate(steps) if step.clause.stance == "retraction"), default=0)
+    named = _with_status(steps[:retracted], "refuted").union(*(step.findings for step in steps if _says_more(step)))
+    for last, step in pairwise(steps):
+        if last.clause.stance == "missing" and step.clause.stance != "missing":
+            if step.clause.stance == "praise" and step.clause.continues and not flagged:
+                last.drafts.clear()
+            elif _reassigns(step, last, support):
+                for draft in last.drafts:
+                    draft.take_back()
+    for step in steps:
+        doubted = _with_status([step], "open")
+        for draft in step.drafts:
+            if not named.isdisjoint(draft.findings) or doubted.issuperset(draft.findings):
+                draft.take_back()
+
+
+def _corrects(step: Step, refuted: set[Finding], support: Support) -> bool:
+    """Whether a clause gives what could be the right value. The `2` of `I give it a 2` is none."""
+    strays = [stray for item in step.items for stray in item.strays if stray.end - stray.start > 1]
+    support.output.spend(STEP * len(strays) * len(refuted))
+    return any(comparable(stray, f.item) for stray in strays for f in refuted)
+
+
+def drop_idle(steps: list[Step], support: Support, scope: Span) -> None:
+    """Remove the open charges of clauses that only lead up to a refuted allegation or enlarge on it.
+
+    Words that were not understood may hide an objection. They are dropped only if they repeat the refuted mentions, or
+    if the whole output stands in the source, so that there is nothing else to accuse.
+    """
+    refuted = _with_status(steps, "refuted")
+    loose = any(step.clause.loose for step in steps if step.clause.stance == "missing")
+    harmless = {"missing", "correction", *NEUTRAL}
+    for step in steps if refuted else ():
+        stance = step.clause.stance
+        if stance == "missing":
+            # What the source says is a recount before the allegation, and an objection after it.
+            harmless.discard("correction")
+        opened = any(draft.status == "open" for draft in step.drafts)
+        if not opened or stance not in harmless or _corrects(step, refuted, support):
+            continue
+        repeats = stance in NEUTRAL and step.findings and refuted.issuperset(step.findings)
+        if repeats and loose:
+            repeats = not any(support.lacking(firm_ones(item.findings), item.claims) for item in step.items)
+        if repeats or support.borne_out(scope):
+            step.drafts = [d for d in step.drafts if d.status != "open" or (stance == "missing" and d.findings)]
