@@ -23,7 +23,7 @@ _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven t
 _OTHER_WORDS = "never always rarely higher lower annual monthly taxable exempt private".split()
 _OTHER_SCALES = {
     " thousand": " million", " million": " billion", " billion": " million", " trillion": " billion",
-    "k": "M", "m": "bn", "bn": "M",
+    "k": "M", "m": "bn", "mm": "bn", "b": "M", "bn": "M",
 }  # fmt: skip
 
 

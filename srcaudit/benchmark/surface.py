@@ -11,13 +11,15 @@ SCALES = {
     "k": 10**3,
     "million": 10**6,
     "m": 10**6,
+    "mm": 10**6,
     "billion": 10**9,
+    "b": 10**9,
     "bn": 10**9,
     "trillion": 10**12,
 }
 FIGURE = re.compile(
     r"(?<![\w.,])(?P<currency>[$€£])?(?P<digits>[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|\.[0-9]+)"
-    r"(?:(?P<percent> ?%| percent)|(?P<scale>(?ai: (?:thousand|million|billion|trillion)|k|m|bn))\b)?"
+    r"(?:(?P<percent> ?%| percent)|(?P<scale>(?ai: (?:thousand|million|billion|trillion)|k|mm?|bn?))\b)?"
 )
 _BREAK = re.compile(r"(?:(?<=[\w%)]{2}[.!?])|(?<=[.!?][\"”)]))(?<![A-Z][a-z]\.)(?<!Mrs\.|Inc\.| vs\.) (?=[\"“]*[A-Z])")
 

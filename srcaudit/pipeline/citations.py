@@ -160,6 +160,7 @@ class _Extract:
 
     def __init__(self, sections: list[Section]) -> None:
         self._sections = sections
+        self._lacking: set[str] = set()
 
     @lazy
     def _passage(self) -> Passage:
@@ -176,7 +177,9 @@ class _Extract:
             for _, passage, start, end in self._sections
         ):
             return best
-        if not (hits := list(islice(finding.query.search(self._passage), _MOST_HITS))):
+        query = finding.query
+        if query.written in self._lacking or not (hits := list(islice(query.search(self._passage), _MOST_HITS))):
+            self._lacking.add(query.written)
             return None
         hit = min(hits, key=lambda hit: hit.doubt is not None)
         place = hit.evidence()[0]
@@ -200,7 +203,7 @@ def check_citations(
     cited: Cited,
     folded: Folded,
     source: Source,
-    is_echo: Callable[[Query], bool] | None = None,
+    is_echo: Callable[[Query], bool],
 ) -> None:
     """Note on each mention what its sentence cites, and whether it stands only in another document."""
     scopes = Scopes(folded, [tag.item for tag in cited])
@@ -225,5 +228,5 @@ def check_citations(
             continue
         if hit := extract.place_of(finding):
             finding.hits = [hit]
-        elif sure and finding.firm and not finding.item.soft and not (is_echo and is_echo(finding.query)):
+        elif sure and finding.firm and not finding.item.soft and not is_echo(finding.query):
             _mark_miscited(finding, source)
