@@ -32,7 +32,8 @@ _VARIABLE = pattern(
     r"|\b[A-Za-z]\w*[_.]\w+|\b[a-z]+[A-Z]\w*|\b[a-z]+\d|\w\([^()]*\))$"
 )
 _GOES_ON = pattern(r" (?!(?:and|but|or|while|which|whereas|with|although|though)\b)[a-z]| ?[-+*/<>] ?\w|\.[a-z]")
-_LIST_VALUE = pattern(r"""(?:[=∈{]|\w\(|["']:|\b(?:range|interval|array|list|vector|shape|tuple|prints))\s*$""")
+_LIST_VALUE = pattern(r"""(?:[=∈{]|\w\(|["']:)\s*$""")
+_NAMED_LIST = pattern(r"\b(?:range|interval|array|list|vector|shape|tuple|prints) $")
 
 _AFTER_NUMBER = r"(?![\d%a-z]|[.,/:]\d| (?:years|days|times|percent|million|billion))"
 _PROSE = pattern(
@@ -76,6 +77,8 @@ def _is_index(text: str, start: int, end: int) -> bool:
             start = opening
     before = text[max(start - 30, 0) : start]
     if text[end : end + 2].strip()[:1] == "=" or _LIST_VALUE.search(before):
+        return True
+    if "," in text[start:end] and _NAMED_LIST.search(before):
         return True
     if not before or before[-1].isspace() or not before[-1].isascii():
         return False
