@@ -16,6 +16,8 @@ from srcaudit.mentions.items import Day, Item, Known, Quantity, Reading
 from srcaudit.text.patterns import pattern
 
 _NEAREST = 18
+_NEAREST_FOR_DIGITS = {1: 3, 2: 4, 3: 12}
+"""Chance hits grow with the pairs tried, so a figure of few digits gets few operands."""
 _REACH = 1500
 _CLOSE = 250
 _CUES = {
@@ -126,7 +128,8 @@ def _runs(target: _Target, operands: list[_Operand]) -> Iterator[str]:
     for first, last in combinations(range(len(same)), 2):
         if last - first >= 2:
             total = sum(o.value for o in same[first : last + 1]) + Decimal(0)
-            if target.admits("+", total, last - first + 1 == len(same)):
+            whole = last - first + 1 == len(same)
+            if (whole or target.digits > 2) and target.admits("+", total, whole):
                 yield " + ".join(o.text for o in same[first : last + 1])
             if target.mean and target.admits("/", total / (last - first + 1), True):
                 yield f"({' + '.join(o.text for o in same[first : last + 1])}) / {last - first + 1}"
@@ -159,14 +162,14 @@ def _money(known: Known) -> Decimal:
     )
 
 
-def _nearest(item: Item, known: Sequence[Known]) -> list[Known]:
+def _nearest(item: Item, known: Sequence[Known], most: int) -> list[Known]:
     """The nearest distinct mentions, and the largest amount: a share is of the total, wherever that stands."""
     distinct: dict[str, Known] = {}
     for other in sorted(known, key=lambda k: abs(k.item.start - item.start)):
         if abs(other.item.start - item.start) < _REACH:
             distinct.setdefault(other.text, other)
     near = list(distinct.values())
-    return list(dict.fromkeys(near[:_NEAREST] + sorted(near, key=_money)[-1:]))
+    return list(dict.fromkeys(near[:most] + sorted(near, key=_money)[-1:]))
 
 
 def _operands(known: list[Known]) -> Iterator[_Operand]:
@@ -190,17 +193,21 @@ def _target(item: Item, quantity: Quantity, lower: str) -> _Target:
 
 def formulas(item: Item, lower: str, known: Sequence[Known]) -> Iterator[str]:
     """The formulas that give a number or date from the nearest known mentions, the simplest first."""
-    near, quantity = _nearest(item, known), item.value
+    near, quantity = _nearest(item, known, _NEAREST), item.value
     if not isinstance(quantity, Quantity):
         yield from date_formulas(item, near)
         return
     if quantity.ordinal or not quantity.shown:
         return
-    target, operands, scale = _target(item, quantity, lower), list(_operands(near)), _scale(quantity)
+    target, scale = _target(item, quantity, lower), _scale(quantity)
+    figures = [k for k in near if k.item.kind == "number" or quantity.year or quantity.readings[0].unit == "year"]
+    # A round amount such as `$2,000` has more to it than its one digit.
+    digits = target.digits + (quantity.readings[0].value >= 1000)
+    operands = list(_operands(_nearest(item, figures, _NEAREST_FOR_DIGITS.get(digits, _NEAREST))))
     yield from _conversions(target, operands, item.start, quantity.sign == "-")
     yield from period_formulas(quantity, near)
     yield from _pairs(target, operands, item.start)
-    yield from _runs(target, operands)
+    yield from _runs(target, list(_operands(near)))
     # In a table headed `$M`, `55,893` and `$66,608M` are on one scale.
     scales = {operand.scale for operand in operands if operand.unit != "%" and not operand.year}
     if target.digits > 1 and len(scales - {1}) == 1 and scales | {scale} == scales | {1}:

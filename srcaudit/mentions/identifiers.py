@@ -154,8 +154,7 @@ def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
 def find_named(text: str, lower: str) -> Iterator[Item]:
     """Identifiers that need hold no digit. The costly pattern runs only on words with a telling character."""
     if "rticle " in text or "ection " in text:
-        for match in _ROMAN_SECTION.finditer(text):
-            yield Item("identifier", *match.span(), Code(match[1].lower(), "section"))
+        yield from (Item("identifier", *m.span(), Code(m[1].lower(), "section")) for m in _ROMAN_SECTION.finditer(text))
     position = 0
     while trigger := _TRIGGER.search(text, position):
         at = trigger.start()

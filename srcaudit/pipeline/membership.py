@@ -35,7 +35,8 @@ def _other_readings(query: Query) -> Iterator[Item]:
     elif query.written[0].isdigit() and (
         isinstance(value, Code) or (isinstance(value, Quantity) and value.digits == query.written)
     ):
-        if word := _WORD_BEFORE.search(query.folded.lower, max(item.start - 15, 0), item.start):
+        word = _WORD_BEFORE.search(query.folded.lower, max(item.start - 15, 0), item.start)
+        if word and (len(query.written) > 1 or not query.folded.text[word.start()].islower()):
             yield Item("identifier", word.start(), item.end, Code(query.folded.lower[word.start() : item.end]))
     elif isinstance(value, Quantity) and query.written.isalnum() and value.digits:
         yield Item("identifier", item.start, item.end, Code(query.written.lower()))

@@ -96,7 +96,10 @@ class Amount:
         rounding = rounding and not (theirs.year or theirs.ordinal)
         for other, doubt in self._their_readings(theirs, passage, item):
             for index, (value, unit, step) in enumerate(ours.readings):
-                if value != other.value and not (rounding and self._rounds(index, other)):
+                # A guessed scale and a rounding to one digit would together match nearly anything.
+                if value != other.value and not (
+                    rounding and self._rounds(index, other) and (not doubt or value >= step * 10)
+                ):
                     continue
                 if not compatible(unit, other.unit) or (ours.year and other.unit) or (theirs.year and unit):
                     continue

@@ -26,6 +26,8 @@ _UNIT_LABEL = pattern(r"[_(]([a-z/]{2,12})\)?$")
 _ALSO_KEY_WORDS = frozenset("min day month year week hour minute second pp pc cc bar deg mi".split())
 _MONEY_KEY = pattern(r"(?:amount|price|total|cost|fee): $")
 _CURRENCY_FIELD = pattern(r"currency: ([a-z]{3})\b")
+_WORD_FOLLOWS = pattern(r"[,.]? [A-Za-z]")
+_AFTER_A_WORD = pattern(r"(?<=[a-z] )")
 _HUNDREDTH = Decimal("0.01")
 _LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
 Implied = Iterator[tuple[Reading, str | None]]
@@ -37,10 +39,6 @@ def _is_cell(lower: str, item: Item) -> bool:
     if _BESIDE_A_NUMBER.match(lower, item.end) or lead.rstrip(" )(")[-1:].isdigit():
         return True
     return bool(_CELL_CLOSES.match(lower, item.end) and (lower[item.start] == "$" or _CELL_OPENS.search(lead)))
-
-
-def _is_among_figures(lower: str, item: Item) -> bool:
-    return len(_FIGURE.findall(lower, max(item.start - 120, 0), item.end + 120)) >= 4
 
 
 def _column_header(lower: str, at: int) -> str:
@@ -63,7 +61,7 @@ def as_percent(passage: Passage, item: Item, quantity: Quantity) -> Implied:
     if _PERCENT_LABEL.search(re.sub(r"\d ?%", "", f"{label} {_column_header(lower, item.start)}")):
         yield reading, None
     # Financial tables print the sign on their first row only.
-    elif cell and "." in quantity.digits and _PERCENT_CELL.search(lower, max(item.start - 600, 0), item.start):
+    elif cell and "." in quantity.digits and _PERCENT_CELL.search(passage.related(item.start, 600)):
         yield reading, NO_PERCENT
 
 
@@ -76,7 +74,7 @@ def with_unit(passage: Passage, item: Item, quantity: Quantity) -> Reading | Non
         return None
     label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(lower, item.start).strip())
     if not label and _MONEY_KEY.search(lead):
-        label = _CURRENCY_FIELD.search(lower, max(item.start - 40, 0), item.end + 40)
+        label = _CURRENCY_FIELD.search(passage.related(item.start, 50))
     if not label or not (unit := UNITS.get(label[1])) or label[1] in _ALSO_KEY_WORDS:
         return None
     unit, factor = FRACTIONAL.get(unit, (unit, ONE))
@@ -89,16 +87,20 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
     lower = passage.lower
     if unit and unit not in CURRENCIES:
         return
-    if passage.scales:
+    if scales := passage.scales_at(item.start):
         # A count in a sentence below the table is not in millions.
         counted = (
             lower.endswith((" was ", " were ", " is "), 0, item.start)
             or passage.text[item.end + 1 : item.end + 3].islower()
         )
-        per_share = quantity.digits[-3:-2] == "." and "except per" in lower
+        per_share = quantity.digits[-3:-2] == "." and "except per" in passage.related(item.start)
         if (unit or not counted or _is_cell(lower, item)) and not per_share:
-            yield from ((Reading(value * scale, unit, step * scale), None) for scale in passage.scales)
-    elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _is_among_figures(lower, item):
+            yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
+    elif (
+        len(quantity.digits) >= 3
+        and _is_cell(lower, item)
+        and len(_FIGURE.findall(passage.related(item.start, 120))) >= 4
+    ):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
 
 
@@ -107,10 +109,12 @@ def is_bare(quantity: Quantity) -> bool:
     return bool(quantity.digits) and not (quantity.year or quantity.ordinal or quantity.scaled)
 
 
-def implied_values(passage: Passage, item: Item, quantity: Quantity) -> list[Decimal]:
+def implied_readings(passage: Passage, item: Item, quantity: Quantity) -> list[Reading]:
     """Every value that a source's number may be taken for."""
     readings = list(quantity.readings)
-    if is_bare(quantity):
+    # In a sentence, only a header can change it.
+    in_sentence = _AFTER_A_WORD.match(passage.text, item.start) and _WORD_FOLLOWS.match(passage.text, item.end)
+    if is_bare(quantity) and (passage.scales or not in_sentence):
         readings += [reading for read in (as_scaled, as_percent) for reading, _ in read(passage, item, quantity)]
         readings += filter(None, [with_unit(passage, item, quantity)])
-    return [reading.value for reading in readings]
+    return readings

@@ -100,8 +100,7 @@ class CorpusSource:
     def _rounds(self, query: Query) -> Iterator[tuple[int, Iterator[Passage]]]:
         """Groups of candidate passages with their sizes, the likeliest group first."""
         load = self.segment.passage
-        exact = number_ranges(query.amount, rounding=False) if query.amount else []
-        for low, high in exact:
+        for low, high in number_ranges(query.amount, rounding=False) if query.amount else ():
             found = self.segment.between(low, high)
             yield len(found), map(load, self._ordered(found, query))
         choices = word_choices(query)
@@ -109,9 +108,8 @@ class CorpusSource:
             found = self._holding(words)
             yield len(found), map(load, self._ordered(found, query))
         for low, high in number_ranges(query.amount, rounding=True) if query.amount else []:
-            if (low, high) not in exact:
-                found = self.segment.between(low, high)
-                yield len(found), map(load, self._ordered(found, query, in_order=False))
+            found = self.segment.between(low, high)
+            yield len(found), map(load, self._ordered(found, query, in_order=False))
         for words in choices if isinstance(query.item.value, str) else []:
             found = self._holding(words, reach=1)
             yield len(found), map(self._window, self._ordered(found, query))

@@ -1,20 +1,21 @@
 """The keys under which a passage is filed, and those that a mention asks for.
 
 Keys only propose passages; `Query.search` decides. So a collision costs time and nothing else, while a passage that
-holds a mention must always be proposed. A key is 32 bits: a word's CRC below 2³¹, or a number's float32 above it,
-where order is kept so that rounding is a range.
+holds a mention must always be proposed. A key is 32 bits: a word's CRC below 2³¹, or above it a number's sort and
+the leading bits of its float32, whose order is kept so that rounding is a range.
 """
 
 import re
 import struct
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import filterfalse
 from zlib import crc32
 
-from srcaudit.mentions.items import Clock, Code, Day, Quantity
+from srcaudit.mentions.items import ZERO, Clock, Code, Day, Quantity, Reading
 from srcaudit.sources.amounts import Amount
-from srcaudit.sources.cells import implied_values
+from srcaudit.sources.cells import implied_readings
 from srcaudit.sources.codes import national
 from srcaudit.sources.labels import family, spellings
 from srcaudit.sources.moments import BEFORE_AN_HOUR, quarter_of
@@ -24,7 +25,9 @@ from srcaudit.sources.wording import ENDING, pieces
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import WORD, tokens
 
-_NUMBERS = 1 << 31
+_WHOLE, _DECIMAL, _PERCENT = (sort << 29 for sort in (4, 5, 6))
+_MATCHING = {_WHOLE: (_WHOLE, _DECIMAL), _DECIMAL: (_DECIMAL, _WHOLE, _PERCENT), _PERCENT: (_PERCENT, _DECIMAL)}
+"""The sorts that a number may match, the likeliest first. Without them, `1` would have every 99% read."""
 _FLOAT = struct.Struct("<f")
 _WRAP = pattern(r"-[ \t]*\r?\n\s*")
 _INNER = str.maketrans("", "", "-'*_.")
@@ -39,9 +42,14 @@ def word_key(word: str) -> int:
     return crc32(word.encode()) >> 1
 
 
-def number_key(value: Decimal) -> int:
+def _sort(reading: Reading) -> int:
+    return _PERCENT if reading.unit == "%" else _DECIMAL if reading.step < 1 else _WHOLE
+
+
+@lru_cache(maxsize=16384)
+def number_key(value: Decimal, sort: int) -> int:
     """The key of a magnitude."""
-    return int.from_bytes(_FLOAT.pack(min(float(value), 3e38)), "little") | _NUMBERS
+    return int.from_bytes(_FLOAT.pack(min(float(value), 3e38)), "little") >> 2 | sort
 
 
 def passage_words(lower: str) -> set[str]:
@@ -69,27 +77,27 @@ def _moment_words(moment: Day | Clock) -> Iterator[str]:
 
 def value_keys(passage: Passage) -> set[int]:
     """The keys of a passage's numbers, dates, times, phone numbers and document name."""
-    numbers: set[Decimal] = set()
+    numbers: set[int] = set()
     words = {f"={name}" for name in spellings(passage.parts[0][0])}
     words |= {f"=={family(word[1:])}" for word in words}
     for item in passage.items:
         value = item.value
         if isinstance(value, Quantity):
-            numbers.update(implied_values(passage, item, value))
+            numbers.update([number_key(r.value, _sort(r)) for r in implied_readings(passage, item, value)])
             if len(value.digits) <= 2 and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start):
                 words.add(f"@hour{value.shown:.0f}")
         elif item.kind == "date" and isinstance(value, tuple):
             for moment in value:
                 assert isinstance(moment, Day | Clock)
                 words.update(_moment_words(moment))
-                numbers.update([Decimal(moment.year)] if isinstance(moment, Day) else [])
+                numbers.update([number_key(Decimal(moment.year), _WHOLE)] if isinstance(moment, Day) else [])
     if passage.digit_items:
         for run in _DIALLED.findall(passage.lower):
             digits = ""
             for group in re.findall(r"\d+", run):
                 digits = national(digits + group)
                 words.update([f"+{digits}"] if len(digits) == 9 else [])
-    return {*map(word_key, words), *map(number_key, numbers)}
+    return {*map(word_key, words), *numbers}
 
 
 def _literal_words(lower: str) -> list[list[str]]:
@@ -132,10 +140,13 @@ def word_choices(query: Query) -> list[list[str]]:
     return choices
 
 
-def number_ranges(amount: Amount, *, rounding: bool) -> list[tuple[int, int]]:
-    """The ranges of keys, ends included, in which a number or what rounds to it is filed."""
-    bounds = amount.bounds if rounding else [(reading.value, reading.value) for reading in amount.quantity.readings]
-    scaled = {
-        (max(low, Decimal(0)) * scale, high * scale) for low, high in bounds for scale in (Decimal(1), *amount.tabled)
-    }
-    return sorted((number_key(low), number_key(high)) for low, high in scaled)
+def number_ranges(amount: Amount, *, rounding: bool) -> Iterator[tuple[int, int]]:
+    """The ranges of keys, ends included, in which a number is filed, or else what only rounds to it."""
+    for index, reading in enumerate(amount.quantity.readings):
+        low, high = amount.bounds[index] if rounding else (reading.value, reading.value)
+        if rounding and low == high:
+            continue
+        for sort in _MATCHING[_sort(reading)]:
+            yield number_key(max(low, ZERO), sort), number_key(high, sort)
+        for scale in amount.tabled:
+            yield number_key(max(low, ZERO) * scale, _WHOLE), number_key(high * scale, _WHOLE)

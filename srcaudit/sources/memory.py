@@ -61,7 +61,7 @@ class MemorySource:
     @lazy
     def passage(self) -> Passage:
         """All of it as one text."""
-        return Passage(self.parts)
+        return Passage(self.parts, unrelated=not self._positions)
 
     @lazy
     def _running(self) -> Passage | None:

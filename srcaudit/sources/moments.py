@@ -15,7 +15,7 @@ def quarter_of(day: Day) -> int:
     return day.quarter or (day.month + 2) // 3
 
 
-def _same(ours: Day | Clock, theirs: Day | Clock, passage: Passage) -> bool | str:
+def _same(ours: Day | Clock, theirs: Day | Clock, passage: Passage, at: int) -> bool | str:
     if isinstance(ours, Clock) or isinstance(theirs, Clock):
         return type(ours) is type(theirs) and ours[:2] == theirs[:2] and (ours[2] <= 0 or ours[2] == theirs[2])
     if ours.quarter and ours.quarter != (quarter_of(theirs) if ours.year else theirs.quarter):
@@ -23,7 +23,7 @@ def _same(ours: Day | Clock, theirs: Day | Clock, passage: Passage) -> bool | st
     if (ours.month and ours.month != theirs.month) or (ours.day and ours.day != theirs.day):
         return False
     if ours.year and not theirs.year and (ours.day or theirs.quarter):
-        return any(digit_places(passage.lower, str(ours.year))) and YEAR_APART
+        return bool(digit_places(passage.related(at), str(ours.year))) and YEAR_APART
     return not ours.year or ours.year == theirs.year
 
 
@@ -38,7 +38,7 @@ def compare_moment(moment: Moment, passage: Passage, item: Item) -> bool | str:
         return False
     for ours in moment:
         for other in theirs:
-            if isinstance(other, Day | Clock) and (same := _same(ours, other, passage)):
+            if isinstance(other, Day | Clock) and (same := _same(ours, other, passage, item.start)):
                 return same
     return False
 

@@ -21,6 +21,8 @@ from srcaudit.text.squash import Squashed
 
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
+_RANGE_REACH = 16
+"""The far end of a range may give this end its unit."""
 _WORDS_REACH = 50
 _SCALE_HEADER = pattern(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
@@ -67,7 +69,11 @@ def header_scales(lower: str) -> tuple[Decimal, ...]:
 class Passage:
     """Parts joined into one text. Offsets are those of its folded form."""
 
-    def __init__(self, parts: list[Part], scales: tuple[Decimal, ...] | None = None) -> None:
+    def __init__(
+        self, parts: list[Part], scales: tuple[Decimal, ...] | None = None, *, unrelated: bool = False
+    ) -> None:
+        """Among `unrelated` documents, unlike chunks of one source, nothing in one bears on a figure in another."""
+        self._unrelated = unrelated
         self.parts = parts
         self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
         self.folded = Folded(_JOINT.join(self._texts))
@@ -83,6 +89,23 @@ class Passage:
     def scales(self) -> tuple[Decimal, ...]:
         """The scales of the table headers here, or in the rest of the document that this was cut from."""
         return header_scales(self.lower) if self._scales is None else self._scales
+
+    @lazy
+    def _documents(self) -> list[tuple[int, int]]:
+        return [(start, end) for _, start, end in self.document_ranges()]
+
+    def related(self, at: int, reach: int | None = None) -> str:
+        """The text that may bear on the figure at an offset, or that part of it within `reach` characters."""
+        low, high = (
+            self._documents[bisect_right(self._documents, (at, len(self.text))) - 1]
+            if self._unrelated
+            else (0, len(self.text))
+        )
+        return self.lower[low:high] if reach is None else self.lower[max(at - reach, low) : min(at + reach, high)]
+
+    def scales_at(self, at: int) -> tuple[Decimal, ...]:
+        """The scales that may apply to a bare figure."""
+        return header_scales(self.related(at)) if self._unrelated and self.scales else self.scales
 
     @lazy
     def squashed(self) -> Squashed:
@@ -118,7 +141,7 @@ class Passage:
             last = bisect_right(items, at, key=lambda item: item.start)
             items = items[max(last - 3, 0) : last + 3]
         else:
-            items = scan_digits(self.text, self.lower, start, at + 1, source=True)
+            items = scan_digits(self.text, self.lower, start, at + _RANGE_REACH, source=True)
         return [item for item in items if item.start <= at < item.end]
 
     def part_at(self, at: int) -> Part:

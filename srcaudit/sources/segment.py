@@ -25,6 +25,7 @@ class Segment:
         self.characters = characters
         self.passages = len(columns["offsets"].values) - 1
         self.passage = lru_cache(maxsize=2048)(self._passage)
+        self.between = lru_cache(maxsize=4096)(self._between)
         self.word = lru_cache(maxsize=65536)(self._word)
 
     @classmethod
@@ -41,19 +42,22 @@ class Segment:
         }
         return cls({name: Column(values) for name, values in arrays.items()}, batch.characters)
 
-    def between(self, low: int, high: int) -> Postings:
+    def _between(self, low: int, high: int) -> Postings:
         """The passages filed under the keys from `low` to `high`. Those of one key are in order."""
         keys = self.columns["keys"]
         first = int(keys.values.searchsorted(np.uint32(low)))
-        last = int(keys.values.searchsorted(np.uint32(high), "right"))
+        if low == high:
+            last = first + (first < len(keys.values) and keys.values.item(first) == low)
+        else:
+            last = int(keys.values.searchsorted(np.uint32(high), "right"))
         # A binary search is right if the entries on both sides of its answer are.
         keys.read(max(first - 1, 0), last + 1)
         starts = self.columns["starts"].read(first, last + 1)
-        return self.columns["postings"].read(int(starts[0]), int(starts[-1]))
+        return self.columns["postings"].read(starts.item(0), starts.item(-1))
 
     def _word(self, word: str) -> Postings:
         key = word_key(word)
-        return self.between(key, key)
+        return self._between(key, key)
 
     def _passage(self, number: int) -> Passage:
         start, end = self.columns["offsets"].read(number, number + 2).tolist()

@@ -45,12 +45,7 @@ def test_scan_index_and_plain_matcher_agree(tmp_path, write_lines, monkeypatch):
             (r.id, m.text, m.status) for r in srcaudit.audit(chosen, corpus=corpus, jobs=1).records for m in r.mentions
         ]
 
-    # Table headers reach as far as their document in an index, so those cases go to a corpus each.
-    groups = [
-        [n for n, c in enumerate(cases) if n % 8 == part and not c["id"].startswith(("table", "scale"))]
-        for part in range(8)
-    ]
-    groups += [[n] for n, c in enumerate(cases) if c["id"].startswith(("table", "scale"))]
+    groups = [range(part, len(cases), 12) for part in range(12)]
     for number, group in enumerate(groups):
         corpus = tmp_path / f"corpus-{number}"
         corpus.mkdir()

@@ -52,8 +52,8 @@ def test_parsing_around_a_digit_gives_what_the_whole_parse_gives(text):
     part = ("source", None, "", f"Some words come first, to leave room. {text} and then {text}", 0)
     whole = Passage([part]).digit_items
     for digit in re.finditer("[0-9]", Passage([part]).text):
-        covering = [(i.start, i.end) for i in whole if i.start <= digit.start() < i.end]
-        assert [(i.start, i.end) for i in Passage([part]).items_at(digit.start())] == covering
+        covering = [repr(i) for i in whole if i.start <= digit.start() < i.end]
+        assert [repr(i) for i in Passage([part]).items_at(digit.start())] == covering
 
 
 def test_the_short_cut_for_plain_numbers_changes_nothing(monkeypatch):
