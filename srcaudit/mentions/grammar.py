@@ -20,6 +20,7 @@ from srcaudit.text.words import ascii_words
 REACH = 24
 
 _DIGIT = pattern(f"[0-9{numbers.GLYPHS}]")
+_ASCII_DIGIT = pattern("[0-9]")
 _HEAD = unicode_pattern(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]{{2}})[./][A-Z]+)*[-#./]?")
 _TABLE_FIGURE = pattern(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
 """Text taken from a PDF runs a row's label into its first figure: `Inventories11,461`."""
@@ -180,7 +181,8 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
     """The values and codes whose first digit lies in a range of the text, in order."""
     found: list[Item] = []
     floor = position = start
-    while match := _DIGIT.search(text, position, stop):
+    next_digit = (_ASCII_DIGIT if text.isascii() else _DIGIT).search
+    while match := next_digit(text, position, stop):
         at = match.start()
         if (
             not source

@@ -61,8 +61,8 @@ _TURN = pattern(r";|\b(?:but|however|although|though|instead|only|so|because|whi
 
 def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:
     line = lead[lead.rfind("\n") + 1 :]
-    if line == "[" and lower.startswith("] ", item.end):
-        return True
+    if line[-1:] == "[" and lower.startswith("]", item.end) and lower[item.start : item.end].isdigit():
+        return True  # a list's number, a link's label or an index, if it is no tag
     ended = _LIST_END.match(lower, item.end) is not None
     if ("\n" in lead or item.start == len(lead)) and not line.strip(_LINE_LEAD + "|"):
         if "|" in line:
