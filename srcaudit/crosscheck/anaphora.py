@@ -28,8 +28,9 @@ class Step:
 
     @lazy
     def specific(self) -> bool:
-        """Whether it has a subject that a later clause can speak of."""
-        return any(item.specific or (self.clause.stance == "report" and item.things) for item in self.items)
+        """Whether it says anything. Sorts of thing are enough in `it cites two dates` and `that is the total`."""
+        things = self.clause.stance == "report" or (self.clause.stance == "unknown" and self.clause.continues)
+        return any(item.specific or (things and item.things) for item in self.items)
 
 
 def _antecedent(earlier: list[Step]) -> Step | None:
@@ -61,10 +62,14 @@ def _hand_back(step: Step, target: Step, rationale: Rationale, resolver: Resolve
         return target.clause.stance == clause.stance == "missing" and not own
     if clause.stance == "missing":
         picked = _picked(subject, clause, target, resolver)
-        if picked and not clause.loose:
-            target.items, target.findings = [Accused(f.query.written, [f]) for f in picked], picked
-        elif things and not (clause.continues or points or picked):
+        if things and not (clause.continues or points or picked):
             return False
+        # `This code is invented` accuses the code alone, and not all that the judge repeated with it.
+        if picked and not clause.loose and (target.clause.stance == "report" or not things):
+            target.items, target.findings = [Accused(f.query.written, [f]) for f in picked], picked
+        added = [word for item in subject for word in item.claims if resolver.support.in_output(word)]
+        for item in target.items:
+            item.claims += added
     target.clause.stance, target.clause.loose = clause.stance, clause.loose
     target.clause.sentence = (target.clause.sentence[0], clause.sentence[1])
     return True

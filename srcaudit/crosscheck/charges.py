@@ -48,7 +48,9 @@ class _Charges:
         """The charge that a whole claim is not in the source."""
         if place:
             items = [item for item in stated_items(self._output, place, support.cues) if item.specific]
-            findings, rulings = findings_of(items), [rule(item, support, place) for item in items]
+            findings = findings_of(items)
+            items = [item for item in items if item.findings or not support.affirms(item, firm_ones(findings))]
+            rulings = [rule(item, support, place) for item in items]
             if all(r.status == "refuted" for r in rulings) and not support.together(firm_ones(findings)):
                 rulings = [APART]
         else:

@@ -54,7 +54,7 @@ class Resolver:
     """Finds the mentions that a judge's description may mean."""
 
     def __init__(self, support: Support, scope: Span) -> None:
-        self._support, self._output, self.cues, self._scope = support, support.output, support.cues, scope
+        self.support, self._output, self.cues, self._scope = support, support.output, support.cues, scope
 
     @lazy
     def mentions(self) -> list[Finding]:
@@ -67,7 +67,7 @@ class Resolver:
 
     def _around(self, finding: Finding, reach: int) -> set[str]:
         self._output.spend(STEP)
-        item, (start, end) = finding.item, self._support.sentence(finding)
+        item, (start, end) = finding.item, self.support.sentence(finding)
         return roots(finding.query.folded.lower[max(start, item.start - reach) : min(end, item.end + reach)])
 
     def _label(self, finding: Finding) -> set[str]:
@@ -75,7 +75,7 @@ class Resolver:
         lower, item = finding.query.folded.lower, finding.item
         before, after = lower[max(item.start - _NEXT_TO, 0) : item.start], lower[item.end : item.end + _NEXT_TO]
         return roots(f"{_BREAK.split(before)[-1]} {_BREAK.split(after)[0]}").union(
-            *(place.label for place in self._support.best(finding))
+            *(place.label for place in self.support.best(finding))
         )
 
     def _describes(self, words: set[str], finding: Finding) -> bool:
@@ -85,7 +85,7 @@ class Resolver:
             words -= roots(lowered(f"{finding.closest.snippet} {finding.closest.path or ''}"))
         return not words or any(
             all(among(w, place.words) and not place.gives_away(w, words) for w in words)
-            for place in islice(self._support.places(finding), _MOST_PLACES)
+            for place in islice(self.support.places(finding), _MOST_PLACES)
         )
 
     def of_class(self, item: Accused, findings: Sequence[Finding]) -> list[Finding]:
@@ -96,7 +96,7 @@ class Resolver:
             return []
         self._output.spend(STEP * len(findings))
         sorts, claims = cues.classes[stem(noun)], set(map(root, item.claims))
-        if claims and not any(map(self._support.in_output, item.claims)) and self._support.borne_out(self._scope):
+        if claims and not any(map(self.support.in_output, item.claims)) and self.support.borne_out(self._scope):
             # The `product` of `product codes` is the judge's own word, and the output holds nothing else to accuse.
             claims = set()
         modifiers = claims | {root(word) for word in item.things if word != noun}
@@ -140,8 +140,8 @@ class Resolver:
             f
             for f in candidates
             if not (f.item.soft and f.query.by_value)
-            and words <= self._support.keys(f)
-            and any(words <= place.label for place in self._support.places(f))
+            and words <= self.support.keys(f)
+            and any(words <= place.label for place in self.support.places(f))
         ]
 
     def by_label(self, item: Accused, candidates: Sequence[Finding]) -> list[Finding]:
@@ -183,7 +183,7 @@ class Resolver:
             not self._identifiers
             or not wanted
             or item.quoted
-            or not all(among(word, self._support.output_roots) for word in wanted)
+            or not all(among(word, self.support.output_roots) for word in wanted)
         ):
             return []
         self._output.spend(20 * (self._scope[1] - self._scope[0]))
@@ -205,7 +205,7 @@ class Resolver:
 
     def _is_stated(self, phrase: Finding, sentence: Span) -> bool:
         """Whether a phrase's clause stands in the source, beside an identifier that the output has just given."""
-        support = self._support
+        support = self.support
         clauses = stated_items(self._output, sentence, self.cues)
         clause = next((item for item in clauses if phrase.query.written in item.text), None)
         if not clause or not all(f.firm for f in clause.findings):

@@ -142,7 +142,7 @@ class Rationale:
         if set(sorts) - {"report"} == {"elliptic"}:
             stances.add(self._denied)
         stance = min(stances, key=_PRECEDENCE.index)
-        if sorts[:1] == ["denial"] and stance in ("missing", "praise"):
+        if [sort for sort in sorts if sort != "report"][:1] == ["denial"] and stance in ("missing", "praise"):
             return self._denied if stance == "praise" else "praise"
         return stance
 

@@ -66,12 +66,23 @@ class Reading:
             return self._rule_all(text, item, found)
         if found := resolver.by_wording(item):
             return self._rule(text, Accused(item.text, found))
-        if not item.claims and (alone or not item.things):
+        if (not item.claims and (alone or not item.things)) or self._repeats(item):
             return None
         item.findings = resolver.by_label(item, candidates)
         if not item.findings and (found := resolver.by_statement(item)):
             return self._rule_all(text, item, found)
         return self._rule(text, item)
+
+    @lazy
+    def _named(self) -> set[Finding]:
+        return {f for step in self._steps if step.clause.stance == "missing" for f in step.findings}
+
+    def _repeats(self, item: Accused) -> bool:
+        """Whether an item such as `a casualty figure` can only mean mentions that the judge also gives by value."""
+        if any(map(self._support.in_output, item.claims)):
+            return False
+        meant = self._resolver.of_class(Accused(item.text, words=item.things), self._resolver.mentions)
+        return bool(meant) and self._named.issuperset(meant)
 
     def _drafts(self, step: Step, item: Accused, text: str, *, alone: bool) -> Iterator[Draft]:
         item.loose = step.clause.loose

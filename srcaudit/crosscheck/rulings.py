@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from srcaudit.crosscheck.accused import Accused
@@ -9,7 +10,9 @@ from srcaudit.crosscheck.cues import Span
 from srcaudit.crosscheck.findings import Finding
 from srcaudit.crosscheck.support import HALF, MOST, Support
 from srcaudit.crosscheck.surroundings import among, root
+from srcaudit.mentions.items import Quantity
 from srcaudit.model.results import ChargeStatus
+from srcaudit.text.words import STOP_WORDS, letter_words
 
 _OWN_WORDS = 2
 """How many words a judge's own label for a mention may have."""
@@ -67,6 +70,29 @@ def by_status(findings: Sequence[Finding]) -> Ruling | None:
     return None if findings else NO_MENTION
 
 
+def _labels_value(item: Accused, words: list[str], finding: Finding, support: Support) -> bool:
+    """Whether the output uses a value much as the source does, so that the judge's words for it add nothing."""
+    if support.borrows(finding):
+        return False
+    quantity, text = finding.item.value, item.text.lower()
+    measured = isinstance(quantity, Quantity) and quantity.readings[0].unit is not None
+    if (
+        measured
+        and len(words) == 1
+        and words[0] in text.split()[-2:]
+        and not text.endswith(finding.query.written.lower())
+    ):
+        return True
+    return support.borne_out(support.sentence(finding), MOST if item.loose else HALF)
+
+
+def _labels_name(item: Accused, words: list[str], finding: Finding) -> bool:
+    """`survivor Jon Reiter` is a name for him; `the injuries of Jon Reiter` is a claim."""
+    before, found, _ = item.text.lower().partition(finding.query.written.lower())
+    title = set(takewhile(lambda word: word not in STOP_WORDS, reversed(letter_words(before))))
+    return bool(found) and title.issuperset(words)
+
+
 def _is_own_label(item: Accused, words: list[str], firm: list[Finding], support: Support, scope: Span) -> bool:
     """Whether words that the evidence lacks are only the judge's name for a mention, as in `the 23-day delay`."""
     if item.quoted or not support.cues.decisive.isdisjoint(words):
@@ -81,13 +107,9 @@ def _is_own_label(item: Accused, words: list[str], firm: list[Finding], support:
         return True
     if item.asserts or len(words) > _OWN_WORDS * (1 + support.cues.unspaced):
         return False
-    text = item.text.lower()
     if all(f.query.by_value for f in firm):
-        share = MOST if item.loose else HALF
-        counted = len(words) == 1 and words[0] in text.split()[-2:] and not text.endswith(firm[0].query.written.lower())
-        return counted or all(support.borne_out(support.sentence(f), share) for f in firm)
-    # `survivor Jon Reiter` is a name for him; `the injuries of Jon Reiter` is a claim.
-    return any(text.endswith(f"{words[-1]} {f.query.written.lower()}") for f in firm)
+        return all(_labels_value(item, words, finding, support) for finding in firm)
+    return any(_labels_name(item, words, finding) for finding in firm)
 
 
 def changed_sense(findings: list[Finding], support: Support) -> Ruling | None:
@@ -124,7 +146,7 @@ def rule(item: Accused, support: Support, scope: Span) -> Ruling:
     lacking = support.lacking(firm, words)
     if lacking and not _is_own_label(item, lacking, firm, support, scope):
         return Ruling("open", f"it is in the source, but not beside {', '.join(map(repr, lacking[:4]))}")
-    if item.about and not all(f.query.by_value for f in firm) and not support.borne_out(scope):
+    if item.about and not support.borne_out(scope):
         return Ruling("open", "it is in the source, but not all that the output says of it")
     directed = item.asserts or cues.pattern("direction").search(item.text.lower())
     return REFUTED if support.together(firm) and (not directed or support.in_order(firm)) else APART

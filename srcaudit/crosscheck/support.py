@@ -14,7 +14,7 @@ from srcaudit.sources.passage import Passage
 from srcaudit.text.sentences import sentence_around, sentence_ends
 from srcaudit.text.words import letter_words, negated
 
-_CLAUSE_BREAK = re.compile(r", | and ")
+_CLAUSE_BREAK = re.compile(r", | and |[，、]")
 _MONTH_OF_MAY = re.compile(r"may \d|\d may")
 ALL, MOST, HALF = 1, 2 / 3, 1 / 2
 """Shares of a sentence's content words that stand beside its evidence."""
@@ -110,6 +110,17 @@ class Support:
                     return True
         return False
 
+    def _own_words(self, finding: Finding) -> set[str]:
+        """The roots of what the output says of a mention, up to the nearest comma or `and`."""
+        near = _CLAUSE_BREAK.split(self._clause(finding))[-1]
+        return {root(word) for word in self.cues.claims(letter_words(near)) if not self.cues.is_light(word)}
+
+    def borrows(self, finding: Finding) -> bool:
+        """Whether the output ties a value to words that its document has only in other sentences."""
+        words = self._own_words(finding)
+        words -= self.beside(finding, words)
+        return any(not place.elsewhere.isdisjoint(words - place.subject) for place in self.best(finding) if words)
+
     def misplaced(self, finding: Finding) -> bool:
         """Whether the source gives a value to another record or group than the output does, wherever it has it."""
         if not finding.query.by_value or finding.step is not None:
@@ -117,8 +128,7 @@ class Support:
         sentence = self.sentence(finding)
         own = self.output.folded.lower[slice(*sentence)]
         shapes = [pattern for other in self.output.within(sentence) if (pattern := shape(other))]
-        near = _CLAUSE_BREAK.split(self._clause(finding))[-1]
-        words = set(map(root, self.cues.claims(letter_words(near))))
+        words = self._own_words(finding)
 
         def elsewhere(place: Surroundings) -> bool:
             codes = (re.findall(pattern, place.row) for pattern in shapes)
@@ -166,9 +176,14 @@ class Support:
             for place in self.places(first)
         )
 
+    def affirms(self, item: Accused, findings: Sequence[Finding]) -> bool:
+        """Whether a clause without a mention stands beside those of its sentence, with no negation on either side."""
+        plain = [f for f in findings if not any(negated(place.row) for place in self.best(f))]
+        return bool(plain) and not negated(item.text.lower()) and not self.lacking(plain, item.words)
+
     def in_order(self, findings: Sequence[Finding]) -> bool:
-        """Whether the first two names of a claim follow each other in the source too, as `from A to B` needs."""
-        names = [f for f in findings if f.item.kind == "name"]
+        """Whether a claim's first two names or codes have the same order in the source, as `from A to B` needs."""
+        names = [f for f in findings if f.item.kind in ("name", "identifier")]
         return len(names) < 2 or any(
             one.holds(other.hit) and one.hit.start < other.hit.start
             for one in self.places(names[0])

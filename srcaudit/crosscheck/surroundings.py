@@ -10,7 +10,7 @@ from srcaudit.model.lazy import lazy
 from srcaudit.sources.passage import Hit
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import SEPARATOR, sentence_around
-from srcaudit.text.words import WORD, alike, content_words, letter_words, negated, stem
+from srcaudit.text.words import STOP_WORDS, WORD, alike, content_words, letter_words, negated, stem
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CLAUSE_END = re.compile(r"""[;(，]|,(?!\d)|\)| (?:but|and|while|although|which|that|because|with(?:out)?) """)
@@ -163,9 +163,16 @@ class Surroundings:
         return self.holds(hit) or (same and bool(self.record))
 
     @lazy
+    def elsewhere(self) -> set[str]:
+        """The roots of the prose around it. The fields of a record all speak of one thing, so a record has none."""
+        low, high = max(self.hit.start - _RECORD, 0), self.hit.end + _RECORD
+        return set() if self.record else roots(self._passage.lower[low:high])
+
+    @lazy
     def subject(self) -> set[str]:
         """The roots of the words that open its document, which later sentences take as read."""
-        return roots(" ".join(lowered(self._part[3][:_SHORT_VALUE]).split()[:_SUBJECT_WORDS]))
+        words = [word for word in letter_words(lowered(self._part[3][:_SHORT_VALUE])) if word not in STOP_WORDS]
+        return set(map(root, words[:_SUBJECT_WORDS]))
 
     @lazy
     def _rivals(self) -> list[Span]:

@@ -25,16 +25,19 @@ def _reassigns(step: Step, allegation: Step, support: Support) -> bool:
     return clause.stance != "praise" and support.only_in_source(_with_status([allegation], "refuted"), claims)
 
 
-def _says_more(step: Step) -> bool:
+def _says_more(step: Step, support: Support) -> bool:
     """Whether a clause does more with its mentions than accuse or repeat them."""
-    stance = step.clause.stance
-    return any(item.claims for item in step.items) if stance == "unknown" else stance not in ("missing", "report")
+    if step.clause.stance == "unknown":
+        return any(item.claims or any(map(support.cues.is_role, item.things)) for item in step.items)
+    return step.clause.stance not in ("missing", "report")
 
 
 def take_back(steps: list[Step], support: Support, *, flagged: bool) -> None:
     """Reopen what another clause concedes, corrects, reassigns or retracts."""
     retracted = max((n for n, step in enumerate(steps) if step.clause.stance == "retraction"), default=0)
-    named = _with_status(steps[:retracted], "refuted").union(*(step.findings for step in steps if _says_more(step)))
+    named = _with_status(steps[:retracted], "refuted").union(
+        *(step.findings for step in steps if _says_more(step, support))
+    )
     for last, step in pairwise(steps):
         if last.clause.stance == "missing" and step.clause.stance != "missing":
             if step.clause.stance == "praise" and step.clause.continues and not flagged:

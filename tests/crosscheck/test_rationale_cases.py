@@ -1,0 +1,30 @@
+"""Whole rationales and their verdicts. The cases are model-written and model-labelled.
+
+A case with `gets` is a known miss: `expect` is the right verdict, and `gets` the more cautious one that it has now.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import srcaudit
+
+FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
+CASES = [
+    json.loads(line)
+    for name in ("rationales.jsonl", "rationales_more.jsonl")
+    for line in (FIXTURES / name).read_text(encoding="utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_verdict(case):
+    judge = {"flagged": case["flagged"], "rationale": case["rationale"]}
+    assert srcaudit.check(case["output"], case["source"], judge=judge).verdict == case.get("gets", case["expect"])
+
+
+def test_known_misses_are_few_and_overrule_no_judge():
+    misses = [case["gets"] for case in CASES if "gets" in case]
+    assert set(misses) <= {"undecided", "suspect"}
+    assert len(misses) <= 0.03 * len(CASES)
