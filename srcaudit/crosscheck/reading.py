@@ -68,7 +68,7 @@ class Reading:
             return self._rule(text, Accused(item.text, found))
         if (not item.claims and (alone or not item.things)) or self._repeats(item):
             return None
-        item.findings = resolver.by_label(item, candidates)
+        item.findings = [f for f in resolver.by_label(item, candidates) if f not in self._named]
         if not item.findings and (found := resolver.by_statement(item)):
             return self._rule_all(text, item, found)
         return self._rule(text, item)

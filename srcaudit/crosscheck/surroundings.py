@@ -18,6 +18,7 @@ _CLAUSE_START = re.compile(r"[;(]|\b(?:but|while|although|however|which)\b")
 _STATEMENT_END = re.compile(rf"[.;,] |{SEPARATOR}")
 _PARTICLE = re.compile(r"(?<=[a-z]{3})(?:back|out|over|down)s?$")
 _DIGIT = re.compile(r"\d")
+_NOUN = re.compile(r" ([^\W\d]+)")
 _SUBJECT_WORDS = 3
 _SHORTEST_FORM = 5
 _SIBLINGS = 600
@@ -57,11 +58,13 @@ def clause_around(lower: str, span: Span, sentence: Span) -> str:
     return before + lower[slice(*span)] + _CLAUSE_END.split(lower[span[1] : sentence[1]], maxsplit=1)[0]
 
 
-def _measure(item: Item) -> str | None:
-    """What makes two figures comparable: a unit, or being ordinals."""
+def _measure(item: Item, text: str) -> str | None:
+    """What makes two figures comparable: a unit, the noun that they count, or being ordinals."""
     if not isinstance(item.value, Quantity):
         return item.kind if item.kind == "date" else None
-    return "ordinal" if item.value.ordinal else item.value.readings[0].unit
+    noun = _NOUN.match(text, item.end)
+    counted = noun[1] if noun and noun[1] not in STOP_WORDS else None
+    return "ordinal" if item.value.ordinal else item.value.readings[0].unit or counted
 
 
 class Surroundings:
@@ -172,7 +175,7 @@ class Surroundings:
     def subject(self) -> set[str]:
         """The roots of the words that open its document, which later sentences take as read."""
         words = [word for word in letter_words(lowered(self._part[3][:_SHORT_VALUE])) if word not in STOP_WORDS]
-        return set(map(root, words[:_SUBJECT_WORDS]))
+        return set(map(root, words[:_SUBJECT_WORDS])) if self.sentence[0] else set()
 
     @lazy
     def _rivals(self) -> list[Span]:
@@ -182,9 +185,9 @@ class Surroundings:
         if not _DIGIT.search(text, 0, start) and not _DIGIT.search(text, end):
             return []
         items = scan_digits(text, self._passage.lower[low:high], 0, len(text), source=True)
-        measure = next((_measure(item) for item in items if item.start == start), None)
+        measure = next((_measure(item, text) for item in items if item.start == start), None)
         others = (item for item in items if item.kind != "identifier" and not (item.start < end and start < item.end))
-        return [(i.start + low, i.end + low) for i in others if measure and measure in ("date", _measure(i))]
+        return [(i.start + low, i.end + low) for i in others if measure and measure in ("date", _measure(i, text))]
 
     def gives_away(self, word: str, said: set[str]) -> bool:
         """Whether a word belongs to a rival figure, as `B` does to 31% in `58% of A and 31% of B`.
