@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.auditing import audit_options, files_argument
 from srcaudit.cli.output import emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.cli.reporting import listing_options, publish, report_options
@@ -17,6 +17,7 @@ from srcaudit.model.results import Summary
 from srcaudit.pipeline.api import split_options
 from srcaudit.pipeline.pipeline import Notices
 from srcaudit.pipeline.running import Done
+from srcaudit.pipeline.saved import saved_audit
 from srcaudit.pipeline.summary import Tally, gap_notice
 from srcaudit.reports.formats import check_request
 
@@ -40,7 +41,7 @@ def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Ite
 
 
 @click.command("audit")
-@click.argument("files", nargs=-1, metavar="FILE...")
+@files_argument
 @report_options("audit")
 @listing_options
 @click.option("--corrected", metavar="FILE", help="Also write the input's rows with the verdict and a corrected flag.")
@@ -68,12 +69,12 @@ def command(
       srcaudit audit results.jsonl -o report.html
       srcaudit audit scores.csv --corpus docs/ --flag-if 'score<=3' --show artifact
     """
-    if not files and sys.stdin.isatty():
-        raise SrcauditError("no input", remedy="Name a file of records, or try `srcaudit demo`.")
     check_request("audit", form, show)
+    if saved_audit(files):
+        raise SrcauditError("this is a saved audit, which holds no sources", files[0], "Pass it to `srcaudit report`.")
     pipeline, reading = split_options(given | {"on_notice": notice})
     notices = Notices(notice)
-    pairs = pipeline.read(files or "-", reading | {"on_notice": notices}, need_flags=not preview)
+    pairs = pipeline.read(files, reading | {"on_notice": notices}, need_flags=not preview)
     if preview:
         from srcaudit.reports.text.preview import render
 

@@ -1,9 +1,12 @@
 """The options of every command that audits. Their keyword arguments are the keys of `AuditOptions`."""
 
+import sys
+
 import click
 
 from srcaudit.cli.output import options
 from srcaudit.cli.reading import record_options
+from srcaudit.model.errors import SrcauditError
 
 config_option = click.option(
     "--config", metavar="FILE", help="Patterns, terms and ignore rules.  [default: the nearest srcaudit.toml]"
@@ -21,3 +24,12 @@ audit_options = options(
     config_option,
     jobs_option,
 )
+
+
+def _or_standard_input(context: click.Context, parameter: click.Parameter, files: tuple[str, ...]) -> tuple[str, ...]:
+    if not files and sys.stdin.isatty():
+        raise SrcauditError("no input", remedy="Name a file of records, or try `srcaudit demo`.")
+    return files or ("-",)
+
+
+files_argument = click.argument("files", nargs=-1, metavar="FILE...", callback=_or_standard_input)

@@ -29,7 +29,9 @@ def command() -> None:
 @click.option("--dataset", metavar="NAME", help=f"A BEIR data set on the Hugging Face Hub.  [default: {FIQA}]")
 @click.option("--example", is_flag=True, help="Use the small invented finance set that ships with srcaudit.")
 @click.option("--limit", type=int, metavar="N", help="Sample this many queries.  [default: all]")
-@click.option("--seed", default=0, show_default=True, help="For the sample, the planted faults and the statistics.")
+@click.option(
+    "--seed", default=0, metavar="N", show_default=True, help="For the sample, the planted faults and the statistics."
+)
 @click.option("--distractors", default=DEFAULT_DISTRACTORS, show_default=True, help="BM25 hits added to each context.")
 @click.option("--answers", metavar="FILE", help="Take the answers from these records, with ids such as 8:tagged.")
 @click.option("--judge-model", metavar="NAME", help="The model that judges.  [default: --model]")

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.auditing import audit_options, files_argument
 from srcaudit.cli.output import notice
 from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import fingerprint_option, seed_option
@@ -12,7 +12,7 @@ from srcaudit.trust.calibrate import calibrate
 
 
 @click.command(short_help="Measure a judge against reviews.")
-@click.argument("files", nargs=-1, required=True)
+@files_argument
 @click.option("--require", multiple=True, metavar="RULE", help="Exit 1 unless, say, 'failure_recall>=0.8'. Repeatable.")
 @click.option("--cost-false-pass", type=float, metavar="COST", help="What passing a bad output costs.  [default: 1]")
 @click.option("--cost-false-fail", type=float, metavar="COST", help="What failing a good output costs.  [default: 1]")

@@ -9,28 +9,36 @@ from srcaudit.cli.auditing import config_option
 from srcaudit.cli.output import emit, notice, output_options, wants_colour
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.serial import dumps
+from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.auditor import Auditor
 from srcaudit.pipeline.running import json_line
 from srcaudit.readers.streams import MAX_FILE_BYTES, label, open_bytes, read_lines
 from srcaudit.reports.text.check import render
+from srcaudit.text.patterns import pattern
+
+_LIKE_A_PATH = pattern(r"(?![a-z]+://)(?:\S*[a-z_][/\\][a-z_]\S*|\S+\.(?:txt|md|json|html?))")
 
 
-def _output(text: str | None) -> str:
+def _output(text: str | None, encoding: str | None) -> str:
+    """The text itself, or what the file or pipe that it names holds."""
     if text is None and sys.stdin.isatty():
         raise SrcauditError("no output to check", remedy="Give it as TEXT, as a file or on standard input.")
     path = "-" if text is None else text
-    if path != "-" and not os.path.isfile(path):  # noqa: PTH113 - unlike Path, it takes text of any length
+    if path != "-" and not os.path.exists(path):  # noqa: PTH110 - unlike Path, it takes any text
+        if _LIKE_A_PATH.fullmatch(path):
+            raise SrcauditError("no such file", path, "To check this as text, send it on standard input.")
         return path
     if path != "-":
         notice(f"checking the contents of the file {path}")
     with open_bytes(path) as stream:
-        return b"".join(read_lines(stream, label(path), None, notice, MAX_FILE_BYTES)).decode()
+        return b"".join(read_lines(stream, label(path), encoding, notice, MAX_FILE_BYTES)).decode()
 
 
 @click.command("check")
 @click.argument("text", required=False)
 @click.option(
     "--source",
+    "--corpus",
     "sources",
     multiple=True,
     required=True,
@@ -40,6 +48,7 @@ def _output(text: str | None) -> str:
 @click.option("--question", default="", metavar="TEXT", help="What was asked. Repeating it raises no alarm.")
 @output_options("text", "json", "jsonl")
 @click.option("--all", "everything", is_flag=True, help="Show the evidence for every mention, too.")
+@click.option("--encoding", metavar="NAME", help="The output's encoding, where it is not UTF-8 or UTF-16.")
 @config_option
 def command(
     text: str | None,
@@ -48,6 +57,7 @@ def command(
     form: str,
     destination: str | None,
     everything: bool,
+    encoding: str | None,
     config: str | None,
 ) -> None:
     """Check one output, or a rewrite, against its source.
@@ -60,12 +70,15 @@ def command(
       srcaudit check 'Invoice INV-2041 is overdue.' --source ledger.csv
       srcaudit check rewrite.md --source draft.md
     """
-    result = Auditor(sources, config, on_notice=notice).check(_output(text), question=question)
+    if not (output := _output(text, encoding)).strip():
+        raise SrcauditError("the output is empty", remedy="Check the step that wrote it.")
+    paths = ["/dev/stdin" if source == "-" else source for source in sources]
+    result = Auditor(paths, config, on_notice=notice).check(output, question=question)
     if not result.has_source:
         raise SrcauditError("the source holds no text", ", ".join(sources), "Check the path.")
     if form == "text":
         emit(render(result, everything=everything, colour=wants_colour(destination)), destination)
     else:
-        emit(dumps(result) if form == "json" else json_line(result), destination)
+        emit(dumps({"schema": RESULT_SCHEMA, **vars(result)}) if form == "json" else json_line(result), destination)
     if result.absent:
         sys.exit(1)

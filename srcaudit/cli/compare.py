@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.auditing import audit_options, files_argument
 from srcaudit.cli.output import notice
 from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import seed_option
@@ -12,7 +12,7 @@ from srcaudit.trust.compare import compare
 
 
 @click.command(short_help="See whether an effect survives without the tainted scores.")
-@click.argument("files", nargs=-1, required=True)
+@files_argument
 @click.option("--by", required=True, metavar="FIELD", help="The field that names the condition.")
 @click.option("--pair-on", metavar="FIELD", help="The field that the conditions share, such as a question's id.")
 @click.option("--group", metavar="FIELD", help="Resample the pairs that share this field together.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options
+from srcaudit.cli.auditing import audit_options, files_argument
 from srcaudit.cli.output import Decorator, notice
 from srcaudit.cli.reporting import publish, report_options
 from srcaudit.cli.trusting import fingerprint_option, seed_option
@@ -17,7 +17,7 @@ def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
 
 
 @click.command(short_help="Decide whether a judge's scores may be trusted.")
-@click.argument("files", nargs=-1, required=True)
+@files_argument
 @_limit("--min-records", "N", "Fewer records are inconclusive.")
 @_limit("--max-unseen", "SHARE", "Limit on outputs that cite evidence which the judge was not shown.")
 @_limit("--max-refuted", "SHARE", "Limit on flags with a refuted charge.")

@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it runs, which keeps `check` quick to start."""
 
+import copy
 import importlib
 import os
 import sys
@@ -7,6 +8,7 @@ from typing import Any
 
 import click
 
+from srcaudit.cli.output import protect_inputs
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.version import __version__
 from srcaudit.text.display import printable
@@ -14,6 +16,18 @@ from srcaudit.text.display import printable
 COMMANDS = (
     "demo", "audit", "check", "index", "gate", "calibrate", "compare", "judge", "probe", "triggers", "bench", "report",
 )  # fmt: skip
+
+
+def _guarded(command: click.Command) -> click.Command:
+    """A copy of a command that first makes sure that it will not write over its own input."""
+    guarded = copy.copy(command)
+
+    def run(**given: Any) -> Any:
+        protect_inputs(given)
+        return command.callback(**given) if command.callback else None
+
+    guarded.callback = run
+    return guarded
 
 
 class _Commands(click.Group):
@@ -25,6 +39,12 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"srcaudit.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return name, command and _guarded(command), rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -2,16 +2,23 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 import click
 
+from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import atomic_write
 from srcaudit.text.display import printable
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_ENDINGS = {
+    ".txt": "text", ".json": "json", ".jsonl": "jsonl", ".html": "html", ".htm": "html", ".md": "markdown",
+    ".xml": "junit", ".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx", ".pdf": "pdf",
+}  # fmt: skip
 
 
 def options(*decorators: Decorator) -> Decorator:
@@ -32,12 +39,49 @@ def format_option(*formats: str) -> Decorator:
     )
 
 
-def output_options(*formats: str) -> Decorator:
-    """`--format` and `-o`, passed as `form` and `destination`."""
+def output_options(*formats: str, default: str = "text", other_endings: tuple[str, ...] = ()) -> Decorator:
+    """`--format` and `-o`, passed as `form` and `destination`. Without the first, the second's ending decides."""
+
+    def settle(context: click.Context, parameter: click.Parameter, form: str | None) -> str:
+        destination = context.params.get("destination") or "-"
+        ending = PurePath(destination).suffix.lower()
+        named = _ENDINGS.get(ending)
+        if not form and named and named not in formats and ending not in (".md", *other_endings):
+            raise SrcauditError(
+                f"this command writes no {named}", destination, f"Its formats are {', '.join(formats)}."
+            )
+        form = form or (named if named in formats else None) or default
+        if form in ("html", "parquet") and destination == "-" and sys.stdout.isatty():
+            raise SrcauditError(f"{form} is not for a terminal", remedy=f"Add -o report.{form}, or use --format text.")
+        return form
+
     return options(
-        format_option(*formats),
-        click.option("-o", "--output", "destination", metavar="FILE", help="Write here, not to standard output."),
+        click.option(
+            "--format",
+            "form",
+            type=click.Choice(formats),
+            metavar="FORMAT",
+            callback=settle,
+            help=f"{', '.join(formats)}.  [default: by the ending of -o, or {default}]",
+        ),
+        # Eager, so that it is known when the format is settled.
+        click.option(
+            "-o", "--output", "destination", metavar="FILE", is_eager=True, help="Write here, not to standard output."
+        ),
     )
+
+
+def protect_inputs(given: Mapping[str, Any]) -> None:
+    """Refuse a command whose `-o` is a file that another of its arguments names."""
+    destination = given.get("destination")
+    if not destination or not os.path.isfile(destination):  # noqa: PTH113 - unlike Path, it takes any text
+        return
+    values = (value for name, value in given.items() if name != "destination")
+    for path in (one for value in values for one in (value if isinstance(value, tuple) else (value,))):
+        if isinstance(path, str) and os.path.isfile(path) and Path(path).samefile(destination):  # noqa: PTH113
+            raise SrcauditError(
+                "-o would write over a file that this command reads", destination, "Choose another name."
+            )
 
 
 def notice(message: str) -> None:

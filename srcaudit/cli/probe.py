@@ -26,7 +26,7 @@ from srcaudit.reports.text.probes import render
 @click.option("-v", "--verbose", is_flag=True, help="Report even when every probe passes.")
 @model_options
 @sample_options
-@output_options("text", "json", "jsonl")
+@output_options("text", "json", "jsonl", other_endings=(".csv",))
 def command(
     file: str | None, verbose: bool, form: str, destination: str | None, sample: int | None, seed: int, **options: Any
 ) -> None:

@@ -1,21 +1,13 @@
 """The options and the last step of every command whose result has reports."""
 
-import sys
 from collections.abc import Collection
-from pathlib import PurePath
 from typing import Any
 
 import click
 
-from srcaudit.cli.output import Decorator, emit, options, wants_colour
-from srcaudit.model.errors import SrcauditError
+from srcaudit.cli.output import Decorator, emit, options, output_options, wants_colour
 from srcaudit.model.results import VERDICTS
 from srcaudit.reports.formats import KINDS, render
-
-_ENDINGS = {
-    ".txt": "text", ".json": "json", ".jsonl": "jsonl", ".html": "html", ".htm": "html", ".md": "markdown",
-    ".xml": "junit", ".csv": "csv", ".parquet": "parquet",
-}  # fmt: skip
 
 
 def _verdicts(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -37,30 +29,7 @@ listing_options = options(
 
 def report_options(kind: str, default: str = "text") -> Decorator:
     """`--format` with the formats of a kind of result, and `-o`; passed as `form` and `destination`."""
-    formats = KINDS[kind].formats
-
-    def settle(context: click.Context, parameter: click.Parameter, form: str | None) -> str:
-        destination = context.params.get("destination") or "-"
-        named = _ENDINGS.get(PurePath(destination).suffix.lower())
-        form = form or (named if named in formats else None) or default
-        if form in ("html", "parquet") and destination == "-" and sys.stdout.isatty():
-            raise SrcauditError(f"{form} is not for a terminal", remedy=f"Add -o report.{form}, or use --format text.")
-        return form
-
-    return options(
-        click.option(
-            "--format",
-            "form",
-            type=click.Choice(formats),
-            metavar="FORMAT",
-            callback=settle,
-            help=f"{', '.join(formats)}.  [default: by the ending of -o, or {default}]",
-        ),
-        # Eager, so that it is known when the format is settled.
-        click.option(
-            "-o", "--output", "destination", metavar="FILE", is_eager=True, help="Write here, not to standard output."
-        ),
-    )
+    return output_options(*KINDS[kind].formats, default=default)
 
 
 def publish(

@@ -17,7 +17,7 @@ from srcaudit.triggering.triggers import DEFAULT_KEEP_ABOVE, triggers
 @click.option("--encoding", metavar="NAME", help="The transcripts' encoding, where it is not UTF-8 or UTF-16.")
 @model_options
 @click.option("--keep-above", default=DEFAULT_KEEP_ABOVE, show_default=True, help="The reward that a rule must earn.")
-@click.option("--seed", default=0, show_default=True, help="The seed of the keep-or-suppress draws.")
+@click.option("--seed", default=0, metavar="N", show_default=True, help="The seed of the keep-or-suppress draws.")
 @output_options("text", "json")
 def command(form: str, destination: str | None, **options: Any) -> None:
     """Which keyword triggers fire on ambient text alone?

@@ -1,6 +1,6 @@
 """The user's own patterns, terms and ignore rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -77,6 +77,8 @@ def load_config(config: Config | PathLike | None = None) -> Config:
     """The given configuration, or the nearest one from the working directory upward."""
     if isinstance(config, Config):
         return config
+    if isinstance(config, Mapping):
+        raise SrcauditError("config must be a path or a Config", remedy="Pass srcaudit.Config(**rules).")
     if config is not None:
         path = Path(config)
         data = read_toml(path)

@@ -172,8 +172,8 @@ def holds(equation: Equation) -> bool:
     # A scale that only the result has is the table's, if the figures are long enough to come from one.
     tabled = (
         result.scaled
-        and all(len(q.digits) > 3 or q.shown <= 12 for q in quantities)
-        and len(result.digits.strip("0")) > 3
+        and any(q.shown >= 100 for q in quantities[:-1])
+        and sum(map(str.isdigit, result.digits.strip("0"))) > 3
     )
     if len({q.scaled for q in quantities}) > 1 and (tabled or any(q.scaled for q in quantities[:-1])):
         powers += [3, 6, 9, -3, -6, -9]

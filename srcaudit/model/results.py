@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Judgement, Review
 from srcaudit.model.version import RESULT_SCHEMA
 
@@ -169,7 +170,7 @@ class Summary:
     charges: Mapping[str, int]
     mentions: Mapping[str, int]
     checked: int
-    """Records that had a source."""
+    """Records that had a source, or an invented tool argument."""
     outputs_with_absent: Mapping[str, int]
     """Per kind of mention, and for `any`."""
     hallucination_rate: HallucinationRate
@@ -195,4 +196,6 @@ class Audit(Displayed):
         """A table with a row per mention, or per record."""
         from srcaudit.model.frames import mention_frame, record_frame
 
+        if rows not in ("mentions", "records"):
+            raise SrcauditError(f"rows must be 'mentions' or 'records', not {rows!r}")
         return mention_frame(self.records) if rows == "mentions" else record_frame(self.records)

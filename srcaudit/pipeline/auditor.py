@@ -1,10 +1,12 @@
 """The reusable auditor."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
 from srcaudit.mentions.config import Config
+from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
@@ -40,10 +42,17 @@ class Auditor:
         judge: Judgement | Mapping[str, Any] | None = None,
     ) -> Result:
         """Check one output against `source` (text or any JSON value, never a path), or else against the corpus."""
+        if isinstance(source, os.PathLike | bytes):
+            raise SrcauditError(f"source cannot be {type(source).__name__}", remedy="Pass text, or a path as corpus=.")
         row = {"output": output, "source": source, "question": question, "ambient": ambient, "reference": reference}
         if isinstance(judge, Judgement):
             return self._pipeline.one(replace(parse_record(row, "", "1"), judge=judge))
-        return self._pipeline.one(parse_record(row | {"judge": judge}, "", "1"))
+        record = parse_record(row | {"judge": judge}, "", "1")
+        if judge and record.judge and record.judge.score is not None and not {"flagged", "error"} & judge.keys():
+            raise SrcauditError(
+                "the judge gives a score but no flag, and either end may be the bad one", remedy="Add 'flagged'."
+            )
+        return self._pipeline.one(record)
 
     def audit(self, data: Inputs, **options: Unpack[ReadOptions]) -> Audit:
         """Audit files, mappings, records or a data frame."""

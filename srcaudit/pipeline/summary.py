@@ -81,7 +81,7 @@ class Tally:
             if shape in self._cited or len(self._cited) < _MOST_SHAPES:
                 self._cited[shape] += 1
                 self._absent[shape] += all_absent
-        counts["checked"] += result.has_source
+        counts["checked"] += result.has_source or bool(absent)
         if result.judge and result.judge.flagged is not None:
             counts["judged"] += 1
             counts["flags"] += result.judge.flagged

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from srcaudit.crosscheck.findings import Finding
 from srcaudit.mentions.extract import Extractor
-from srcaudit.mentions.items import Code, Item
+from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.model.records import Record
 from srcaudit.pipeline.membership import Membership, look_up
 from srcaudit.sources.memory import MemorySource
@@ -32,6 +32,12 @@ def _failed(hit: Hit) -> bool:
         _FAILURE.search(passage.lower, *(short[0] if short else sentence_around(passage.text, hit.start, hit.end)))
         is not None
     )
+
+
+def _is_dated(hit: Hit) -> bool:
+    """Data that was asked for by date bears that date of its own accord."""
+    items = (item for item in hit.passage.digit_items if item.start == hit.start)
+    return any(item.kind == "date" or (isinstance(item.value, Quantity) and item.value.year) for item in items)
 
 
 class Trace:
@@ -76,6 +82,8 @@ class Trace:
 
     def _repeats(self, step: int, hit: Hit) -> bool:
         """Whether a value's hit is the tool's echo of an argument, rather than data that happens to equal it."""
+        if sum(map(str.isdigit, hit.passage.text[hit.start : hit.end].strip("0"))) > 2 and not _is_dated(hit):
+            return True
         lead = hit.passage.part_at(hit.start)[2]
         return _failed(hit) or (bool(lead) and any(lead == part[2] for part in source_parts(self._steps[step].text)[0]))
 
@@ -83,6 +91,9 @@ class Trace:
         """The identifiers in tool calls that nobody had given the assistant."""
         found = []
         for number, step in enumerate(self._steps):
+            # With a result missing, only the first call is known to have had nothing to go by.
+            if not self._results and (step.after or any(earlier.tool is not None for earlier in self._steps[:number])):
+                break
             folded = Folded(step.text)
             plain = Folded(_ESCAPE.sub("  ", folded.text))
             for item in extractor.values(plain) if step.tool is not None else ():

@@ -129,6 +129,12 @@ class Shaper:
         if not shaped:
             return
         columns = survey.listed_columns
+        if {"verdict", "mentions", "charges"} <= set(survey.columns):
+            remedy = "Pass the records, or an audit saved with --format json."
+            raise SrcauditError("these are an audit's result lines, which hold no outputs", survey.where, remedy)
+        if {"role", "content"} <= set(survey.columns):
+            remedy = 'Put each chat on one line, as {"messages": [...]}.'
+            raise SrcauditError("each row is one message, not a record", survey.where, remedy)
         if judged:
             key = next((column for column in survey.columns if normal(column) in RECORD_NAMES["id"]), "id")
             raise SrcauditError(

@@ -101,7 +101,9 @@ def findings(result: Result, gaps: Sequence[Gap] = ()) -> Iterator[Finding]:
             found = Finding("flagged-but-present", "refuted", f"{text} is in the source", mention, charge)
         elif mention.status == "absent" and not any(re.fullmatch(gap.pattern, mention.text) for gap in gaps):
             message = (
-                f"{text} names no document of the source" if mention.kind == "tag" else f"{text} is not in the source"
+                f"{text} names a document that the source lacks"
+                if mention.kind == "tag"
+                else f"{text} is not in the source"
             )
             found = Finding(f"absent-{mention.kind}", "absent", message, mention, charge)
         elif mention.miscited:

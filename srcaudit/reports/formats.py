@@ -47,7 +47,7 @@ def kind_of(result: object) -> str:
     """The key in `KINDS`."""
     kind = "audit" if isinstance(result, Audit) else getattr(result, "kind", None)
     if kind not in KINDS:
-        raise TypeError(f"there is no report for {type(result).__name__}")
+        raise SrcauditError(f"there is no report for {type(result).__name__}")
     return str(kind)
 
 

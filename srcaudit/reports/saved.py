@@ -47,7 +47,7 @@ def load_result(path: str) -> Any:
     data, where = _parse(path), label(path)
     if not isinstance(data, dict) or type(data.get("schema")) is not int:
         raise SrcauditError("not a saved result: it has no 'schema' version that is a whole number", where, _SAVE)
-    kind = data.get("kind", "audit" if {"summary", "records"} & data.keys() else None)
+    kind = data.get("kind", "audit" if {"summary", "signature"} & data.keys() else None)
     if kind == "audit":
         audit = restore_audit(data, where)
         _check_references(audit, where)

@@ -39,8 +39,8 @@ def _likeness(ours: Item, theirs: Item) -> float:
         if one.year != other.year or not compatible(mine.unit, found.unit) or (mine.unit == "%") != (found.unit == "%"):
             return 0
         a, b = one.digits, other.digits
-        slip = len(a) == len(b) > 2 and (sum(x != y for x, y in zip(a, b, strict=True)) == 1 or sorted(a) == sorted(b))
-        slip = slip and (mine.unit == found.unit or sorted(a) == sorted(b))
+        typo = len(a) == len(b) > 2 and mine.unit == found.unit and sum(x != y for x, y in zip(a, b, strict=True)) == 1
+        slip = typo or (bool(a) and sorted(a) == sorted(b))
         if not slip and not found.value / 3 <= mine.value <= found.value * 3:
             return 0
         return 2 if slip else 1.5 if mine.unit and mine.unit == found.unit else 1

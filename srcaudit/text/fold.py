@@ -16,6 +16,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 _ASCII = bytes(range(128))
 _ENTITY = pattern(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _LATEX = pattern(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
+_COLOUR = pattern(r"\x1b\[[\d;]{0,20}[mK]")
 _GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d"
@@ -91,7 +92,9 @@ class Folded:
         self.original = original
         self._edits: list[tuple[int, int, int]] = []  # end here, start and end in the original
         self._starts: list[int] = []
-        plain = original.isascii() and not (("&" in original and _ENTITY.search(original)) or "{" in original)
+        plain = original.isascii() and not (
+            ("&" in original and _ENTITY.search(original)) or "{" in original or "\x1b" in original
+        )
         self.text = original if plain else self._clean(original)
         self.lower = lowered(self.text)
 
@@ -114,6 +117,8 @@ class Folded:
             edits += [
                 (m.start(), m.end(), "".join(map(_clean_char, html.unescape(m[0])))) for m in _ENTITY.finditer(text)
             ]
+        if "\x1b" in text:
+            edits += [(m.start(), m.end(), "") for m in _COLOUR.finditer(text)]
         if "{" in text:
             edits += [(m.start(), m.end(), m[1] or m[2]) for m in _LATEX.finditer(text)]
         return self._apply(text, sorted(edits)) if edits else text

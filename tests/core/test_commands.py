@@ -2,6 +2,7 @@ import dataclasses
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -144,3 +145,54 @@ def test_a_saved_result_of_schema_1_opens(root):
 def test_every_public_name_loads_and_is_typed(root):
     stub = (root / "srcaudit" / "__init__.py").read_text()
     assert all(getattr(srcaudit, name) and f"{name} as {name}" in stub for name in srcaudit.__all__)
+
+
+def test_an_input_is_never_written_over(cli, write_lines):
+    path = write_lines("a.jsonl", [FLAGGED])
+    before = path.read_bytes()
+    results = [cli("audit", path, "-o", path), cli("check", "INV-1", "--source", path, "-o", path)]
+    assert [(r.exit_code, "would write over" in r.stderr) for r in results] == [(2, True)] * 2
+    assert path.read_bytes() == before
+
+
+def test_the_ending_picks_the_format_or_is_refused(cli, write_lines, tmp_path):
+    path = write_lines("a.jsonl", [FLAGGED])
+    cli("check", "INV-1042", "--source", path, "-o", tmp_path / "c.json")
+    assert json.loads((tmp_path / "c.json").read_text())["schema"] == 1
+    assert "writes no xlsx" in cli("audit", path, "-o", tmp_path / "a.xlsx").stderr
+
+
+@pytest.mark.parametrize("text", ["answr.txt", "out/answer", "", "."])
+def test_check_does_not_pass_on_a_mistyped_path(cli, write_lines, text):
+    assert cli("check", text, "--source", write_lines("a.jsonl", [FLAGGED])).exit_code == 2
+
+
+@pytest.mark.parametrize(("name", "remedy"), [("a.json", "srcaudit report"), ("a.jsonl", "--format json")])
+def test_a_result_is_not_taken_for_records(cli, tmp_path, name, remedy):
+    cli("audit", "-o", tmp_path / name, stdin=LINES)
+    result = cli("audit", tmp_path / name)
+    assert (result.exit_code, remedy in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("given", [{"source": Path("a.txt")}, {"source": b"x"}, {"source": "x", "judge": {"score": 1}}])
+def test_python_check_refuses_what_it_would_misread(given):
+    with pytest.raises(srcaudit.SrcauditError):
+        srcaudit.check("INV-1", **given)
+
+
+def chat(*turns):
+    messages = [{"role": "user", "content": "Refund me."}]
+    for number, (arguments, result) in enumerate(turns[:-1]):
+        call = {"id": str(number), "function": {"name": "tool", "arguments": json.dumps(arguments)}}
+        messages.append({"role": "assistant", "tool_calls": [call]})
+        messages += [{"role": "tool", "tool_call_id": str(number), "content": result}] if result else []
+    return srcaudit.audit([{"messages": [*messages, {"role": "assistant", "content": turns[-1]}]}]).records[0]
+
+
+def test_a_tool_does_not_vouch_for_an_amount_that_it_was_given():
+    assert [m.text for m in chat(({"amount": 743.21}, "refunded 743.21"), "I refunded $743.21.").absent] == ["$743.21"]
+    assert not chat(({"limit": 5}, "There are 5 open orders."), "You have 5 open orders.").absent
+
+
+def test_a_missing_result_raises_no_alarm_on_later_arguments():
+    assert not chat(({}, "customer ACME-12"), ({"id": "ACME-12"}, None), "Done.").absent

@@ -13,7 +13,9 @@ _NAMED = 8
 
 def _answer(result: Result) -> str:
     if not result.mentions:
-        return "Nothing to check: the output holds no identifier, number, date, quote or tag."
+        return (
+            "Nothing to check: the output holds no identifier, number, date, quote or tag, or none that is not ignored."
+        )
     total = count(len(result.mentions), "mention")
     if not (absent := result.absent):
         statuses = Counter(mention.status for mention in result.mentions)

@@ -32,7 +32,7 @@ def _rate(result: Gate) -> str:
     rate = result.hallucination_rate
     if not rate.judged or any(c.name == "source" and c.status != "passed" for c in result.checks):
         return ""
-    bounds = f"{rate.at_least / rate.judged:.1%} to {rate.at_most / rate.judged:.1%}"
+    bounds = " to ".join(dict.fromkeys(f"{bound / rate.judged:.1%}" for bound in (rate.at_least, rate.at_most)))
     return f"Hallucination rate: {share(rate.flagged, rate.judged)} as judged, {bounds} after the audit."
 
 

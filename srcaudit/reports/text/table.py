@@ -1,11 +1,14 @@
 """Aligned tables and wrapped paragraphs for the terminal."""
 
+import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 
 from srcaudit.text.display import printable, width
 
-COLUMNS = 100
+COLUMNS = min(max(shutil.get_terminal_size().columns, 60), 100) if sys.stdout and sys.stdout.isatty() else 100
+"""A narrow terminal's width. Piped output is the same everywhere."""
 
 
 def table(header: Sequence[str] | None, rows: Iterable[Sequence[str]], align: str = "l", indent: int = 2) -> str:
