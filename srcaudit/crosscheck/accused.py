@@ -18,7 +18,7 @@ from srcaudit.text.words import letter_words
 
 _MOST_PLACES = 50
 _ALLOWANCE = 100_000_000
-"""The work that one judgement may cause, in characters searched. Real ones use under a thousandth of it."""
+"""The work that one judgement may cause, in characters searched. A long real one uses about a hundredth."""
 STEP = 200
 """What it costs to consider one mention, in the same measure."""
 
@@ -144,7 +144,7 @@ class Output:
         """The mentions that a value in the judge's words repeats or respells; None if the output does not hold it."""
         if found := [f for f in self.spelled(folded.lower[item.start : item.end], scope) if f.item.kind != "name"]:
             return found
-        self.spend(20 * self.whole[1])
+        self.spend(10 * self.whole[1])
         places = islice(Query(item, folded).search(self._passage), _MOST_PLACES)
         hits = [hit for hit in places if hit.match != "rounded" and not hit.doubt]
         hits = [hit for hit in hits if scope[0] <= hit.start < scope[1]] or hits

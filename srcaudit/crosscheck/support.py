@@ -43,7 +43,7 @@ class Support:
     def best(self, finding: Finding) -> list[Surroundings]:
         """The surroundings of a mention's best hits."""
         if finding not in self._best:
-            self.output.spend(STEP * sum(len(hit.passage.parts) + 20 for hit in finding.hits))
+            self.output.spend(sum(10 * len(hit.passage.parts) + 20 * STEP for hit in finding.hits))
             self._best[finding] = [Surroundings(hit) for hit in finding.hits]
         return self._best[finding]
 
@@ -51,7 +51,7 @@ class Support:
         """The surroundings of its firm hits. Those beyond the best are sought only if the caller reads on."""
         yield from (place for place in self.best(finding) if not place.hit.doubt)
         if finding not in self._others:
-            self.output.spend(20 * sum(len(hit.passage.text) for hit in finding.hits))
+            self.output.spend(sum(len(hit.passage.text) for hit in finding.hits))
             self._others[finding] = [Surroundings(h) for h in finding.places()[len(finding.hits) :] if not h.doubt]
         self.output.spend(STEP * len(self._others[finding]))
         yield from self._others[finding]
@@ -111,8 +111,11 @@ class Support:
         return False
 
     def _own_words(self, finding: Finding) -> set[str]:
-        """The roots of what the output says of a mention, up to the nearest comma or `and`."""
-        near = _CLAUSE_BREAK.split(self._clause(finding))[-1]
+        """The roots of what the output says of a mention, back to the nearest comma, `and` or other figure."""
+        (start, end), item = self.sentence(finding), finding.item
+        start = max([start, *(f.item.end for f in self.output.within((start, item.start)) if f.query.by_value)])
+        clause = clause_around(finding.query.folded.lower, (item.start, item.end), (min(start, item.start), end))
+        near = _CLAUSE_BREAK.split(clause)[-1]
         return {root(word) for word in self.cues.claims(letter_words(near)) if not self.cues.is_light(word)}
 
     def borrows(self, finding: Finding) -> bool:
@@ -128,12 +131,12 @@ class Support:
         sentence = self.sentence(finding)
         own = self.output.folded.lower[slice(*sentence)]
         shapes = [pattern for other in self.output.within(sentence) if (pattern := shape(other))]
-        words = self._own_words(finding)
+        words, said = self._own_words(finding), roots(self._clause(finding))
 
         def elsewhere(place: Surroundings) -> bool:
             codes = (re.findall(pattern, place.row) for pattern in shapes)
             rivalled = any(found and not any(code in own for code in found) for found in codes)
-            return rivalled or (finding.item.kind == "number" and any(place.gives_away(word, words) for word in words))
+            return rivalled or (finding.item.kind == "number" and any(place.gives_away(word, said) for word in words))
 
         return all(map(elsewhere, self.places(finding)))
 
@@ -141,10 +144,14 @@ class Support:
         """Those of some roots that stand beside one hit of a mention, at the hit that has the most."""
         most: set[str] = set()
         for place in self.places(finding) if words else ():
-            found = {w for w in words if among(w, place.words) or not place.words.isdisjoint(self.cues.synonyms(w))}
+            forms = {
+                w: {w} if among(w, place.words) else place.words.intersection(self.cues.synonyms(w)) for w in words
+            }
+            found = {word for word in words if forms[word]}
             if len(found) > len(most) and self.same_force(finding, place):
-                said = words | roots(self._clause(finding))
-                found = {word for word in found if not finding.query.by_value or not place.gives_away(word, said)}
+                if finding.query.by_value:
+                    said = words | roots(self._clause(finding))
+                    found = {word for word in found if not all(place.gives_away(form, said) for form in forms[word])}
                 most = max(most, found, key=len)
                 if most == words:
                     break
@@ -199,12 +206,12 @@ class Support:
             words = [w for w in (*item.claims, *roles) if not self.cues.is_light(w) and root(w) not in subject]
             wanted += len(set(map(root, words)))
             lacking += len(self.lacking(item.findings or findings, words))
-        return (
-            all(
-                f.firm and any(self.same_force(f, p) for p in self.places(f)) and not self.contrary(f) for f in findings
-            )
-            and wanted - lacking >= share * wanted
-        )
+        return wanted - lacking >= share * wanted and all(map(self._agrees, findings))
+
+    def _agrees(self, finding: Finding) -> bool:
+        if not finding.firm or not any(self.same_force(finding, place) for place in self.places(finding)):
+            return False
+        return not finding.query.by_value or not (self.contrary(finding) or self.borrows(finding))
 
     def borne_out(self, span: Span, share: float = ALL) -> bool:
         """Whether each sentence in a range of the output has its mentions, and a share of its words, in the source."""
