@@ -18,7 +18,15 @@ _HEDGE = pattern(
     r"|(?P<floor>over|more than|at least|above|exceed\w+)"
     r"|(?P<ceiling>under|less than|fewer than|up to|below)) (?:\w+ (?=\W*$))?|[~≈])\W*$"
 )
+_BEFORE_A_YEAR = pattern(
+    r"(?:\b(?:in|since|by|until|before|after|during|early|late|mid|fiscal|the|its)|year|founded|©)\W{1,3}$|\($"
+)
 COARSE = "it matches only when rounded to one digit"
+
+
+def _dated(lower: str, start: int) -> bool:
+    """Whether four digits are used as a year. `in 1999` is no `$1,999`, but `price: 1999` is."""
+    return lower[start].isalpha() or _BEFORE_A_YEAR.search(lower, max(start - 16, 0), start) is not None
 
 
 class Amount:
@@ -101,7 +109,11 @@ class Amount:
                     rounding and self._rounds(index, other) and (not doubt or value >= step * 10)
                 ):
                     continue
-                if not compatible(unit, other.unit) or (ours.year and other.unit) or (theirs.year and unit):
+                if not compatible(unit, other.unit):
+                    continue
+                if (ours.year and other.unit and _dated(self._lower, self._start)) or (
+                    theirs.year and unit and _dated(passage.lower, item.start)
+                ):
                     continue
                 # A percent matches a bare number only as its fraction: 100% is not every 1.
                 if (unit == "%") != (other.unit == "%") and (other.step if unit == "%" else step) >= 1:

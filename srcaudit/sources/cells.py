@@ -106,7 +106,7 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
 
 def is_bare(quantity: Quantity) -> bool:
     """Whether a number is open to a header's or a key's say."""
-    return bool(quantity.digits) and not (quantity.year or quantity.ordinal or quantity.scaled)
+    return bool(quantity.digits) and not (quantity.ordinal or quantity.scaled)
 
 
 def implied_readings(passage: Passage, item: Item, quantity: Quantity) -> list[Reading]:

@@ -56,7 +56,9 @@ def _clean_char(char: str) -> str:
 def _lower_char(char: str) -> str:
     low = char.lower()[0]
     base = unicodedata.normalize("NFD", low)[0]
-    return _PLAIN_LETTERS.get(low) or (base if base.isascii() or "\u0370" <= base <= "\u03ff" else low)
+    return _PLAIN_LETTERS.get(low) or (
+        base if (base.isascii() and base.isalpha()) or "\u0370" <= base <= "\u03ff" else low
+    )
 
 
 def _beyond_ascii(text: str) -> set[str]:
