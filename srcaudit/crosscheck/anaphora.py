@@ -1,6 +1,6 @@
 """Tying `this is invented` and `it is supported` to the clause that they speak of."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from srcaudit.crosscheck.accused import Accused, findings_of
 from srcaudit.crosscheck.classes import Resolver
@@ -81,7 +81,16 @@ def link(steps: list[Step], rationale: Rationale, resolver: Resolver) -> list[St
     for step in steps:
         clause = step.clause
         target = _antecedent(kept) if clause.stance in ("missing", "praise") and not clause.heading else None
-        if target and _hand_back(step, target, rationale, resolver):
+        if (
+            target
+            and target.clause.stance == "omission"
+            and clause.continues
+            and clause.stance == "missing"
+            and not clause.unplaced
+        ):
+            # `It lacks X, which is not in the context` makes both charges of X.
+            step = Step(clause, [replace(item) for item in target.items] + step.items[1:])
+        elif target and _hand_back(step, target, rationale, resolver):
             step = Step(clause, step.items[1:])
             if not step.specific:
                 continue

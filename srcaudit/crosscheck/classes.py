@@ -154,7 +154,7 @@ class Resolver:
 
     def labelled_figures(self, item: Accused, candidates: Sequence[Finding]) -> Iterator[Accused]:
         """The figures of `Label: value` lines whose whole label an item repeats in place of the value."""
-        said = set(map(stem, item.words))
+        said = set(map(stem, letter_words(item.text.lower())))
         self._output.spend(STEP * len(candidates) if len(said) > 1 else 0)
         for finding in candidates if len(said) > 1 else ():
             start = finding.item.start
@@ -162,7 +162,7 @@ class Resolver:
             if finding.item.kind == "number" and finding not in item.findings and line.rstrip(" *")[-1:] in (":", "|"):
                 label = sorted(content_words(line))
                 if len(label) > 1 and said.issuperset(map(stem, label)):
-                    yield Accused(item.text, [finding], label, self.cues.claims(label))
+                    yield Accused(item.text, [finding], label, self.cues.claims([w for w in label if len(w) > 2]))
 
     def by_wording(self, item: Accused) -> list[Finding]:
         """The output's own words, where the judge repeats several of them, or a name, and the source has them too."""

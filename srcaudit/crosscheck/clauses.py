@@ -25,7 +25,7 @@ _STANCES: dict[str, Stance] = {
 }  # fmt: skip
 """The stance of each sort of cue. Of two cues on the same words, the one listed first wins."""
 _PRECEDENCE: tuple[Stance, ...] = ("retraction", "dispute", "omission", "correction", "missing", "praise", *NEUTRAL)
-_BREAK = re.compile(r",\s|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
+_BREAK = re.compile(r",\s(?!\d{4}\b)|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
 _SEMICOLON = re.compile("[;；]")
 _CONTRACTION = re.compile(r"(?<=[a-z])n't\b")
 _MARKUP = re.compile(r"<(score|rating|grade)>[^<]{0,20}</\1>|</?[a-z_]{1,20}>|[*`]|->|=>|[→✅✓✔❌✗✘\x01-\x03]")

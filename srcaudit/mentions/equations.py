@@ -173,7 +173,7 @@ def holds(equation: Equation) -> bool:
     tabled = (
         result.scaled
         and any(q.shown >= 100 for q in quantities[:-1])
-        and sum(map(str.isdigit, result.digits.strip("0"))) > 3
+        and sum(map(str.isdigit, result.digits.strip("0"))) > 2
     )
     if len({q.scaled for q in quantities}) > 1 and (tabled or any(q.scaled for q in quantities[:-1])):
         powers += [3, 6, 9, -3, -6, -9]

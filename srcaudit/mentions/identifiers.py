@@ -76,7 +76,10 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if (
         len(word) > 2
         and word[-1] == "s"
-        and ((word[-2].isdigit() and word[:-1].isupper()) or (word[:-2].isdigit() and len(word) == 5))
+        and (
+            (word[-2].isdigit() and word[:-1].isupper())
+            or (word[0].isdigit() and word[-2].isalpha() and len(word) == 5)
+        )
     ):
         end -= 1  # a plural, as in `P60s`
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:

@@ -36,7 +36,7 @@ _MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·\
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
 _RANGE = pattern(r"( ?- ?|(?<=\d{4})/|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
 _SMALLER = pattern(r"([0-9]{1,4})([万萬千만천]?)")
-_CODE_GOES_ON = pattern(r"_\w|-[A-Z](?![\w.])")
+_CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)")
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
 

@@ -31,6 +31,8 @@ def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     spare = _ROOM - width(marked)
     before = printable(text[max(start - _ROOM, 0) : start].rpartition("\n")[2]).lstrip()
     after = printable(text[end : end + _ROOM].partition("\n")[0]).rstrip()
+    if len(before) + len(after) < 4:  # a table cell on a line of its own says nothing without its neighbours
+        before = printable(text[max(start - _ROOM, 0) : start]).lstrip()
     before = _fit(before, max(spare // 2, spare - width(after)), from_end=True)
     return before, marked, _fit(after, spare - width(before))
 
