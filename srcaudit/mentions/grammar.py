@@ -35,7 +35,9 @@ _DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de",
 _BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
 _WORDS = frozenset(map(str.encode, FIRST_WORDS | dates.DATE_WORDS))
 _START = attrgetter("start")
-_PLAIN = pattern(r"(\d+(?:\.\d\d?)?)(?:(?:[ -]|, |(?<=\d{3})\. )([a-z]{2,}+)(?![\d_]|\.\S)|\.?(?=\n\n| \x1e|$))")
+_PLAIN = pattern(
+    r"(\d+(?:\.\d\d?)?)(?:(?: |-(?=[a-z]{3})|, |(?<=\d{3})\. )([a-z]{2,}+)(?![\d_]|\.\S)|\.?(?=\n\n| \x1e|$))"
+)
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
