@@ -11,7 +11,7 @@ from srcaudit.mentions.items import Item, Known, Quantity
 from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import sentence_around
 
-_CONSTANTS = frozenset(map(Decimal, ("0.5", 1, 2, 3, 4, 5, 7, 12, 24, 52, 60, 100, 360, 365, 1000, 1_000_000)))
+_CONSTANTS = frozenset(map(Decimal, "0.5 1 2 3 4 5 7 12 24 52 60 100 360 365 1000 1000000".split()))
 _PASSES = 4
 _WINDOW = 40
 _RECORD_REACH = 200
