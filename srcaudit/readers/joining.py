@@ -34,10 +34,12 @@ def _listed(keys: list[str], total: int) -> str:
 
 
 def _overlaid(own: Any, other: Row) -> Row:
-    """Empty values change nothing, and scores are merged by name."""
+    """Empty values change nothing, and scores are merged by name, in any letter case."""
     merged = dict(own) if isinstance(own, dict) else {}
-    for name, value in other.items():
+    spellings = {name.lower(): name for name in merged}
+    for given, value in other.items():
         if value is not None:
+            name = given if given in merged else spellings.get(given.lower(), given)
             merged[name] = _overlaid(merged.get(name), value) if isinstance(value, dict) else value
     return merged
 

@@ -1,5 +1,6 @@
 import pytest
 
+import srcaudit
 from srcaudit.model.records import Judgement, Review
 
 RECORDS = [
@@ -46,3 +47,11 @@ def test_keys(write, read, on):
 )
 def test_a_join_that_cannot_work_is_refused(write, refusal, text, on, cause):
     assert cause in refusal(RECORDS, join=write("j.csv", text), on=on)
+
+
+def test_a_joined_score_replaces_its_namesake_in_any_letter_case(tmp_path):
+    (tmp_path / "queue.csv").write_text("ID,REVIEW.SCORES.CLARITY\nr1,2\n")
+    audit = srcaudit.audit(
+        [{"id": "r1", "output": "Paid.", "review": {"scores": {"clarity": 5}}}], join=tmp_path / "queue.csv"
+    )
+    assert audit.records[0].review.scores == {"clarity": 2}
