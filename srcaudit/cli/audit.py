@@ -17,7 +17,7 @@ from srcaudit.model.results import Summary
 from srcaudit.pipeline.api import split_options
 from srcaudit.pipeline.pipeline import Notices
 from srcaudit.pipeline.running import Done
-from srcaudit.pipeline.saved import saved_audit
+from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally, gap_notice
 from srcaudit.reports.formats import check_request
 
@@ -70,7 +70,7 @@ def command(
       srcaudit audit scores.csv --corpus docs/ --flag-if 'score<=3' --show artifact
     """
     check_request("audit", form, show)
-    if saved_audit(files):
+    if saved_path(files):
         raise SrcauditError("this is a saved audit, which holds no sources", files[0], "Pass it to `srcaudit report`.")
     pipeline, reading = split_options(given | {"on_notice": notice})
     notices = Notices(notice)

@@ -34,7 +34,9 @@ _SCALE_OF = pattern(
     r"|scale of (?:\d (?:to|-) )?$"
 )
 _TABLE_INDEX = pattern(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
-_EVERYDAY_CODES = frozenset(("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "catch-22", "w/o", "n/a", "e.g", "i.e"))
+_EVERYDAY_CODES = frozenset(
+    ("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "24/7/365", "catch-22", "w/o", "n/a", "e.g", "i.e")
+)
 _UNFOUND_AFTER = pattern(
     r"(?:(?:\b(?:i|we|search|tool|query)(?: \w+|'m|'ve){0,2} |^\W*)(?:could ?n[o']t|can ?n[o']t|can't|did ?n[o']t"
     r"|do ?n[o']t)"
@@ -100,7 +102,7 @@ def is_noise(lower: str, item: Item) -> bool:
     lead = lower[max(item.start - 28, 0) : item.start]
     if isinstance(value, Code):
         markup = lead.endswith(("<", "</", "\\", "&#")) and value.form not in ("url", "email", "path")
-        return markup or value.needle in _EVERYDAY_CODES or value.needle == "24/7/365"
+        return markup or value.needle in _EVERYDAY_CODES
     if not isinstance(value, Quantity):
         return lower[item.start : item.end] == "1:1"
     if value.digits == "000":

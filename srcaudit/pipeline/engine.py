@@ -31,16 +31,15 @@ def _order(finding: Finding) -> tuple[int, int, int]:
 class Engine:
     """Audits records under one configuration and corpus. It can be sent to another process."""
 
-    def __init__(self, config: Config, corpus: Handle | None, *, names: bool = False) -> None:
-        self._arguments = (config, corpus, names)
+    def __init__(self, config: Config, corpus: Handle | None) -> None:
+        self._config, self.handle = config, corpus
         self._extractor = Extractor(config)
-        self._names = names
         self.corpus = corpus.open() if corpus else None
         self._sources: OrderedDict[str | bytes, MemorySource] = OrderedDict()
         self._cached = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, self._arguments
+        return Engine, (self._config, self.handle)
 
     def source_of(self, record: Record) -> Source | None:
         """A record's own source, prepared once however many records share it, or else the corpus."""
@@ -59,12 +58,12 @@ class Engine:
         self._sources[key] = prepared
         return prepared
 
-    def audit(self, record: Record) -> Result:
-        """Find the mentions, give each its status, and hold the judgement against them."""
+    def audit(self, record: Record, *, names: bool = False) -> Result:
+        """Give each mention its status, and hold the judgement against them. `names` adds those without a judge."""
         source, judge, folded = self.source_of(record), record.judge, Folded(record.output)
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
         membership = Membership(self._extractor, source, echoes, self.corpus if source is not self.corpus else None)
-        findings = membership.findings(folded, names=self._names or judge is not None)
+        findings = membership.findings(folded, names=names or judge is not None)
         if record.steps:
             from srcaudit.pipeline.traces import Trace
 
@@ -127,7 +126,3 @@ class Engine:
             for d in drafts
         )
         return "unjudged" if judge.flagged is None else verdict(judge, findings, drafts), charges, saw_source
-
-
-def _rebuild(config: Config, corpus: Handle | None, names: bool) -> Engine:
-    return Engine(config, corpus, names=names)

@@ -16,7 +16,7 @@ from srcaudit.pipeline.running import Done, Work, run
 from srcaudit.pipeline.summary import Tally
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.sources.files import Paths, as_paths
-from srcaudit.sources.opening import Corpus, Handle
+from srcaudit.sources.opening import Corpus
 
 _ONE_BATCH = 5000
 """Up to this many records, a scan looks only for their words. Beyond it, the scan keeps all words."""
@@ -64,17 +64,17 @@ class Pipeline:
         self._listener = on_notice or silent
         self._notices = Notices(self._listener)
         self._corpus = Corpus(corpus, self._notices, jobs) if corpus and as_paths(corpus) else None
-        self._engines: dict[bool, tuple[Handle | None, Engine]] = {}
+        self._last_engine: Engine | None = None
 
-    def _engine(self, texts: Iterable[str] | None, *, names: bool = False) -> Engine:
+    def _engine(self, texts: Iterable[str] | None) -> Engine:
         handle = self._corpus.handle(texts) if self._corpus else None
-        if names not in self._engines or self._engines[names][0] is not handle:
-            self._engines[names] = (handle, Engine(self._config, handle, names=names))
-        return self._engines[names][1]
+        if not self._last_engine or self._last_engine.handle is not handle:
+            self._last_engine = Engine(self._config, handle)
+        return self._last_engine
 
     def one(self, record: Record) -> Result:
         """Audit one record in this process, names included."""
-        return self._engine(_texts(record), names=True).audit(record)
+        return self._engine(_texts(record)).audit(record, names=True)
 
     def run(self, records: Iterable[Record], *, lines: bool = False) -> Iterator[Done]:
         """The finished batches in input order; with `lines`, as JSON lines only."""

@@ -28,14 +28,19 @@ def restore_audit(data: Any, where: str) -> Audit:
         ) from error
 
 
-def saved_audit(data: object) -> Audit | None:
-    """The audit in a file, if the input is just that."""
+def saved_path(data: object) -> Path | None:
+    """The file, if the input is just one that begins as a saved audit does."""
     path = data[0] if isinstance(data, list | tuple) and len(data) == 1 else data
     if not isinstance(path, str | os.PathLike) or not Path(path).is_file():
         return None
     with Path(path).open("rb") as stream:
-        if not _OPENING.match(stream.read(200)):
-            return None
+        return Path(path) if _OPENING.match(stream.read(200)) else None
+
+
+def saved_audit(data: object) -> Audit | None:
+    """The audit in a file, if the input is just that."""
+    if not (path := saved_path(data)):
+        return None
     from srcaudit.readers.jsontext import loads
 
-    return restore_audit(loads(Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf"), str(path)), str(path))
+    return restore_audit(loads(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), str(path)), str(path))

@@ -192,14 +192,6 @@ def _placed(error: _MisfitError, origin: str) -> SrcauditError:
     return SrcauditError(str(error), origin or None, "Correct the value, or name another field with --map.")
 
 
-def parse_judgement(mapping: Mapping[str, Any], origin: str) -> Judgement:
-    """Read the `judge` part of a record. Without `flagged` or a score, the rulings on its claims decide."""
-    try:
-        return _judgement(mapping)
-    except _MisfitError as error:
-        raise _placed(error, origin) from None
-
-
 def parse_record(row: Mapping[str, Any], origin: str, default_id: str = "") -> Record:
     """Read a mapping in the record layout. Keys that the layout lacks go to `meta`."""
     get = row.get

@@ -130,10 +130,13 @@ class MemorySource:
         """What a tag names."""
         return self.labels.sections(name)
 
+    @lazy
+    def _worded(self) -> list[tuple[Passage, set[str]]]:
+        return [(passage, context_words(passage.lower)) for passage in map(Passage, split_parts(self.parts))]
+
     def relevant(self, words: set[str]) -> Iterator[Passage]:
         """Passages that share words with a text, best first."""
-        passages = [Passage(parts) for parts in split_parts(self.parts)]
-        return iter(sorted(passages, key=lambda passage: -len(words & context_words(passage.lower))))
+        return (passage for passage, _ in sorted(self._worded, key=lambda pair: -len(words & pair[1])))
 
     def everything(self, limit: int) -> list[Part] | None:
         """All its texts, unless they far exceed `limit` characters."""
