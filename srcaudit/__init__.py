@@ -6,17 +6,18 @@ The names here, and the modules of `srcaudit.integrations`, are the public API. 
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from srcaudit.model.displayed import set_renderer as _set_renderer
 from srcaudit.model.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from srcaudit.benchmark.fiqa import bench_fiqa as bench_fiqa
+    from srcaudit.config import Config as Config
     from srcaudit.judging.chat import Backend as Backend
     from srcaudit.judging.chat import Prompt as Prompt
     from srcaudit.judging.chat import Reply as Reply
     from srcaudit.judging.judge import judge as judge
     from srcaudit.judging.probe import probe as probe
     from srcaudit.judging.sample import sample_log as sample_log
-    from srcaudit.mentions.config import Config as Config
     from srcaudit.model.errors import SrcauditError as SrcauditError
     from srcaudit.model.records import Claim as Claim
     from srcaudit.model.records import Judgement as Judgement
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from srcaudit.pipeline.api import check as check
     from srcaudit.pipeline.auditor import Auditor as Auditor
     from srcaudit.reports.report import report as report
-    from srcaudit.sources.index import index as index
+    from srcaudit.sources.index.build import index as index
     from srcaudit.triggering.triggers import triggers as triggers
     from srcaudit.trust.calibrate import calibrate as calibrate
     from srcaudit.trust.compare import compare as compare
@@ -42,10 +43,10 @@ _MODULES = {
     "model.errors": "SrcauditError",
     "model.records": "Claim Judgement Record Review",
     "model.results": "Audit Charge Evidence Mention Result Summary",
-    "mentions.config": "Config",
+    "config": "Config",
     "pipeline.api": "audit check",
     "pipeline.auditor": "Auditor",
-    "sources.index": "index",
+    "sources.index.build": "index",
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",
     "trust.gate": "gate",
@@ -58,6 +59,15 @@ _MODULES = {
     "reports.report": "report",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+
+
+def _as_html(result: Any) -> str:
+    from srcaudit.reports.notebook import display
+
+    return display(result)
+
+
+_set_renderer(_as_html)
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)

@@ -14,11 +14,11 @@ from srcaudit.benchmark.judges import SIMULATED, ask_judge, stand_in
 from srcaudit.benchmark.quoting import simulate
 from srcaudit.benchmark.results import Benchmark, View
 from srcaudit.benchmark.topics import build_topics, choose
+from srcaudit.config import Config
 from srcaudit.judging.chat import Backend, digest
 from srcaudit.judging.client import Client, Usage, signature
 from srcaudit.judging.judge import DEFAULT_WINDOW
 from srcaudit.judging.options import ModelOptions, Settings
-from srcaudit.mentions.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Record

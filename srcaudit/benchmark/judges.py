@@ -7,10 +7,10 @@ from pathlib import Path
 
 from srcaudit.benchmark.results import View
 from srcaudit.benchmark.surface import FIGURE
+from srcaudit.config import Config
 from srcaudit.judging.client import Usage
 from srcaudit.judging.judge import judge
 from srcaudit.judging.options import Settings
-from srcaudit.mentions.config import Config
 from srcaudit.model.records import Judgement, Record
 from srcaudit.readers.options import Notify
 from srcaudit.trust.wording import listed

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from srcaudit.judging.client import Usage
-from srcaudit.model.results import Displayed
+from srcaudit.model.displayed import Displayed
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results.comparison import Comparison
 from srcaudit.trust.results.gate import Gate

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options, files_argument
+from srcaudit.cli.options.audit import audit_options, files_argument
+from srcaudit.cli.options.report import listing_options, publish, report_options
 from srcaudit.cli.output import emit, notice, open_output
 from srcaudit.cli.progress import with_progress
-from srcaudit.cli.reporting import listing_options, publish, report_options
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
 from srcaudit.model.results import Summary

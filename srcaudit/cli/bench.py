@@ -7,9 +7,9 @@ from click.core import ParameterSource
 
 from srcaudit.benchmark.collection import FIQA
 from srcaudit.benchmark.fiqa import DEFAULT_DISTRACTORS, bench_fiqa
-from srcaudit.cli.live import model_options
+from srcaudit.cli.options.model import model_options
+from srcaudit.cli.options.report import publish
 from srcaudit.cli.output import format_option, notice
-from srcaudit.cli.reporting import publish
 from srcaudit.judging.judge import DEFAULT_WINDOW
 from srcaudit.reports.formats import KINDS
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from srcaudit.cli.auditing import config_option
+from srcaudit.cli.options.audit import config_option
 from srcaudit.cli.output import emit, notice, output_options, wants_colour
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.serial import dumps

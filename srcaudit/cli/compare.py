@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options, files_argument
+from srcaudit.cli.options.audit import audit_options, files_argument
+from srcaudit.cli.options.report import publish, report_options
+from srcaudit.cli.options.trust import seed_option
 from srcaudit.cli.output import notice
-from srcaudit.cli.reporting import publish, report_options
-from srcaudit.cli.trusting import seed_option
 from srcaudit.trust.compare import compare
 
 

@@ -2,11 +2,11 @@
 
 import click
 
-from srcaudit.cli.auditing import jobs_option
+from srcaudit.cli.options.audit import jobs_option
 from srcaudit.cli.output import emit, format_option, notice
 from srcaudit.model.serial import dumps
 from srcaudit.reports.text.index import render
-from srcaudit.sources.index import index, index_info
+from srcaudit.sources.index.build import index, index_info
 
 
 @click.command("index")

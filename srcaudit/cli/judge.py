@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.auditing import audit_options
-from srcaudit.cli.live import emit_sample, model_options, protect_log, sample_options
+from srcaudit.cli.options.audit import audit_options
+from srcaudit.cli.options.model import emit_sample, model_options, protect_log, sample_options
 from srcaudit.cli.output import emit, notice, open_output
 from srcaudit.judging.judge import DEFAULT_WINDOW, judge
 from srcaudit.model.serial import dumps

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.live import emit_sample, model_options, protect_log, sample_options
+from srcaudit.cli.options.model import emit_sample, model_options, protect_log, sample_options
 from srcaudit.cli.output import emit, notice, output_options
 from srcaudit.judging.probe import probe
 from srcaudit.model.errors import SrcauditError

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from srcaudit.cli.options.report import listing_options, publish, report_options
 from srcaudit.cli.output import emit
-from srcaudit.cli.reporting import listing_options, publish, report_options
 from srcaudit.model.errors import SrcauditError
 from srcaudit.reports.saved import load_result
 

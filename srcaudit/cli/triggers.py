@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.live import model_options, protect_log
+from srcaudit.cli.options.model import model_options, protect_log
 from srcaudit.cli.output import emit, notice, output_options
 from srcaudit.model.serial import dumps
 from srcaudit.reports.text.triggers import render

@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 
-from srcaudit.crosscheck.accused import Exhausted, Output, findings_of
-from srcaudit.crosscheck.clauses import Rationale, Stance
-from srcaudit.crosscheck.cues import Cues, Span
-from srcaudit.crosscheck.listing import stated_items
-from srcaudit.crosscheck.reading import Reading
-from srcaudit.crosscheck.rulings import APART, NO_MENTION, NOT_UNDERSTOOD, UPHELD, Draft, Ruling, firm_ones, rule
-from srcaudit.crosscheck.structured import unpack
-from srcaudit.crosscheck.support import Support
+from srcaudit.crosscheck.rationale.clauses import Rationale, Stance
+from srcaudit.crosscheck.rationale.cues import Cues
+from srcaudit.crosscheck.rationale.json_form import unpack
+from srcaudit.crosscheck.reading import RationaleCharges
+from srcaudit.crosscheck.rulings.presence import (
+    APART,
+    NO_MENTION,
+    NOT_UNDERSTOOD,
+    UPHELD,
+    Draft,
+    Ruling,
+    firm_ones,
+    rule,
+)
+from srcaudit.crosscheck.rulings.support import Support
+from srcaudit.crosscheck.targets.items import stated_items
+from srcaudit.crosscheck.targets.output import Exhausted, Output, lookups_of
 from srcaudit.model.records import Claim, Judgement
 from srcaudit.text.fold import Folded
+from srcaudit.text.sentences import Span
 
 _LONGEST_RATIONALE = 50_000
 _READING_COST = 200
@@ -28,13 +38,15 @@ class _Charges:
         self._output = output
         self._supports: dict[Cues, Support] = {}
 
-    def _read(self, text: str, scope: Span, *, flagged: bool, default: Stance = "unknown") -> tuple[Reading, Support]:
+    def _read(
+        self, text: str, scope: Span, *, flagged: bool, default: Stance = "unknown"
+    ) -> tuple[RationaleCharges, Support]:
         self._output.spend(_READING_COST * min(len(text), _LONGEST_RATIONALE))
         rationale = Rationale(text[:_LONGEST_RATIONALE], default)
         if rationale.cues not in self._supports:
             self._supports[rationale.cues] = Support(self._output, rationale.cues)
         support = self._supports[rationale.cues]
-        reading = Reading(rationale, support, scope, flagged=flagged)
+        reading = RationaleCharges(rationale, support, scope, flagged=flagged)
         if rest := text[_LONGEST_RATIONALE:][:_EXCERPT]:
             reading.drafts.append(Draft(rest, "", [], *_CUT))
         return reading, support
@@ -48,17 +60,17 @@ class _Charges:
         """The charge that a whole claim is not in the source."""
         if place:
             items = [item for item in stated_items(self._output, place, support.cues) if item.specific]
-            findings = findings_of(items)
-            items = [item for item in items if item.findings or not support.affirms(item, firm_ones(findings))]
+            lookups = lookups_of(items)
+            items = [item for item in items if item.lookups or not support.affirms(item, firm_ones(lookups))]
             rulings = [rule(item, support, place) for item in items]
-            if all(r.status == "refuted" for r in rulings) and not support.together(firm_ones(findings)):
+            if all(r.status == "refuted" for r in rulings) and not support.together(firm_ones(lookups)):
                 rulings = [APART]
         else:
             drafts = self._read(text, self._output.whole, flagged=True, default="missing")[0].drafts
-            findings = list(dict.fromkeys(f for draft in drafts for f in draft.findings))
+            lookups = list(dict.fromkeys(f for draft in drafts for f in draft.lookups))
             rulings = [Ruling(draft.status, draft.reason) for draft in drafts]
         ruling = min(rulings, key=lambda r: ("upheld", "open", "refuted").index(r.status), default=NO_MENTION)
-        return Draft(text, text, findings, *ruling)
+        return Draft(text, text, lookups, *ruling)
 
     def of_claim(self, claim: Claim) -> list[Draft]:
         """A flagged claim is charged with what its rationale names, or else as a whole."""
@@ -76,8 +88,8 @@ class _Charges:
             draft.take_back()
         if any(draft.status != "open" for draft in drafts):
             return drafts
-        named = list(dict.fromkeys(f for draft in drafts for f in draft.findings))
-        own = self._output.within(place) if place else self._of_statement(stated, None, support).findings
+        named = list(dict.fromkeys(f for draft in drafts for f in draft.lookups))
+        own = self._output.within(place) if place else self._of_statement(stated, None, support).lookups
         if any(f.status == "absent" for f in own) and not any(f.query.by_value for f in named):
             return [Draft(text, stated, own, *UPHELD)]
         return [Draft(text, stated, named or own, "open", drafts[0].reason)]
@@ -101,9 +113,9 @@ def _drafts(judge: Judgement, output: Output) -> Iterator[Draft]:
 
 
 def read_charges(judge: Judgement, output: Output) -> list[Draft]:
-    """The distinct charges of a judgement. The phrases that they name join the output's findings."""
+    """The distinct charges of a judgement. The phrases that they name join the output's lookups."""
     distinct: dict[object, Draft] = {}
     for draft in _drafts(judge, output):
-        distinct.setdefault((draft.status, *draft.findings) if draft.findings else (draft.text, draft.item), draft)
-        output.keep(draft.findings)
+        distinct.setdefault((draft.status, *draft.lookups) if draft.lookups else (draft.text, draft.item), draft)
+        output.keep(draft.lookups)
     return list(distinct.values())

@@ -9,8 +9,8 @@ from deepeval.metrics import BaseMetric
 from deepeval.metrics.utils import copy_metrics
 from deepeval.test_case import LLMTestCase
 
+from srcaudit.config import Config
 from srcaudit.integrations._outcome import NAME, Checker
-from srcaudit.mentions.config import Config
 from srcaudit.model.files import PathLike
 
 __all__ = ["SourceMetric"]

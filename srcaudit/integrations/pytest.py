@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from srcaudit.config import Config
 from srcaudit.integrations._outcome import Checker
-from srcaudit.mentions.config import Config
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Result

@@ -7,8 +7,8 @@ from ragas.callbacks import RagasTracer
 from ragas.dataset_schema import SingleTurnSample
 from ragas.metrics.base import MetricType, SingleTurnMetric
 
+from srcaudit.config import Config
 from srcaudit.integrations._outcome import NAME, Checker
-from srcaudit.mentions.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.readers.exports.ragas import read_metric

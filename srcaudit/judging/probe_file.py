@@ -6,9 +6,9 @@ from srcaudit.judging.client import Call, Client
 from srcaudit.judging.grading import Grade, Grader
 from srcaudit.judging.rubric import DEFAULT_THRESHOLD, SCORES, Criterion, Rubric
 from srcaudit.judging.tables import Table
-from srcaudit.mentions.terms import Terms
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.text.terms import Terms
 
 CRITERION = "correctness"
 PINNED = (

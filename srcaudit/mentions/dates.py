@@ -152,10 +152,10 @@ def read_period(lower: str, at: int) -> list[Item]:
 def read_date_words(lower: str, at: int, word: str) -> Item | None:
     """`noon`, `midnight` or `the third quarter of 2024`."""
     if word in _NAMED_TIMES:
-        return Item("date", at, at + len(word), (_NAMED_TIMES[word],), soft=True)
+        return Item("date", at, at + len(word), (_NAMED_TIMES[word],), no_alarm=True)
     if match := _WORD_QUARTER.match(lower, at):
         year = _year(match[2] or match[3])
-        return Item("date", at, match.end(), (Day(year, quarter=ORDINALS[word]),), soft=not year)
+        return Item("date", at, match.end(), (Day(year, quarter=ORDINALS[word]),), no_alarm=not year)
     return None
 
 

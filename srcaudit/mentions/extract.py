@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from srcaudit.mentions.config import Config
+from srcaudit.config import Config
 from srcaudit.mentions.grammar import scan_digits, scan_words
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Code, Item, Quantity
@@ -60,7 +60,7 @@ class Extractor:
         self.has_ignore_rules = bool(self._ignore)
         self._terms = None
         if config.terms:
-            from srcaudit.mentions.terms import Terms
+            from srcaudit.text.terms import Terms
 
             self._terms = Terms(config.terms)
 

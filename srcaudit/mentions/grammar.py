@@ -173,7 +173,7 @@ def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list
         if piece[0] == "0":
             return [whole]
         if item := numbers.read_number(text, lower, at, piece, max(floor, at - 6), spaced=False):
-            item.soft = True
+            item.no_alarm = True
             parts.append(item)
         at += len(piece) + 1
     return [*parts, whole]

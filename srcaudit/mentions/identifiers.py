@@ -60,8 +60,8 @@ _INLINE_CODE = pattern(r"`([A-Za-z@][\w.:/-]{1,120})`")
 _SCHEME = pattern(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
 
 
-def _item(lower: str, start: int, end: int, form: Form, skip: int = 0, soft: bool = False) -> Item:
-    return Item("identifier", start, end, Code(lower[start + skip : end], form), soft)
+def _item(lower: str, start: int, end: int, form: Form, skip: int = 0, no_alarm: bool = False) -> Item:
+    return Item("identifier", start, end, Code(lower[start + skip : end], form), no_alarm)
 
 
 def read_code(text: str, lower: str, start: int) -> Item:
@@ -85,7 +85,7 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
     form: Form = "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code"
-    return _item(lower, start, end, form, soft=lower[start:end].partition("/")[0] in _HOUSEHOLD)
+    return _item(lower, start, end, form, no_alarm=lower[start:end].partition("/")[0] in _HOUSEHOLD)
 
 
 def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:
@@ -128,7 +128,7 @@ def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
     sure = sure or "::" in bare or (dotted and len(parts) > 2) or any(_CAMEL.fullmatch(part) for part in parts)
     if (not sure and not (dotted and bare.islower())) or bare.endswith("Xiv"):
         return None
-    return Item("identifier", start, end, Code(bare.lower(), "name"), soft=not sure)
+    return Item("identifier", start, end, Code(bare.lower(), "name"), no_alarm=not sure)
 
 
 def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
@@ -138,7 +138,7 @@ def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
     if match["slug"]:
         head = match[0].partition("-")[0]
         coined = len(head) > 1 and not set(head) & set("aeiouy")
-        return _item(lower, start, end, "code", soft=not coined) if coined or head in _SLUG_HEADS else None
+        return _item(lower, start, end, "code", no_alarm=not coined) if coined or head in _SLUG_HEADS else None
     word = match[0].rstrip(".,;:!?'’_")
     while word.endswith(")") and word.count(")") > word.count("("):
         word = word[:-1].rstrip(".,;:!?'’_")
@@ -150,7 +150,7 @@ def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
         return Item("identifier", start, end, Code(needle, "url")) if needle else None
     if match["path"]:
         needle = word.lower().lstrip("~./")
-        return Item("identifier", start, end, Code(needle, "path"), soft=len(word) < 5) if needle else None
+        return Item("identifier", start, end, Code(needle, "path"), no_alarm=len(word) < 5) if needle else None
     return _item(lower, start, end, "email" if match["email"] else "code")
 
 
@@ -166,13 +166,13 @@ def find_named(text: str, lower: str) -> Iterator[Item]:
             match = _NAMED.fullmatch(text, start, end)
             item = _from_match(text, lower, match) if match else None
             if item:
-                item.soft = False
+                item.no_alarm = False
             yield item or _item(
                 lower,
                 start,
                 end,
                 "name",
-                soft=code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper()),
+                no_alarm=code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper()),
             )
             position = code.end()
             continue

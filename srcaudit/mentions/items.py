@@ -64,14 +64,14 @@ Value = Quantity | Code | tuple[Day, ...] | tuple[Clock, ...] | str
 class Item:
     """A span with its meaning. The value of a quote, name, phrase or tag is its text."""
 
-    __slots__ = ("end", "kind", "soft", "start", "value")
+    __slots__ = ("end", "kind", "no_alarm", "start", "value")
 
-    def __init__(self, kind: Kind, start: int, end: int, value: Value, soft: bool = False) -> None:
+    def __init__(self, kind: Kind, start: int, end: int, value: Value, no_alarm: bool = False) -> None:
         self.kind = kind
         self.start = start
         self.end = end
         self.value = value
-        self.soft = soft
+        self.no_alarm = no_alarm
         """Paraphrase is too likely for an alarm when it is not found."""
 
     def __repr__(self) -> str:
@@ -83,3 +83,9 @@ class Known(NamedTuple):
 
     item: Item
     text: str
+
+
+def moment(item: Item) -> Day | Clock | None:
+    """The likeliest reading of a date or time."""
+    first = item.value[0] if item.kind == "date" else None
+    return first if isinstance(first, Day | Clock) else None

@@ -36,4 +36,4 @@ def find_names(text: str, lower: str) -> Iterator[Item]:
             end -= len(words.pop()) + 1
         heading = opens and (text[end : end + 3].lstrip("*")[:1] == ":" or "#" in text[max(start - 4, 0) : start])
         if end - start > 1 and not heading and (len(words) > 1 or not opens):
-            yield Item("name", start, end, text[start:end], soft=True)
+            yield Item("name", start, end, text[start:end], no_alarm=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
-from srcaudit.mentions.tails import read_tail, readings
+from srcaudit.mentions.suffixes import read_tail, readings
 from srcaudit.text.patterns import pattern
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -89,8 +89,8 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
         tail = tail._replace(end=end, unit=None, scale=ONE)
     quantity = Quantity(readings((value,), step, tail, None), "", value, ordinal=ordinal, scaled=tail.scale != 1)
     vague = start < at or not step or word == "dozen" or lower.endswith("dozen", 0, end)
-    soft = vague or (value <= _SMALL_COUNT and tail.scale == 1 and tail.unit not in ("%", "$", "EUR"))
-    return Item("number", start, tail.end, quantity, soft)
+    no_alarm = vague or (value <= _SMALL_COUNT and tail.scale == 1 and tail.unit not in ("%", "$", "EUR"))
+    return Item("number", start, tail.end, quantity, no_alarm)
 
 
 def find_han_numbers(text: str, lower: str) -> Iterator[Item]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from srcaudit.mentions import units
 from srcaudit.mentions.items import ONE, ZERO, Item, Quantity, Reading
-from srcaudit.mentions.tails import Tail, next_word, read_tail, readings
+from srcaudit.mentions.suffixes import Tail, next_word, read_tail, readings
 from srcaudit.text.fold import GROUPING_SPACE, in_word
 from srcaudit.text.patterns import pattern
 
@@ -161,7 +161,7 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     if tail.end == end and text[end : end + 2] == ") " and _SPELT_OUT.search(lower, max(core - 12, 0), core):
         tail = read_tail(text, lower, end + 1, False)._replace(end=end)  # forty-five (45) days
     if tail.unit == "s" and tail.end == end + 1 and digits[-1:] == "0" and len(digits) in (2, 4):
-        return Item("number", start, tail.end, plain(digits, False, ONE, None, False, None), soft=True)  # a decade
+        return Item("number", start, tail.end, plain(digits, False, ONE, None, False, None), no_alarm=True)  # a decade
     if tail.unit and _is_year(digits) and (text[end + 1 : tail.end].istitle() or lower[end + 1 : tail.end] == "year"):
         tail = Tail(end)  # the 1965 Watts riots
     stop: int | None = tail.end

@@ -71,7 +71,7 @@ def _length(quote: str) -> float:
     return sum(0.5 if is_unspaced(word[0]) else 1 for word in WORD.findall(quote.replace("'", "").replace("’", "")))
 
 
-def _quote(text: str, start: int, end: int, soft: bool) -> Item | None:
+def _quote(text: str, start: int, end: int, no_alarm: bool) -> Item | None:
     inside = text[start:end]
     quote = inside.strip()
     start += inside.index(quote)
@@ -79,7 +79,7 @@ def _quote(text: str, start: int, end: int, soft: bool) -> Item | None:
         " " not in quote and any(c.isdigit() or c in "_/@" for c in quote) and quote.isascii()
     ):
         return None
-    return Item("quote", start, start + len(quote), quote, soft or _length(quote) < _FEW_WORDS)
+    return Item("quote", start, start + len(quote), quote, no_alarm or _length(quote) < _FEW_WORDS)
 
 
 def find_quotes(text: str, lower: str) -> list[Item]:

@@ -101,7 +101,7 @@ def _spans(lower: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
 
 
 def _in_brackets(lower: str, start: int, end: int) -> list[Item]:
-    """The tags inside one pair of brackets. A soft one is a tag only if the source agrees."""
+    """The tags inside one pair of brackets. One with `no_alarm` is a tag only if the source agrees."""
     found, pages, wordy = [], False, False
     for low, high, announced in _spans(lower, start, end):
         name, dagger, file = lower[low:high].partition("†")
@@ -111,11 +111,11 @@ def _in_brackets(lower: str, start: int, end: int) -> list[Item]:
             pages = bool(numbered["page"]) or (pages and bare)
             yearlike = bare and not pages and name[:2] in ("19", "20") and len(name.partition("-")[0]) == 4
             doubtful = (yearlike or (wordy and bare and not pages) or name == "0") and not (announced or dagger)
-            found.append(Item("tag", low, high, f"page {name}" if pages and bare else name, soft=doubtful))
+            found.append(Item("tag", low, high, f"page {name}" if pages and bare else name, no_alarm=doubtful))
         elif name:
             pages, wordy = False, wordy or not any(map(str.isdigit, name))
             certain = bool(dagger) or name[0] == "^" or (announced and not (found and " " in name))
-            found.append(Item("tag", low, high, name, soft=not certain))
+            found.append(Item("tag", low, high, name, no_alarm=not certain))
     return found
 
 
@@ -163,13 +163,13 @@ def _may_cite_in_prose(lower: str) -> bool:
 
 
 def find_tags(text: str, lower: str) -> list[Item]:
-    """Every tag, with a folded document name as its value. A soft one may turn out to be ordinary text."""
+    """Every tag, with a folded document name as its value. One with `no_alarm` may turn out to be ordinary text."""
     found: list[Item] = []
     if "[" in text or "(" in text or "【" in text or "<sup" in lower:
         found += _bracketed(text, lower)
     if _may_cite_in_prose(lower):
         # A doubtful name such as `[as passage 2 says]` gives way to the tag within it.
-        certain = {at for item in found if not item.soft for at in range(item.start, item.end)}
+        certain = {at for item in found if not item.no_alarm for at in range(item.start, item.end)}
         if prose := [item for item in _in_prose(lower) if item.start not in certain]:
             starts = {item.start for item in prose}
             found = [item for item in found if starts.isdisjoint(range(item.start, item.end))] + prose

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Judgement, Review
 from srcaudit.model.version import RESULT_SCHEMA
@@ -20,15 +21,6 @@ Verdict = Literal["artifact", "suspect", "confirmed", "undecided", "missed", "cl
 KINDS: tuple[Kind, ...] = get_args(Kind)
 STATUSES: tuple[Status, ...] = get_args(Status)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-
-
-class Displayed:
-    """A result that a notebook shows as its report."""
-
-    def _repr_html_(self) -> str:
-        from srcaudit.reports.notebook import display
-
-        return display(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Unpack, cast
 
-from srcaudit.mentions.config import Config
+from srcaudit.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Judgement

@@ -6,16 +6,16 @@ from typing import Any
 
 import orjson
 
-from srcaudit.crosscheck.findings import Finding
-from srcaudit.mentions.config import Config
+from srcaudit.config import Config
+from srcaudit.lookup.result import Lookup
+from srcaudit.lookup.status import Scopes
 from srcaudit.mentions.extract import Extractor
 from srcaudit.model.frozen import build
 from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Charge, Result, Verdict
-from srcaudit.pipeline.membership import Membership
+from srcaudit.sources.document.parts import is_empty
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.opening import Handle
-from srcaudit.sources.parts import is_empty
 from srcaudit.sources.query import Source
 from srcaudit.text.fold import Folded
 
@@ -24,8 +24,8 @@ _CACHED_CHARACTERS = 16_000_000
 _PRECEDENCE = {None: 0, "open": 1, "refuted": 2, "upheld": 3}
 
 
-def _order(finding: Finding) -> tuple[int, int, int]:
-    return -1 if finding.step is None else finding.step, finding.item.start, -finding.item.end
+def _order(lookup: Lookup) -> tuple[int, int, int]:
+    return -1 if lookup.step is None else lookup.step, lookup.item.start, -lookup.item.end
 
 
 class Engine:
@@ -62,26 +62,26 @@ class Engine:
         """Give each mention its status, and hold the judgement against them. `names` adds those without a judge."""
         source, judge, folded = self.source_of(record), record.judge, Folded(record.output)
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
-        membership = Membership(self._extractor, source, echoes, self.corpus if source is not self.corpus else None)
-        findings = membership.findings(folded, names=names or judge is not None)
+        scopes = Scopes(self._extractor, source, echoes, self.corpus if source is not self.corpus else None)
+        lookups = scopes.lookups(folded, names=names or judge is not None)
         if record.steps:
-            from srcaudit.pipeline.traces import Trace
+            from srcaudit.lookup.traces import Trace
 
-            trace = Trace(record, membership)
-            for finding in findings:
-                trace.discount(finding)
-            findings += trace.invented_arguments(self._extractor)
+            trace = Trace(record, scopes)
+            for lookup in lookups:
+                trace.discount(lookup)
+            lookups += trace.invented_arguments(self._extractor)
         verdict: Verdict = "unjudged" if not judge or judge.flagged is None else "unchecked"
         charges: tuple[Charge, ...] = ()
         saw_source = None
         if judge and source:
-            verdict, charges, saw_source = self._cross_check(record, judge, folded, findings, membership, source)
-        elif len(findings) > 1:
-            findings.sort(key=_order)
+            verdict, charges, saw_source = self._cross_check(record, judge, folded, lookups, scopes, source)
+        elif len(lookups) > 1:
+            lookups.sort(key=_order)
         return build(
             Result,
             {
-                "id": record.id, "verdict": verdict, "mentions": tuple([f.mention() for f in findings]),
+                "id": record.id, "verdict": verdict, "mentions": tuple([f.mention() for f in lookups]),
                 "charges": charges, "has_source": source is not None, "output": record.output,
                 "question": record.question, "judge": judge and replace(judge, context=None),
                 "judge_saw_source": saw_source, "review": record.review,
@@ -94,35 +94,35 @@ class Engine:
         record: Record,
         judge: Judgement,
         folded: Folded,
-        findings: list[Finding],
-        membership: Membership,
+        lookups: list[Lookup],
+        scopes: Scopes,
         source: Source,
     ) -> tuple[Verdict, tuple[Charge, ...], bool | None]:
-        from srcaudit.crosscheck.accused import Output
         from srcaudit.crosscheck.charges import read_charges
-        from srcaudit.crosscheck.verdicts import verdict
-        from srcaudit.pipeline.sight import Sight
+        from srcaudit.crosscheck.rulings.verdicts import verdict
+        from srcaudit.crosscheck.targets.output import Output
+        from srcaudit.lookup.judge_view import JudgeView
 
-        sight = Sight(record, judge)
-        for finding in findings:
-            sight.mark(finding)
-        saw_source = sight.holds_source(source, findings, own=source is not self.corpus)
-        output = Output(folded, findings, lambda item: sight.mark(membership.find(item, folded)))
+        view = JudgeView(record, judge)
+        for lookup in lookups:
+            view.mark(lookup)
+        saw_source = view.holds_source(source, lookups, own=source is not self.corpus)
+        output = Output(folded, lookups, lambda item: view.mark(scopes.find(item, folded)))
         drafts = read_charges(judge, output) if judge.flagged is not None else []
-        findings.sort(key=_order)
-        numbers = {finding: number for number, finding in enumerate(findings)}
+        lookups.sort(key=_order)
+        numbers = {lookup: number for number, lookup in enumerate(lookups)}
         for draft in drafts:
-            for finding in draft.findings:
-                status = "open" if draft.status == "refuted" and not finding.firm else draft.status
-                finding.charge = max(finding.charge, status, key=_PRECEDENCE.__getitem__)
+            for lookup in draft.lookups:
+                status = "open" if draft.status == "refuted" and not lookup.can_refute else draft.status
+                lookup.charge = max(lookup.charge, status, key=_PRECEDENCE.__getitem__)
         charges = tuple(
             Charge(
                 text=d.text,
                 status=d.status,
-                mentions=tuple(sorted(numbers[f] for f in d.findings)),
+                mentions=tuple(sorted(numbers[f] for f in d.lookups)),
                 item=d.item,
                 reason=d.reason,
             )
             for d in drafts
         )
-        return "unjudged" if judge.flagged is None else verdict(judge, findings, drafts), charges, saw_source
+        return "unjudged" if judge.flagged is None else verdict(judge, lookups, drafts), charges, saw_source

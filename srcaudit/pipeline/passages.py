@@ -5,10 +5,10 @@ from itertools import chain, groupby, islice
 
 from srcaudit.model.records import Document, Record
 from srcaudit.model.results import Result
+from srcaudit.sources.document.parts import Part
+from srcaudit.sources.document.splitting import rejoin
 from srcaudit.sources.memory import MemorySource
-from srcaudit.sources.parts import Part
 from srcaudit.sources.query import Source
-from srcaudit.sources.splitting import rejoin
 from srcaudit.text.fold import Folded
 from srcaudit.text.words import context_words
 

@@ -7,7 +7,7 @@ mention's sentence. A hit is weak while that number stays above a small limit.
 import math
 
 from srcaudit.mentions.items import Clock, Quantity
-from srcaudit.sources.passage import Hit
+from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.query import Query
 from srcaudit.text.words import context_words
 
@@ -47,6 +47,6 @@ def surroundings(hit: Hit, reach: int) -> set[str]:
 
 def settled(hit: Hit, expected: float, surprise: float) -> Hit:
     """The hit, marked weak if `expected` chance hits outweigh the `surprise` (in nats) of its shared context."""
-    if hit.doubt or expected * math.exp(-surprise) <= FEW:
+    if hit.weak_reason or expected * math.exp(-surprise) <= FEW:
         return hit
-    return hit._replace(doubt=CHANCE)
+    return hit._replace(weak_reason=CHANCE)

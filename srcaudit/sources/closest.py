@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from srcaudit.mentions.calendar import moment
 from srcaudit.mentions.identifiers import TOKEN
-from srcaudit.mentions.items import Code, Item, Quantity
+from srcaudit.mentions.items import Code, Item, Quantity, moment
 from srcaudit.mentions.units import compatible
 from srcaudit.model.results import Evidence
 from srcaudit.sources.chance import NARROW, surroundings
-from srcaudit.sources.passage import Hit, Passage
+from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.sources.query import Query
 from srcaudit.text.fold import in_word, lowered
 from srcaudit.text.patterns import pattern

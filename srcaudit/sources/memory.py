@@ -9,15 +9,15 @@ from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence
 from srcaudit.sources import chance
 from srcaudit.sources.closest import closest
-from srcaudit.sources.labels import Labels
-from srcaudit.sources.parts import TEXT_KEYS, UNNAMED, Part, source_parts
-from srcaudit.sources.passage import Hit, Passage
-from srcaudit.sources.query import Query, Section
-from srcaudit.sources.splitting import split_parts
+from srcaudit.sources.document.names import Labels
+from srcaudit.sources.document.parts import TEXT_KEYS, UNNAMED, Part, source_parts
+from srcaudit.sources.document.passage import Hit, Passage, Section
+from srcaudit.sources.document.splitting import split_parts
+from srcaudit.sources.query import Query
 from srcaudit.text.words import context_words
 
 if TYPE_CHECKING:
-    from srcaudit.sources.corpus import CorpusSource
+    from srcaudit.sources.indexed import IndexedSource
 
 SMALL = 100_000
 """Characters up to which a text is searched directly."""
@@ -74,11 +74,11 @@ class MemorySource:
         return len(self.passage.text)
 
     @lazy
-    def _indexed(self) -> "CorpusSource":
-        from srcaudit.sources.corpus import CorpusSource
-        from srcaudit.sources.segment import Segment
+    def _indexed(self) -> "IndexedSource":
+        from srcaudit.sources.index.segment import Segment
+        from srcaudit.sources.indexed import IndexedSource
 
-        return CorpusSource(Segment.of_parts(self.parts))
+        return IndexedSource(Segment.of_parts(self.parts))
 
     @lazy
     def labels(self) -> Labels:
@@ -110,7 +110,7 @@ class MemorySource:
             if len(places) > 1:
                 places = sorted(places[:_MOST_HITS], key=partial(self._affinity, query), reverse=True)
             for hit in query.quick_search(passage, places):
-                if not hit.doubt:
+                if not hit.weak_reason:
                     return [self._settled(query, hit)]
         found = query.search(passage)
         if not (first := next(found, None)):
@@ -119,7 +119,7 @@ class MemorySource:
             return [first]
         hits = [first, *islice(found, _MOST_HITS)]
         if len(hits) > 1:
-            first = min(hits, key=lambda hit: (hit.doubt is not None, -self._affinity(query, hit.start)))
+            first = min(hits, key=lambda hit: (hit.weak_reason is not None, -self._affinity(query, hit.start)))
         return [self._settled(query, first)]
 
     def closest(self, query: Query) -> Evidence | None:
@@ -142,6 +142,6 @@ class MemorySource:
         """All its texts, unless they far exceed `limit` characters."""
         return self.parts if self._size <= 2 * limit else None
 
-    def for_mentions(self, count: int) -> "MemorySource | CorpusSource":
+    def for_mentions(self, count: int) -> "MemorySource | IndexedSource":
         """The way to look up so many mentions of one output in linear time."""
         return self._indexed if count * self._size > _MOST_WORK else self

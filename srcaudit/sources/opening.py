@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.options import Notify
+from srcaudit.sources.document.parts import Part, document_parts
 from srcaudit.sources.files import Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
 from srcaudit.sources.memory import SMALL, MemorySource
-from srcaudit.sources.parts import Part, document_parts
 from srcaudit.sources.query import Source
 from srcaudit.text.display import count
 
 if TYPE_CHECKING:
-    from srcaudit.sources.manifest import Manifest
+    from srcaudit.sources.index.manifest import Manifest
 
 _SMALL_FILES = 2_000_000
 
@@ -42,14 +42,14 @@ class _Stored:
     manifest: "Manifest"
 
     def open(self) -> Source | None:
-        from srcaudit.sources.corpus import CorpusSource
+        from srcaudit.sources.indexed import IndexedSource
 
         segment = self.manifest.segment(self.folder)
-        return CorpusSource(segment) if segment.characters else None
+        return IndexedSource(segment) if segment.characters else None
 
 
 def _staleness(folder: Path, manifest: "Manifest") -> str | None:
-    from srcaudit.sources.index import changes_since
+    from srcaudit.sources.index.build import changes_since
 
     changes = changes_since(folder, manifest)
     # An index that was moved away from its corpus holds all that it needs.
@@ -90,7 +90,7 @@ class Corpus:
                     )
 
     def _open_index(self, folder: Path) -> None:
-        from srcaudit.sources.manifest import read_manifest
+        from srcaudit.sources.index.manifest import read_manifest
 
         manifest = read_manifest(folder)
         manifest.columns(folder)

@@ -1,31 +1,23 @@
 """A mention on its way to a source, and the protocol that every source follows."""
 
-import functools
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.number_words import SMALL_WORDS
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
-from srcaudit.sources.amounts import Amount, likely_amounts
-from srcaudit.sources.codes import find_code
-from srcaudit.sources.moments import compare_moment, likely_moments
-from srcaudit.sources.parts import Part
-from srcaudit.sources.passage import Hit, Passage
-from srcaudit.sources.wording import find_wording
-from srcaudit.text.fold import Folded, is_unspaced
-from srcaudit.text.words import context_words, stem
+from srcaudit.sources.document.parts import Part
+from srcaudit.sources.document.passage import Hit, Passage, Section
+from srcaudit.sources.match.dates import compare_moment, likely_moments
+from srcaudit.sources.match.identifiers import find_code
+from srcaudit.sources.match.numbers import Amount, likely_amounts
+from srcaudit.sources.match.quotes import find_wording
+from srcaudit.text.fold import Folded
+from srcaudit.text.words import context_words, search_stem
 
 _SHORT_SENTENCE = 40
 _SENTENCE_REACH = 250
-
-
-@functools.lru_cache(maxsize=65536)
-def root(word: str) -> str:
-    """A word's stem. A short one comes after a space, since it must begin a word."""
-    base = stem(word)
-    return base if len(base) > 3 or is_unspaced(base[0]) else f" {base}"
 
 
 class Query:
@@ -55,7 +47,7 @@ class Query:
     @lazy
     def roots(self) -> list[str]:
         """For each word of the context, the string by which to find it in any inflection."""
-        return list(map(root, self.context))
+        return list(map(search_stem, self.context))
 
     def likely(self, passage: Passage) -> list[int]:
         """Where a number or date may well stand. Trying these first spares parsing the whole passage."""
@@ -86,7 +78,7 @@ class Query:
             return find_wording(passage, value)
         if (
             self.amount
-            and self.item.soft
+            and self.item.no_alarm
             and not self.amount.quantity.digits
             and self.amount.quantity.shown in SMALL_WORDS[0]
         ):
@@ -98,15 +90,6 @@ class Query:
         """Those of its hits that are at the given places and need no rounding."""
         for at in places:
             yield from self.among(passage, passage.items_at(at), rounding=False)
-
-
-class Section(NamedTuple):
-    """The range of a passage that a tag names."""
-
-    name: str
-    passage: Passage
-    start: int
-    end: int
 
 
 class Source(Protocol):

@@ -10,13 +10,13 @@ from pathlib import Path
 import ahocorasick
 
 from srcaudit.readers.options import Notify
-from srcaudit.sources.building import file_batches
-from srcaudit.sources.corpus import CorpusSource
 from srcaudit.sources.files import CorpusFile
-from srcaudit.sources.keys import passage_words
-from srcaudit.sources.manifest import open_columns
-from srcaudit.sources.segment import Segment
-from srcaudit.sources.writer import SegmentWriter
+from srcaudit.sources.index.filing import file_batches
+from srcaudit.sources.index.keys import passage_words
+from srcaudit.sources.index.manifest import open_columns
+from srcaudit.sources.index.segment import Segment
+from srcaudit.sources.index.writer import SegmentWriter
+from srcaudit.sources.indexed import IndexedSource
 from srcaudit.text.fold import Folded
 
 
@@ -55,6 +55,6 @@ class Scan:
             self._characters += batch.characters
         self._sizes = writer.finish()
 
-    def open(self) -> CorpusSource:
+    def open(self) -> IndexedSource:
         """The corpus, for the mentions of the texts that were given."""
-        return CorpusSource(Segment(open_columns(self._folder, self._sizes), self._characters))
+        return IndexedSource(Segment(open_columns(self._folder, self._sizes), self._characters))

@@ -4,6 +4,9 @@ from bisect import bisect_right
 
 from srcaudit.text.patterns import pattern
 
+Span = tuple[int, int]
+"""A half-open range of a folded text."""
+
 SEPARATOR = "\x1e"
 """Stands between the parts of a source that is searched as one text."""
 

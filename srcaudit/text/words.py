@@ -1,9 +1,10 @@
 """Words, stems, and the words that carry a sentence's content."""
 
 import functools
+import re
 from itertools import filterfalse
 
-from srcaudit.text.fold import UNSPACED
+from srcaudit.text.fold import UNSPACED, is_unspaced, lowered
 from srcaudit.text.patterns import unicode_pattern
 
 STOP_WORDS = frozenset(
@@ -36,6 +37,9 @@ _ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(128)) + bytes(r
 _NO_CONTEXT = STOP_WORDS | {"00", "000", *"0123456789"}
 _TYPOGRAPHY = "“”‘—…•°€£·"
 _PREFIXES = ("int", "und", "ove", "cou", "tra", "sup", "mic", "con", "com")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PARTICLE = re.compile(r"(?<=[a-z]{3})(?:back|out|over|down)s?$")
+_SHORTEST_FORM = 5
 _ENDINGS = (
     "ations",
     "ation",
@@ -120,3 +124,35 @@ def negated(lower: str) -> bool:
     """Whether a folded text holds a negation."""
     words = letter_words(lower.replace("not only", ""))
     return any(w in NEGATIONS and w not in ("won", "don", "haven") and (w != "t" or "n't" in lower) for w in words)
+
+
+@functools.lru_cache(maxsize=65536)
+def root(word: str) -> str:
+    """A stem that also pairs `rollback` with `rolled`."""
+    return stem(_PARTICLE.sub("", word) if len(word) > 6 else word)
+
+
+def roots(lower: str) -> set[str]:
+    """The roots of a folded text's words."""
+    return set(map(root, letter_words(lower)))
+
+
+def key_roots(key: str) -> set[str]:
+    """The roots of a field's name, in snake case or camel case."""
+    return roots(lowered(_CAMEL.sub(" ", key)))
+
+
+def among(word: str, others: set[str]) -> bool:
+    """Whether a root, or another form of it, is one of some roots."""
+    if word in others or len(word) < _SHORTEST_FORM:
+        return word in others
+    # Rough stems of one word may differ by a letter or two, as those of `employs` and `employees` do.
+    shorter = (word[:length] for length in range(max(len(word) - 2, _SHORTEST_FORM), len(word)))
+    return not others.isdisjoint(shorter) or any(alike(word, other) for other in others if other[:1] == word[0])
+
+
+@functools.lru_cache(maxsize=65536)
+def search_stem(word: str) -> str:
+    """What finds a word in any inflection. A short stem comes after a space, since it must begin a word."""
+    base = stem(word)
+    return base if len(base) > 3 or is_unspaced(base[0]) else f" {base}"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from srcaudit.mentions.terms import Terms
 from srcaudit.text.display import shorten
+from srcaudit.text.terms import Terms
 from srcaudit.triggering.rules import RuleFile
 from srcaudit.triggering.transcripts import Message
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import srcaudit
 from srcaudit.mentions import grammar
-from srcaudit.sources.passage import Passage
+from srcaudit.sources.document.passage import Passage
 from srcaudit.text.fold import Folded
 
 AUDITOR = srcaudit.Auditor(config=srcaudit.Config())

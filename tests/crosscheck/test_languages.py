@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from srcaudit.crosscheck import cues
-from srcaudit.crosscheck.clauses import Rationale
+from srcaudit.crosscheck.rationale.clauses import Rationale
 from srcaudit.text.fold import Folded
 
 STANCES = ("missing", "praise", "dispute")

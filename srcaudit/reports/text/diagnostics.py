@@ -5,7 +5,7 @@ import click
 from srcaudit.model.results import Charge, Evidence, Mention, Result
 from srcaudit.reports.findings import Finding
 from srcaudit.reports.text.table import COLUMNS
-from srcaudit.sources.parts import UNNAMED
+from srcaudit.sources.document.parts import UNNAMED
 from srcaudit.text.display import printable, shorten, width
 
 _GUTTER = 11

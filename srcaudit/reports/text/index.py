@@ -1,7 +1,7 @@
 """An index, for a terminal."""
 
 from srcaudit.reports.text.table import page, paragraph, table
-from srcaudit.sources.index import IndexInfo
+from srcaudit.sources.index.build import IndexInfo
 from srcaudit.text.display import count
 
 _NAMED = 5

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from srcaudit.model.results import Displayed, Verdict
+from srcaudit.model.displayed import Displayed
+from srcaudit.model.results import Verdict
 from srcaudit.stats.intervals import Estimate, Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 

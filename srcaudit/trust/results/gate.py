@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from srcaudit.model.results import Displayed, HallucinationRate
+from srcaudit.model.displayed import Displayed
+from srcaudit.model.results import HallucinationRate
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 

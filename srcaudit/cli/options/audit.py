@@ -1,0 +1,35 @@
+"""The options of every command that audits. Their keyword arguments are the keys of `AuditOptions`."""
+
+import sys
+
+import click
+
+from srcaudit.cli.options.input import record_options
+from srcaudit.cli.output import options
+from srcaudit.model.errors import SrcauditError
+
+config_option = click.option(
+    "--config", metavar="FILE", help="Patterns, terms and ignore rules.  [default: the nearest srcaudit.toml]"
+)
+jobs_option = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]")
+
+audit_options = options(
+    click.option(
+        "--corpus",
+        multiple=True,
+        metavar="PATH",
+        help="The source of records that have none: a file, folder, glob or index. Repeatable.",
+    ),
+    record_options,
+    config_option,
+    jobs_option,
+)
+
+
+def _or_standard_input(context: click.Context, parameter: click.Parameter, files: tuple[str, ...]) -> tuple[str, ...]:
+    if not files and sys.stdin.isatty():
+        raise SrcauditError("no input", remedy="Name a file of records, or try `srcaudit demo`.")
+    return files or ("-",)
+
+
+files_argument = click.argument("files", nargs=-1, metavar="FILE...", callback=_or_standard_input)

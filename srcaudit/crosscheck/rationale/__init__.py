@@ -1,0 +1,1 @@
+"""The judge's words as clauses with a stance. Nothing here sees a source."""

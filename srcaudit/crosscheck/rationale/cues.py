@@ -1,0 +1,142 @@
+"""The words in which judges accuse and praise. A language is one file in `languages/`."""
+
+import functools
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from srcaudit.model.lazy import lazy
+from srcaudit.model.toml import read_toml
+from srcaudit.text.sentences import Span
+from srcaudit.text.words import STOP_WORDS, letter_words, stem
+
+Sense = tuple[int, int]
+"""A group of words that exclude each other, and one member of it."""
+
+QUOTED, SOURCE, OUTPUT = "\x01", "\x02", "\x03"
+"""Masks for each character of a quotation, of a name for the source, and of a name for the output."""
+
+_FOLDER = Path(__file__).with_name("languages")
+_NAME = re.compile(r"\{([a-z]+)\}")
+_WHOLE_WORDS = r"(?<![\w\x02\x03])(?! )(?:{})(?![a-z\x02\x03])"
+_SAMPLE = 2000
+_SURELY_ENGLISH = 0.1
+"""A text with this share of English markers is read without loading the other languages."""
+
+
+class Cues:
+    """One language's cues. Each sort is one pattern, compiled when first used."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._data = data
+        self._compiled: dict[str, re.Pattern[str]] = {}
+        words = {name: frozenset(text.split()) for name, text in data["words"].items()}
+        self.markers = frozenset(data["markers"].split())
+        self.unspaced: bool = data.get("unspaced", False)
+        self.classes = {
+            stem(noun): kinds.split() for kinds, nouns in data.get("classes", {}).items() for noun in nouns.split()
+        }
+        self._roles = frozenset(map(stem, words.get("roles", ())))
+        self._things = frozenset(map(stem, words.get("things", ()))) | self._roles | self.classes.keys()
+        self._generic = frozenset(map(stem, words["generic"]))
+        self._light = frozenset(map(stem, words.get("light", ())))
+        self._endings = tuple(words.get("generic_endings", ()))
+        self.decisive = words.get("decisive", frozenset())
+        self.hedges = words.get("hedges", frozenset())
+        self.counts: dict[str, int] = data.get("counts", {})
+
+    def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
+        # The names of the source and the output are masked before other cues are sought, which keeps those short.
+        names = {**self._data.get("names", {}), "source": f"{SOURCE}+", "output": f"{OUTPUT}+"}
+        pattern = _NAME.sub(lambda name: f"(?:{names[name[1]]})", "|".join(alternatives) or "(?!)")
+        return re.compile(pattern if self.unspaced else _WHOLE_WORDS.format(pattern))
+
+    def pattern(self, sort: str) -> re.Pattern[str]:
+        """What matches a sort of cue in a folded text."""
+        if sort not in self._compiled:
+            self._compiled[sort] = self._compile(self._data["cues"].get(sort, []))
+        return self._compiled[sort]
+
+    def spans(self, sort: str, lower: str) -> list[Span]:
+        """Where a sort of cue stands in a folded text."""
+        return [match.span() for match in self.pattern(sort).finditer(lower)]
+
+    def mask(self, sort: str, lower: str, filler: str = " ") -> str:
+        """A folded text of the same length, with a sort of cue overwritten."""
+        return self.pattern(sort).sub(lambda match: filler * len(match[0]), lower)
+
+    @lazy
+    def _senses(self) -> dict[str, Sense]:
+        return {
+            phrase.replace("_", " "): (group, member)
+            for group, members in enumerate(self._data.get("contrasts", ()))
+            for member, phrases in enumerate(members.split("|"))
+            for phrase in phrases.split()
+        }
+
+    @lazy
+    def _synonyms(self) -> dict[str, set[str]]:
+        members: dict[Sense, set[str]] = {}
+        for phrase, sense in self._senses.items():
+            members.setdefault(sense, set()).add(stem(phrase))
+        return {word: words for words in members.values() for word in words}
+
+    def synonyms(self, root: str) -> Iterable[str]:
+        """The stems that have a stem's sense, as `reduc` has that of `cut`."""
+        return self._synonyms.get(root, ())
+
+    def senses(self, lower: str) -> set[Sense]:
+        """The words of a text that exclude others, as `weekly` excludes `per day`."""
+        words = letter_words(lower)
+        phrases = (*words, *map(" ".join, pairwise(words)))
+        return {self._senses[phrase] for phrase in phrases if phrase in self._senses}
+
+    def is_thing(self, word: str) -> bool:
+        """Whether a word names a sort of thing, as `address` does, rather than talk such as `details`."""
+        # The stem of `filed` is that of `file`.
+        return stem(word) in self._things and not word.endswith("ed")
+
+    def is_role(self, word: str) -> bool:
+        """Whether a word says what a value is for, as `deadline` does."""
+        return stem(word) in self._roles
+
+    def is_light(self, word: str) -> bool:
+        """Whether a word merely ties a value to its subject, as `holds` does."""
+        return stem(word) in self._light
+
+    def claims(self, words: list[str]) -> list[str]:
+        """The words that claim something."""
+        return [
+            word
+            for word in words
+            if not (word in STOP_WORDS or word in self.counts or word.endswith(self._endings))
+            and stem(word) not in self._generic
+            and not self.is_thing(word)
+        ]
+
+
+@functools.cache
+def language(code: str) -> Cues:
+    """The cues in one file."""
+    return Cues(read_toml(_FOLDER / f"{code}.toml"))
+
+
+@functools.cache
+def language_codes() -> list[str]:
+    """The languages that are read, English first."""
+    return sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda code: (code != "en", code))
+
+
+def cues_for(lower: str) -> Cues:
+    """The cues of the language that a rationale is most likely in; English when nothing tells."""
+    words = letter_words(lower[:_SAMPLE])
+
+    def markers(cues: Cues) -> int:
+        return sum(map(cues.markers.__contains__, words))
+
+    english = language("en")
+    if markers(english) >= _SURELY_ENGLISH * len(words) + 1 or not words:
+        return english
+    return max(map(language, language_codes()), key=markers)

@@ -1,0 +1,1 @@
+"""What the evidence does to an allegation, and the verdict."""

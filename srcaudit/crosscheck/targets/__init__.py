@@ -1,0 +1,1 @@
+"""Which mentions, or which stretch of the output, a clause means."""

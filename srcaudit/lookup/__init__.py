@@ -1,0 +1,1 @@
+"""A status for each mention of an output."""

@@ -1,0 +1,1 @@
+"""Figures that the source lacks, but that follow from it."""

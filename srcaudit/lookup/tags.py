@@ -1,0 +1,238 @@
+"""Resolving an output's tags, and holding each tagged sentence against the documents that it cites."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+
+from srcaudit.lookup.result import Lookup
+from srcaudit.lookup.tag_scopes import TagScopes
+from srcaudit.mentions.items import Code, Item
+from srcaudit.mentions.tags import LEAD, NUMBERED, RANGE, members
+from srcaudit.model.lazy import lazy
+from srcaudit.sources.document.headings import looks_like_name
+from srcaudit.sources.document.parts import UNNAMED, Part
+from srcaudit.sources.document.passage import Hit, Passage, Section
+from srcaudit.sources.memory import MemorySource
+from srcaudit.sources.query import Query, Source
+from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
+
+Cited = dict[Lookup, list[Section]]
+Named = list[Section] | None
+"""As `Source.sections` has it: nothing if the tag names no document, and None if that cannot be told."""
+
+_FOOTNOTE = pattern(r"\n[ *-]{0,4}\[\^?([\w-]{1,40})\]:? +([^\n]{1,200})")
+_FOOTNOTE_NAME_ENDS = pattern(r"[,;]| \(| - | ?—")
+_DIGITS = pattern(r"\d+")
+_EVIDENCE = 40
+_MOST_HITS = 20
+_LEAD_IN = 40
+
+
+def _is_page(name: str) -> bool:
+    """Whether a tag's name is a page or a range of pages."""
+    numbered = name[:1] == "p" and (NUMBERED.fullmatch(name) or RANGE.fullmatch(name))
+    return bool(numbered and numbered["page"])
+
+
+def _holder(hit: Hit, source: Source, *, page: bool = False) -> str | None:
+    """The name of the document or page that holds a hit, if it has one."""
+    if isinstance(source, MemorySource):
+        if hit.passage is source.passage:
+            return source.labels.name_at(hit.start, page=page)
+        # A large source is searched in pieces, which do not know their labels: find the place again in the whole.
+        around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
+        if (at := source.passage.text.find(around)) >= 0:
+            return source.labels.name_at(at + len(around) - 1, page=page)
+    doc = hit.passage.part_at(hit.start)[0]
+    return None if page or doc == UNNAMED else doc
+
+
+def _footnotes(lower: str) -> dict[str, str]:
+    """The name that the output itself gives to each mark, in lines such as `[^1]: report.pdf`."""
+    found = {}
+    for line in _FOOTNOTE.finditer(lower):
+        mark, text = line.groups()
+        if mark not in found and lower.find(f"{mark}]", 0, line.start()) >= 0:
+            text = text[lead.end() :] if (lead := LEAD.match(text)) else text
+            found[mark] = _FOOTNOTE_NAME_ENDS.split(text, maxsplit=1)[0].strip(" .*_`\"'[]<>")
+    return found
+
+
+def _look_up(name: str, source: Source, footnotes: dict[str, str]) -> Named:
+    if defined := footnotes.get(name.removeprefix("^")):
+        sections = source.sections(defined)
+        if sections or (sections is not None and looks_like_name(defined)):
+            return sections
+    sections = source.sections(name if NUMBERED.fullmatch(name) else name.removeprefix("^"))
+    if sections or not (names := members(name)):
+        return sections
+    each = [source.sections(member) for member in names]
+    return [section for found in each for section in found or ()] if all(each) else None if None in each else []
+
+
+def _same_shape(name: str, other: str | None) -> bool:
+    return other is not None and _DIGITS.sub("0", name) == _DIGITS.sub("0", other.lower())
+
+
+def _is_ordinary(item: Item, sections: Named, folded: Folded, source: Source | None) -> bool:
+    """Whether something that names no document is better checked as ordinary text, such as an identifier."""
+    name = str(item.value)
+    if NUMBERED.fullmatch(name) or members(name):
+        return item.no_alarm
+    if item.no_alarm and not (sections is not None and looks_like_name(name)):
+        return True
+    if source is None:
+        return False
+    if hits := source.hits(Query(Item("identifier", item.start, item.end, Code(name)), folded)):
+        # The source speaks of it. That is no citation of a missing document, unless documents have such names.
+        return sections is None or not _same_shape(name, _holder(hits[0], source))
+    # A source that goes by positions or pages has no file names to resolve, but it can be searched for one.
+    numbered = source.sections("1") is not None or source.sections("page 1") is not None
+    return sections is None and numbered and looks_like_name(name)
+
+
+def _pages_within(pages: Named, documents: list[Section], source: Source) -> Named:
+    """The cited pages that lie in the cited documents, as in `[report.pdf, page 3]`."""
+    within = [p for p in pages or () if any(_overlap(p, document) for document in documents)]
+    paged = any(_holder(Hit(d.passage, d.end - 1, d.end, "exact"), source, page=True) for d in documents if d.end)
+    return within or ([] if paged else None)
+
+
+def _overlap(one: Section, other: Section) -> bool:
+    return one.passage is other.passage and max(one.start, other.start) + 1 < min(one.end, other.end)
+
+
+def _opening(section: Section) -> list[Hit]:
+    """The first words of a document, as the evidence for a tag."""
+    text = section.passage.text[section.start : min(section.start + _EVIDENCE, section.end)]
+    start = section.start + len(text) - len(text.lstrip())
+    words = text.strip().partition("\n")[0].partition("\x1e")[0].rstrip()
+    return [Hit(section.passage, start, start + len(words), "exact")] if words else []
+
+
+def _names(sections: Named) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(section.name for section in sections or ()))
+
+
+def _lookup(item: Item, sections: Named, names: tuple[str, ...], folded: Folded) -> Lookup:
+    lookup = Lookup(Query(item, folded), _opening(sections[0]) if sections else [])
+    lookup.status = "present" if sections else "unchecked" if sections is None else "absent"
+    lookup.cites = names
+    if lookup.status == "absent":
+        name = str(item.value)
+        what = "page" if _is_page(name) else "document"
+        lookup.note = (
+            f"not every {what} of it is in the source" if members(name) else f"it names no {what} of the source"
+        )
+    return lookup
+
+
+def resolve_tags(tags: list[Item], folded: Folded, source: Source | None) -> Cited:
+    """The tags that are tags for this source, each with the sections that its sentence is held against."""
+    resolved: Cited = {}
+    footnotes, lower = _footnotes(folded.lower), folded.lower
+    owner: tuple[Lookup, list[Section]] | None = None  # the document that a page tag would belong to
+    known: dict[str, tuple[Named, tuple[str, ...]]] = {}
+    last = 0
+    for item in tags:
+        name = str(item.value)
+        if name not in known:
+            sections = _look_up(name, source, footnotes) if source else None
+            known[name] = sections, _names(sections)
+        sections, names = known[name]
+        if not (_is_page(name) and {"]", ")", "】", "\n"}.isdisjoint(lower[last : item.start])):
+            owner = None
+        last = item.end
+        if owner and source:
+            sections = _pages_within(sections, owner[1], source)
+            names = _names(sections)
+            resolved[owner[0]] = [] if sections else resolved[owner[0]]
+        if sections or not _is_ordinary(item, sections, folded, source):
+            lookup = _lookup(item, sections, names, folded)
+            resolved[lookup] = sections or []
+            owner = (lookup, sections) if sections and not _is_page(name) else owner
+    return resolved
+
+
+class _Extract:
+    """The cited sections by themselves, so that a search costs what they hold and not the whole source."""
+
+    def __init__(self, sections: list[Section]) -> None:
+        self._sections = sections
+        self._lacking: set[str] = set()
+
+    @lazy
+    def _passage(self) -> Passage:
+        parts: list[Part] = [
+            (str(number), None, "", s.passage.text[s.start : s.end], s.start) for number, s in enumerate(self._sections)
+        ]
+        return Passage(parts, self._sections[0].passage.scales)
+
+    def place_of(self, lookup: Lookup) -> Hit | None:
+        """Where a present mention stands in these sections."""
+        best = lookup.hits[0]
+        if any(
+            best.passage is passage and start < best.end and best.start < end
+            for _, passage, start, end in self._sections
+        ):
+            return best
+        query = lookup.query
+        if query.written in self._lacking or not (hits := list(islice(query.search(self._passage), _MOST_HITS))):
+            self._lacking.add(query.written)
+            return None
+        hit = min(hits, key=lambda hit: hit.weak_reason is not None)
+        place = hit.evidence()[0]
+        return Hit(
+            self._sections[int(place.doc)].passage,
+            place.start,
+            place.end,
+            hit.match,
+            hit.weak_reason or best.weak_reason,
+        )
+
+
+def _shown(name: str) -> str:
+    return f"[{name}]" if name.isdigit() else name
+
+
+def _mark_miscited(lookup: Lookup, source: Source) -> None:
+    """Text that lies outside every named document is no other document."""
+    if elsewhere := _holder(lookup.hits[0], source, page=all(map(_is_page, lookup.cites))):
+        lookup.miscited = True
+        cites = ", ".join(map(_shown, lookup.cites))
+        lookup.note = f"it stands in {_shown(elsewhere)}, but its sentence cites {cites}"
+
+
+def check_citations(
+    lookups: list[Lookup],
+    cited: Cited,
+    folded: Folded,
+    source: Source,
+    is_echo: Callable[[Query], bool],
+) -> None:
+    """Note on each mention what its sentence cites, and whether it stands only in another document."""
+    scopes = TagScopes(folded, [tag.item for tag in cited])
+    by_scope: dict[int, list[Lookup]] = defaultdict(list)
+    for tag in cited:
+        by_scope[scopes.of_tag(tag.item)].append(tag)
+    extracts: dict[tuple[int, ...], _Extract] = {}
+    claims = {}
+    for scope, tags in by_scope.items():
+        # Tags that are spelt alike share one list of sections.
+        if named := {id(cited[tag]): tag for tag in tags if cited[tag]}:
+            if (key := tuple(named)) not in extracts:
+                extracts[key] = _Extract([section for tag in named.values() for section in cited[tag]])
+            names = tuple(dict.fromkeys(name for tag in named.values() for name in tag.cites))
+            # A tag that names nothing may have been meant for the document that has the mention.
+            claims[scope] = extracts[key], names, not any(tag.status == "absent" for tag in tags)
+    for lookup in lookups:
+        if lookup.item.kind == "name" or not (claim := claims.get(scopes.at(lookup.item.end - 1))):
+            continue
+        extract, lookup.cites, sure = claim
+        if lookup.status != "present" or not lookup.hits:
+            continue
+        if hit := extract.place_of(lookup):
+            lookup.hits = [hit]
+        elif sure and lookup.can_refute and not lookup.item.no_alarm and not is_echo(lookup.query):
+            _mark_miscited(lookup, source)

@@ -1,0 +1,1 @@
+"""The structure of a source: parts, passages, tables, names and places."""

@@ -1,0 +1,211 @@
+"""A stretch of source that is searched as one text, and parsed only as far as a search needs."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate
+from typing import NamedTuple
+
+from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
+from srcaudit.mentions.items import Item
+from srcaudit.mentions.number_words import find_han_numbers
+from srcaudit.mentions.units import SCALES
+from srcaudit.model.frozen import build
+from srcaudit.model.lazy import lazy
+from srcaudit.model.results import Evidence, Match
+from srcaudit.sources.document.parts import Part
+from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
+from srcaudit.text.sentences import SEPARATOR
+from srcaudit.text.squash import Squashed
+
+_JOINT = f" {SEPARATOR} "
+_MARGIN = 60
+_RANGE_REACH = 16
+"""The far end of a range may give this end its unit."""
+_WORDS_REACH = 50
+_SCALE_HEADER = pattern(
+    r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
+    r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"
+    r"(?! of (?!(?:us |u\.s\. )?(?:dollars|euros|pounds|shares|usd|eur)))"
+    r"|(?:[(|] ?|, )(?:us)?(?:[$€£]|usd|eur|gbp) ?(m|b)n?(?= ?[)|])|[($']000s?\)"
+    r"|[$€£]'?000s?\b|单位[:：] ?(?:人民币)?(?P<cjk>百万|[千万亿])|[(（](?P<cjk2>百万|[千万亿])[元円][)）]"
+)
+_HEADER_HINTS = (
+    "illions",
+    "thousands",
+    "crore",
+    "lakh",
+    " mio",
+    "m |",
+    "n |",
+    "'000",
+    "$000",
+    "£000",
+    "€000",
+    "单位",
+    "元)",
+    "円)",
+)
+_BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
+_SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
+_MOST_LOCAL_PARSES = 24
+
+
+def header_scales(lower: str) -> tuple[Decimal, ...]:
+    """The scales that headers such as `(in millions)` give to a text's bare figures."""
+    if not any(map(lower.__contains__, _HEADER_HINTS + _BRACKET_HINTS if ")" in lower else _HEADER_HINTS)):
+        return ()
+    return tuple(
+        sorted(
+            {
+                SCALES[match[1] or match["cjk"] or match["cjk2"] or _SHORT_SCALES[match[2]]]
+                for match in _SCALE_HEADER.finditer(lower)
+            }
+        )
+    )
+
+
+class Passage:
+    """Parts joined into one text. Offsets are those of its folded form."""
+
+    def __init__(
+        self, parts: list[Part], scales: tuple[Decimal, ...] | None = None, *, unrelated: bool = False
+    ) -> None:
+        """Among `unrelated` documents, unlike chunks of one source, nothing in one bears on a figure in another."""
+        self._unrelated = unrelated
+        self.parts = parts
+        self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
+        self.folded = Folded(_JOINT.join(self._texts))
+        self.text, self.lower = self.folded.text, self.folded.lower
+        self._scales = scales
+        self._local_parses = 0
+
+    @lazy
+    def _starts(self) -> list[int]:
+        return list(accumulate([len(text) + len(_JOINT) for text in self._texts], initial=0))
+
+    @lazy
+    def scales(self) -> tuple[Decimal, ...]:
+        """The scales of the table headers here, or in the rest of the document that this was cut from."""
+        return header_scales(self.lower) if self._scales is None else self._scales
+
+    @lazy
+    def _documents(self) -> list[tuple[int, int]]:
+        return [(start, end) for _, start, end in self.document_ranges()]
+
+    def related(self, at: int, reach: int | None = None) -> str:
+        """The text that may bear on the figure at an offset, or that part of it within `reach` characters."""
+        low, high = (
+            self._documents[bisect_right(self._documents, (at, len(self.text))) - 1]
+            if self._unrelated
+            else (0, len(self.text))
+        )
+        return self.lower[low:high] if reach is None else self.lower[max(at - reach, low) : min(at + reach, high)]
+
+    def scales_at(self, at: int) -> tuple[Decimal, ...]:
+        """The scales that may apply to a bare figure."""
+        return header_scales(self.related(at)) if self._unrelated and self.scales else self.scales
+
+    @lazy
+    def squashed(self) -> Squashed:
+        """The letters and digits alone, for matches that ignore spacing and punctuation."""
+        return Squashed(self.lower)
+
+    @lazy
+    def digit_items(self) -> list[Item]:
+        """Every value and code that is written with digits."""
+        self._local_parses = _MOST_LOCAL_PARSES
+        return scan_digits(self.text, self.lower, 0, len(self.text), source=True)
+
+    @lazy
+    def items(self) -> list[Item]:
+        """Every value, in digits and then in words."""
+        items = self.digit_items + scan_words(self.text, self.lower, self.digit_items, source=True)
+        return items if self.lower.isascii() else [*items, *find_han_numbers(self.text, self.lower)]
+
+    def items_at(self, at: int) -> list[Item]:
+        """The items that cover a digit, or the first letter of a number in words."""
+        if self.lower[at].isalpha():
+            if item := read_lone_word(self.text, self.lower, at):
+                return [item]
+            low = max(self.lower.rfind(" ", 0, max(at - _WORDS_REACH, 0)), 0)
+            text, lower = self.text[low : at + _WORDS_REACH], self.lower[low : at + _WORDS_REACH]
+            digits = scan_digits(text, lower, 0, at - low, source=True)
+            found = [i for i in scan_words(text, lower, digits, source=True) if i.start <= at - low < i.end]
+            return [Item(item.kind, item.start + low, item.end + low, item.value) for item in found]
+        self._local_parses += 1
+        start = restart(self.text, at) if self._local_parses < _MOST_LOCAL_PARSES else None
+        if start is None:
+            items = self.digit_items
+            last = bisect_right(items, at, key=lambda item: item.start)
+            items = items[max(last - 3, 0) : last + 3]
+        else:
+            items = scan_digits(self.text, self.lower, start, at + _RANGE_REACH, source=True)
+        return [item for item in items if item.start <= at < item.end]
+
+    def part_at(self, at: int) -> Part:
+        """The part that holds an offset."""
+        return self.parts[bisect_right(self._starts, self.folded.span(at, at + 1)[0], hi=len(self.parts)) - 1]
+
+    def document_ranges(self) -> Iterator[tuple[str, int, int]]:
+        """Each document's id and range."""
+        first = 0
+        for index, part in enumerate(self.parts):
+            if index + 1 == len(self.parts) or self.parts[index + 1][0] != part[0]:
+                start, end = self._starts[first], self._starts[index + 1] - len(_JOINT)
+                yield part[0], self.folded.position(start), self.folded.position(end)
+                first = index + 1
+
+    def evidence(self, start: int, end: int) -> tuple[Evidence, ...]:
+        """A span in the terms of the original documents: one piece for each part that it touches."""
+        start, end = self.folded.span(start, end)
+        if len(self.parts) == 1:
+            return (self._evidence(0, 0, start, end),)
+        starts = self._starts
+        touched = range(bisect_right(starts, start) - 1, min(bisect_left(starts, end), len(self.parts)))
+        return tuple(self._evidence(index, starts[index], start, end) for index in touched)
+
+    def _evidence(self, index: int, base: int, start: int, end: int) -> Evidence:
+        doc, path, key, text, offset = self.parts[index]
+        whole = self._texts[index]
+        start, end = max(start - base, 0), min(end - base, len(whole))
+        lead = len(whole) - len(text)
+        if end <= lead and key:
+            path, offset, end = f"{path or key}~", 0, min(end, len(key))
+        else:
+            start, offset = max(start, lead), offset - lead
+        low, high = max(start - _MARGIN, 0), end + _MARGIN
+        if low:
+            low = whole.find(" ", low, start) + 1 or low
+        if high < len(whole):
+            high = max(whole.rfind(" ", end, high), end + _MARGIN // 2)
+        return build(
+            Evidence,
+            {"doc": doc, "start": start + offset, "end": end + offset, "text": whole[start:end],
+             "snippet": whole[low:high], "snippet_start": start - low, "path": path},
+        )  # fmt: skip
+
+
+class Hit(NamedTuple):
+    """A place where a mention stands."""
+
+    passage: Passage
+    start: int
+    end: int
+    match: Match
+    weak_reason: str | None = None
+    """Why this hit is weak, if it is."""
+
+    def evidence(self) -> tuple[Evidence, ...]:
+        """The place in the terms of the original documents."""
+        return self.passage.evidence(self.start, self.end)
+
+
+class Section(NamedTuple):
+    """The range of a passage that a tag names."""
+
+    name: str
+    passage: Passage
+    start: int
+    end: int

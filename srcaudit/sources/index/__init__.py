@@ -1,0 +1,1 @@
+"""Postings over passages, in memory or on disk."""

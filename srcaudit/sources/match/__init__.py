@@ -1,0 +1,1 @@
+"""Whether a mention stands at a place: a module for each kind."""

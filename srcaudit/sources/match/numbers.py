@@ -1,0 +1,159 @@
+"""Finding a number, by its value, in a passage."""
+
+from decimal import Decimal
+
+from srcaudit.mentions.grammar import word_places
+from srcaudit.mentions.items import Day, Item, Quantity, Reading
+from srcaudit.mentions.number_words import SMALL_WORDS
+from srcaudit.mentions.units import compatible
+from srcaudit.model.lazy import lazy
+from srcaudit.model.results import Match
+from srcaudit.sources.document.passage import Passage, header_scales
+from srcaudit.sources.document.tables import Implied, as_percent, as_scaled, is_bare, with_unit
+from srcaudit.sources.match.signs import Signed, signs_agree
+from srcaudit.text.patterns import pattern
+
+_HEDGE = pattern(
+    r"(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|some|close to|circa|estimated|near"
+    r"|(?P<floor>over|more than|at least|above|exceed\w+)"
+    r"|(?P<ceiling>under|less than|fewer than|up to|below)) (?:\w+ (?=\W*$))?|[~≈])\W*$"
+)
+_BEFORE_A_YEAR = pattern(
+    r"(?:\b(?:in|since|by|until|before|after|during|early|late|mid|fiscal|the|its)|year|founded|©)\W{1,3}$|\($"
+)
+COARSE = "it matches only when rounded to one digit"
+
+
+def _dated(lower: str, start: int) -> bool:
+    """Whether four digits are used as a year. `in 1999` is no `$1,999`, but `price: 1999` is."""
+    return lower[start].isalpha() or _BEFORE_A_YEAR.search(lower, max(start - 16, 0), start) is not None
+
+
+class Amount:
+    """A number of the output, with what its surroundings allow a match to be."""
+
+    def __init__(self, quantity: Quantity, lower: str, start: int, end: int) -> None:
+        self.quantity = quantity
+        self._lower, self._start, self._end = lower, start, end
+
+    @lazy
+    def tabled(self) -> tuple[Decimal, ...]:
+        """The scales that a header of the output's own table gives to a bare figure."""
+        return () if self.quantity.scaled else header_scales(self._lower[max(self._start - 1500, 0) : self._start + 40])
+
+    @lazy
+    def bounds(self) -> list[tuple[Decimal, Decimal]]:
+        """For each reading, the range of values that round to it at the precision shown."""
+        quantity, found = self.quantity, []
+        hedge = _HEDGE.search(self._lower[max(self._start - 40, 0) : self._start])
+        for value, _, step in quantity.readings:
+            below = above = step / 2
+            digits = value.normalize().as_tuple()
+            last = Decimal(1).scaleb(int(digits.exponent))
+            if quantity.year or quantity.ordinal or not value or not step or not (quantity.digits or hedge):
+                below = above = Decimal(0)
+            elif hedge:
+                # Trailing zeros are no precision after `about`, and `over 300` is 300 and some more.
+                last = step if "." in quantity.digits else max(last, step)
+                below = above = max(min(last / 2, value / 10), below)
+                above = max(min(last, value / 5), above) if hedge["floor"] else above
+                below = max(min(last, value / 5), below) if hedge["ceiling"] else below
+            elif last >= step * 1000 and not (len(quantity.digits) > 6 and quantity.digits.isdigit()):
+                below = above = last / 2 if len(digits.digits) > 1 else value / 50
+            found.append((value - below, value + above))
+        return found
+
+    def _signs_agree(self, theirs: Quantity, passage: Passage, item: Item) -> bool:
+        sign = self.quantity.sign
+        change = (
+            self.quantity.readings[0].unit == "%"
+            or self._lower.find(" by ", max(self._start - 24, 0), self._start) >= 0
+        )
+        if not (sign or theirs.sign or change):
+            return True
+        return signs_agree(
+            Signed(sign, self._lower, self._start, self._end), Signed(theirs.sign, passage.lower, item.start, item.end)
+        )
+
+    def _their_readings(self, theirs: Quantity, passage: Passage, item: Item) -> Implied:
+        """What a source's number may mean. Its surroundings are read only where they could make it this number."""
+        ours, (value, unit, step) = self.quantity.readings[0], theirs.readings[0]
+        labelled = with_unit(passage, item, theirs) if ours.unit and is_bare(theirs) else None
+        yield from ((reading, None) for reading in ([labelled] if labelled else theirs.readings))
+        if theirs.scaled and ours.unit != "%" and value > ours.value * 500:
+            yield from ((Reading(value / scale, unit, step / scale), None) for scale in self.tabled)
+        elif is_bare(theirs) and ours.unit == "%" and ours.value * 50 <= value <= ours.value * 200:
+            yield from as_percent(passage, item, theirs)
+        elif is_bare(theirs) and ours.unit != "%" and ours.value > value * 500:
+            yield from (pair for pair in as_scaled(passage, item, theirs) if self.quantity.scaled or not pair[1])
+
+    def _rounds(self, index: int, theirs: Reading) -> bool:
+        """Rounding runs one way, from the more precise figure to the less. A half goes up, but not to one digit."""
+        (value, _, step), (low, high) = self.quantity.readings[index], self.bounds[index]
+        return theirs.step <= step and (low < theirs.value < high or (theirs.value == low and value >= step * 10))
+
+    def compare(self, passage: Passage, item: Item, rounding: bool) -> tuple[Match, str | None] | None:
+        """How an item of the source matches, and any doubt about it."""
+        ours, theirs = self.quantity, item.value
+        if not isinstance(theirs, Quantity):
+            return ("value", None) if isinstance(theirs, tuple) and self._in_date(theirs[0]) else None
+        if ours.readings == theirs.readings:
+            return ("value", None) if self._signs_agree(theirs, passage, item) else None
+        if not self._near(theirs):
+            return None
+        rounding = rounding and not (theirs.year or theirs.ordinal)
+        for other, doubt in self._their_readings(theirs, passage, item):
+            for index, (value, unit, step) in enumerate(ours.readings):
+                # A guessed scale and a rounding to one digit would together match nearly anything.
+                if value != other.value and not (
+                    rounding and self._rounds(index, other) and (not doubt or value >= step * 10)
+                ):
+                    continue
+                if not compatible(unit, other.unit):
+                    continue
+                if (ours.year and other.unit and _dated(self._lower, self._start)) or (
+                    theirs.year and unit and _dated(passage.lower, item.start)
+                ):
+                    continue
+                # A percent matches a bare number only as its fraction: 100% is not every 1.
+                if (unit == "%") != (other.unit == "%") and (other.step if unit == "%" else step) >= 1:
+                    continue
+                if self._signs_agree(theirs, passage, item):
+                    return (
+                        ("value", doubt)
+                        if value == other.value
+                        else ("rounded", COARSE if value < step * 10 else doubt)
+                    )
+        return None
+
+    def _near(self, theirs: Quantity) -> bool:
+        """A quick refusal of plain numbers that are further apart than any rounding, and nearer than any scale."""
+        if len(theirs.readings) > 1 or len(self.quantity.readings) > 1:
+            return True
+        ours, other = self.quantity.readings[0].value, theirs.readings[0].value
+        return not (ours * 2 < other < ours * 40 or other * 2 < ours < other * 400)
+
+    def _in_date(self, day: object) -> bool:
+        ours = self.quantity
+        if not isinstance(day, Day):
+            return False
+        return any(day.year == r.value for r in ours.readings) if ours.year else ours.ordinal and day.day == ours.shown
+
+
+def digit_places(lower: str, digits: str) -> list[int]:
+    """Where a run of digits stands with no other digit beside it."""
+    found, at = [], lower.find(digits)
+    while at >= 0:
+        end = at + len(digits)
+        if not lower[at - 1 : at].isdigit() and not lower[end : end + 1].isdigit():
+            found.append(at + (digits[0] == "."))
+        at = lower.find(digits, end)
+    return found
+
+
+def likely_amounts(lower: str, quantity: Quantity) -> list[int]:
+    """Where the same digits stand, or the word for a small number."""
+    found = digit_places(lower, quantity.digits or str(quantity.shown))
+    if word := SMALL_WORDS[quantity.ordinal].get(quantity.shown):
+        found += word_places(lower, word)
+    return found
