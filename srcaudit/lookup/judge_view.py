@@ -46,11 +46,11 @@ class JudgeView:
             return self._saw == "source" if self._saw else None
         cited = {id(f.hits[0].passage): f.hits[0] for f in lookups if f.hits}.values()
         if isinstance(source, MemorySource) and own:
-            text = " ".join(part[3] for part in source.passage.parts)
+            text = " ".join(part.text for part in source.passage.parts)
         elif any(f.can_refute and f.seen_by_judge is False for f in lookups):
             return False
         else:
-            text = " ".join(hit.passage.part_at(hit.start)[3] for hit in cited)
+            text = " ".join(hit.passage.part_at(hit.start).text for hit in cited)
         words = context_words(Folded(text).lower)
         seen = context_words(self._context.passage.lower.replace("\\n", " "))
         return len(words & seen) >= _HOLDS * len(words) if words else None

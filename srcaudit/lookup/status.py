@@ -145,6 +145,6 @@ class Scopes:
                 lookup.closest = source.closest(lookup.query)
                 hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
                 if hits and not hits[0].weak_reason:
-                    where = hits[0].passage.part_at(hits[0].start)[0]
+                    where = hits[0].passage.part_at(hits[0].start).doc
                     lookup.note = f"it stands in the corpus, in {where}, but not in this record's source"
         return found

@@ -44,7 +44,7 @@ def _holder(hit: Hit, source: Source, *, page: bool = False) -> str | None:
         around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
         if (at := source.passage.text.find(around)) >= 0:
             return source.labels.name_at(at + len(around) - 1, page=page)
-    doc = hit.passage.part_at(hit.start)[0]
+    doc = hit.passage.part_at(hit.start).doc
     return None if page or doc == UNNAMED else doc
 
 
@@ -164,8 +164,9 @@ class _Extract:
 
     @lazy
     def _passage(self) -> Passage:
-        parts: list[Part] = [
-            (str(number), None, "", s.passage.text[s.start : s.end], s.start) for number, s in enumerate(self._sections)
+        parts = [
+            Part(str(number), None, "", s.passage.text[s.start : s.end], s.start)
+            for number, s in enumerate(self._sections)
         ]
         return Passage(parts, self._sections[0].passage.scales)
 

@@ -84,8 +84,10 @@ class Trace:
         """Whether a value's hit is the tool's echo of an argument, rather than data that happens to equal it."""
         if sum(map(str.isdigit, hit.passage.text[hit.start : hit.end].strip("0"))) > 2 and not _is_dated(hit):
             return True
-        lead = hit.passage.part_at(hit.start)[2]
-        return _failed(hit) or (bool(lead) and any(lead == part[2] for part in source_parts(self._steps[step].text)[0]))
+        lead = hit.passage.part_at(hit.start).key
+        return _failed(hit) or (
+            bool(lead) and any(lead == part.key for part in source_parts(self._steps[step].text)[0])
+        )
 
     def invented_arguments(self, extractor: Extractor) -> list[Lookup]:
         """The identifiers in tool calls that nobody had given the assistant."""

@@ -16,7 +16,7 @@ _MOST_PASSAGES = 200
 
 
 def _documents(parts: list[Part]) -> Iterator[Document]:
-    for doc, group in groupby(parts, key=lambda part: part[0]):
+    for doc, group in groupby(parts, key=lambda part: part.doc):
         lines = (f"{path or key}: {text}" if path or key else text for _, path, key, text, _ in group if text)
         yield Document(id=doc, content="\n".join(lines))
 
@@ -28,7 +28,7 @@ def _size(parts: list[Part]) -> int:
 def passages_for(source: Source, record: Record, result: Result, limit: int) -> tuple[list[Document], bool]:
     """Documents of at most `limit` characters together, and whether they are the whole source."""
     if isinstance(record.source, str) and isinstance(source, MemorySource) and 0 < len(record.source) <= limit:
-        return [Document(id=source.parts[0][0], content=record.source)], True
+        return [Document(id=source.parts[0].doc, content=record.source)], True
     if (whole := source.everything(limit)) is not None and _size(whole) <= limit:
         return list(_documents(rejoin(whole))), True
 

@@ -194,7 +194,7 @@ class IndexedSource:
         ):
             passages = map(self.segment.passage, self.segment.word(f"={spelling}").tolist())
             if found := [
-                Section(p.parts[0][0], p, 0, len(p.text)) for p in passages if spelling in spellings(p.parts[0][0])
+                Section(p.parts[0].doc, p, 0, len(p.text)) for p in passages if spelling in spellings(p.parts[0].doc)
             ]:
                 return found
         return [] if len(self.segment.word(f"=={family(canonical(name))}")) else None

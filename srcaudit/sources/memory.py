@@ -41,13 +41,13 @@ class MemorySource:
     def of_parts(cls, parts: list[Part]) -> "MemorySource":
         """From documents in no particular order, which a tag cannot cite by position."""
         source = cls(None)
-        source._flat, source._positions = (parts, list(dict.fromkeys(part[0] for part in parts))), False
+        source._flat, source._positions = (parts, list(dict.fromkeys(part.doc for part in parts))), False
         return source
 
     @classmethod
     def of_text(cls, text: str) -> "MemorySource":
         """From plain text, which is not read as JSON or CSV."""
-        return cls.of_parts([(UNNAMED, None, "", text, 0)])
+        return cls.of_parts([Part(UNNAMED, None, "", text)])
 
     @lazy
     def _flat(self) -> tuple[list[Part], list[str]]:
@@ -66,8 +66,8 @@ class MemorySource:
     @lazy
     def _running(self) -> Passage | None:
         """The chunks' texts without the ids and titles between them, for a quote that runs from one into the next."""
-        texts = [part for part in self.parts if not part[2] or part[2] in TEXT_KEYS]
-        return Passage([(*p[:2], "", *p[3:]) for p in texts]) if 1 < len(texts) < len(self.parts) else None
+        texts = [part for part in self.parts if not part.key or part.key in TEXT_KEYS]
+        return Passage([p._replace(key="") for p in texts]) if 1 < len(texts) < len(self.parts) else None
 
     @lazy
     def _size(self) -> int:

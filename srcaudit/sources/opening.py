@@ -31,7 +31,7 @@ class _Loaded:
     parts: list[Part]
 
     def open(self) -> Source | None:
-        if not any(part[3].strip() for part in self.parts):
+        if not any(part.text.strip() for part in self.parts):
             return None
         return MemorySource.of_parts(self.parts)
 

@@ -62,7 +62,7 @@ class Support:
             return set()
         passage = lookup.hits[0].passage
         if passage not in self._keys:
-            self._keys[passage] = key_roots(" ".join({part[2] for part in passage.parts}))
+            self._keys[passage] = key_roots(" ".join({part.key for part in passage.parts}))
         return self._keys[passage]
 
     def sentence(self, lookup: Lookup) -> Span:

@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import Code, Item
 from srcaudit.model.lazy import lazy
+from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.sources.match.quotes import find_wording
 from srcaudit.sources.query import Query
@@ -78,7 +79,7 @@ class Output:
 
     @lazy
     def _passage(self) -> Passage:
-        return Passage([("output", None, "", self.folded.original, 0)])
+        return Passage([Part("output", None, "", self.folded.original)])
 
     @lazy
     def _mentions(self) -> list[Lookup]:

@@ -69,7 +69,7 @@ def _from_record(item: Item, near: list[Lookup], folded: Folded) -> str | None:
                 if (
                     stated
                     and days_between(item, stated, other)
-                    and passage.part_at(other.start)[0] == passage.part_at(hit.start)[0]
+                    and passage.part_at(other.start).doc == passage.part_at(hit.start).doc
                 ):
                     return (
                         f"days between {lookup.query.written} and the source's {passage.text[other.start : other.end]}"

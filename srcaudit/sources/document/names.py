@@ -53,8 +53,8 @@ def family(name: str) -> str:
 
 def _owner(part: Part) -> tuple[str, str]:
     """The document and the JSON object that a field belongs to. `metadata` counts as its parent."""
-    parent = (part[1] or "").removesuffix(part[2]).rstrip(".")
-    return part[0], parent.removesuffix("metadata").rstrip(".")
+    parent = (part.path or "").removesuffix(part.key).rstrip(".")
+    return part.doc, parent.removesuffix("metadata").rstrip(".")
 
 
 def _part_spans(passage: Passage) -> list[tuple[int, int]]:
@@ -69,18 +69,18 @@ def _part_spans(passage: Passage) -> list[tuple[int, int]]:
 def _named_objects(passage: Passage) -> Iterator[tuple[list[str], Section]]:
     """The JSON objects that are documents: a text with an id, title or file name, or a value under such a key."""
     parts = passage.parts
-    if not any(part[2] for part in parts) or not (spans := _part_spans(passage)):
+    if not any(part.key for part in parts) or not (spans := _part_spans(passage)):
         return
     groups = [(owner, list(group)) for owner, group in groupby(range(len(parts)), lambda n: _owner(parts[n]))]
     for (doc, parent), numbers in groups:
-        fields = {parts[n][2]: parts[n][3] for n in numbers}
+        fields = {parts[n].key: parts[n].text for n in numbers}
         own = doc != UNNAMED and not parent
         if own or not _TEXT_KEYS.isdisjoint(fields):
             keys = sorted((key for key in fields if key in _NAME_KEYS and fields[key]), key=lambda k: k not in _ID_KEYS)
             if names := [fields[key] for key in keys]:
                 yield names, Section(doc if own else names[0], passage, spans[numbers[0]][0], spans[numbers[-1]][1])
         elif not parent and all(looks_like_name(key.lower()) for key in fields):
-            yield from (([parts[n][2]], Section(parts[n][2], passage, *spans[n])) for n in numbers)
+            yield from (([parts[n].key], Section(parts[n].key, passage, *spans[n])) for n in numbers)
 
 
 def _size(section: Section) -> int:
@@ -125,7 +125,7 @@ class Labels:
 
     def _add_labels(self, document: Section, *, listed: bool, named: bool) -> None:
         _, passage, start, end = document
-        keyed = start < end and bool(passage.part_at(start)[2])
+        keyed = start < end and bool(passage.part_at(start).key)
         headings = find_headings(passage.lower, start, end, listed=listed, keyed=keyed)
         for heading in headings:
             label = passage.text[heading.name_start : heading.name_end]
@@ -137,10 +137,10 @@ class Labels:
 
     def _add_places(self, passage: Passage) -> None:
         """The pages of a file that was read page by page."""
-        if any(part[1] and _PLACE.fullmatch(part[1]) for part in passage.parts):
+        if any(part.path and _PLACE.fullmatch(part.path) for part in passage.parts):
             for part, (start, end) in zip(passage.parts, _part_spans(passage), strict=False):
-                if part[1] and _PLACE.fullmatch(part[1]):
-                    self._add(part[1], Section(part[1], passage, start, end))
+                if part.path and _PLACE.fullmatch(part.path):
+                    self._add(part.path, Section(part.path, passage, start, end))
 
     def _uses(self, word: str | None) -> bool:
         """Whether the source's own names put this word before their number."""

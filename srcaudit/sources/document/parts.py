@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from srcaudit.text.patterns import pattern
 
-Part = tuple[str, str | None, str, str, int]
-"""The document's id, the path in it, a key or column name, the text, and the text's offset in its value."""
+
+class Part(NamedTuple):
+    """One text of a document: a JSON value, a table's cell, or a run of prose."""
+
+    doc: str
+    path: str | None
+    """The JSON path, page or row within the document."""
+    key: str
+    """The name of its field or column."""
+    text: str
+    offset: int = 0
+    """Where the text starts within its value."""
+
 
 UNNAMED = "source"
 """The document id of a source that is one string or one JSON value."""
@@ -23,28 +34,28 @@ def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:
     if isinstance(value, dict):
         prefix = f"{path}." if path else ""
         if key:
-            parts.append((doc, path, key, "", 0))
+            parts.append(Part(doc, path, key, ""))
         for name, item in value.items():
             if type(item) is str and item[:1] not in "{[":
-                parts.append((doc, f"{prefix}{name}", str(name), item, 0))
+                parts.append(Part(doc, f"{prefix}{name}", str(name), item))
             else:
                 _walk(item, doc, f"{prefix}{name}", str(name), parts)
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
             _walk(item, doc, f"{path}[{index}]", key, parts)
         if key and not value:
-            parts.append((doc, path, key, "", 0))
+            parts.append(Part(doc, path, key, ""))
     elif isinstance(value, str):
         if (parsed := _as_json(value)) is None:
-            parts.append((doc, path or None, key, value, 0))
+            parts.append(Part(doc, path or None, key, value))
         else:
             _walk(parsed, doc, path, key, parts)
     elif value is None or isinstance(value, bool):
-        parts.append((doc, path or None, key, "null" if value is None else "true" if value else "false", 0))
+        parts.append(Part(doc, path or None, key, "null" if value is None else "true" if value else "false"))
     elif isinstance(value, Mapping):
         _walk(dict(value), doc, path, key, parts)
     else:
-        parts.append((doc, path or None, key, str(value), 0))
+        parts.append(Part(doc, path or None, key, str(value)))
 
 
 def _too_deep(text: str) -> bool:
@@ -91,9 +102,9 @@ def _as_csv(text: str, doc: str, place: str | None) -> list[Part] | None:
                 return None
             rows.append([])
     names = [name for name, _ in rows[0]]
-    header: list[Part] = [(doc, place, "", name, at) for name, at in rows[0]]
+    header = [Part(doc, place, "", name, at) for name, at in rows[0]]
     return header + [
-        (doc, place, name, cell, at) for row in rows[1:-1] for name, (cell, at) in zip(names, row, strict=True)
+        Part(doc, place, name, cell, at) for row in rows[1:-1] for name, (cell, at) in zip(names, row, strict=True)
     ]
 
 
@@ -102,11 +113,11 @@ def document_parts(doc: str, content: Any, place: str | None = None) -> list[Par
     if isinstance(content, str):
         parsed = _as_json(content)
         if parsed is None:
-            return _as_csv(content, doc, place) or [(doc, place, "", content, 0)]
+            return _as_csv(content, doc, place) or [Part(doc, place, "", content)]
         content = parsed
     parts: list[Part] = []
     _walk(content, doc, "", "", parts)
-    return [(doc, f"{place}, {part[1]}" if part[1] else place, *part[2:]) for part in parts] if place else parts
+    return [part._replace(path=f"{place}, {part.path}" if part.path else place) for part in parts] if place else parts
 
 
 def source_parts(source: Any) -> tuple[list[Part], list[str]]:

@@ -152,9 +152,9 @@ class Passage:
         """Each document's id and range."""
         first = 0
         for index, part in enumerate(self.parts):
-            if index + 1 == len(self.parts) or self.parts[index + 1][0] != part[0]:
+            if index + 1 == len(self.parts) or self.parts[index + 1].doc != part.doc:
                 start, end = self._starts[first], self._starts[index + 1] - len(_JOINT)
-                yield part[0], self.folded.position(start), self.folded.position(end)
+                yield part.doc, self.folded.position(start), self.folded.position(end)
                 first = index + 1
 
     def evidence(self, start: int, end: int) -> tuple[Evidence, ...]:

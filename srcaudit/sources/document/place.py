@@ -87,30 +87,30 @@ class Place:
         passage, (doc, path, key, _, _) = self._passage, self._part
         parent, at = (path or "").rpartition(".")[0], self.hit.start
         # Rows of a CSV text have no path: a new one begins at the first column.
-        first = None if path else next(part[2] for part in passage.parts if part[0] == doc and part[2])
+        first = None if path else next(part.key for part in passage.parts if part.doc == doc and part.key)
         while abs(at - self.hit.start) < _SIBLINGS:
             joint = passage.text.rfind(SEPARATOR, 0, at) if step < 0 else passage.text.find(SEPARATOR, at)
             if joint < 0:
                 return 0 if step < 0 else len(passage.text)
             part = passage.part_at(joint + 2 * step)
-            new_row = first == (key if step < 0 else part[2])
-            if part[0] != doc or (part[1] or "").rpartition(".")[0] != parent or part[2] in keys or new_row:
+            new_row = first == (key if step < 0 else part.key)
+            if part.doc != doc or (part.path or "").rpartition(".")[0] != parent or part.key in keys or new_row:
                 return joint
-            key, at = part[2], joint + step
+            key, at = part.key, joint + step
             keys.add(key)
         return at
 
     @lazy
     def siblings(self) -> Span:
         """The fields of the same object or row; an empty range in prose."""
-        keys = {self._part[2]}
-        return (self._edge(-1, keys), self._edge(1, keys)) if self._part[2] else (0, 0)
+        keys = {self._part.key}
+        return (self._edge(-1, keys), self._edge(1, keys)) if self._part.key else (0, 0)
 
     @lazy
     def row(self) -> str:
         """Its document's name, its sentence, and the fields beside it."""
         lower = self._passage.lower
-        return f"{self._part[0].lower()} {lower[slice(*self.sentence)]} {lower[slice(*self.siblings)]}"
+        return f"{self._part.doc.lower()} {lower[slice(*self.sentence)]} {lower[slice(*self.siblings)]}"
 
     @lazy
     def words(self) -> set[str]:
@@ -120,7 +120,7 @@ class Place:
         names = [doc, path or "", key]
         if path:
             # A record's top fields, such as its type, describe all that it holds.
-            names += (p[3] for p in self._passage.parts if p[2] in _DESCRIBING and p[0] == doc and p[1] == p[2])
+            names += (p.text for p in self._passage.parts if p.key in _DESCRIBING and p.doc == doc and p.path == p.key)
         short = (value for value in values if len(value) < _SHORT_VALUE)
         words = roots(" ".join([lower[slice(*self.sentence)], *short])) | key_roots(" ".join(names))
         return words | self.record if path and self._passage.text[self.hit.start : self.hit.end] == doc else words
@@ -129,7 +129,7 @@ class Place:
     def record(self) -> set[str]:
         """The roots of all that a short JSON record affirms; nothing for any other document."""
         doc, path = self._part[:2]
-        text = f" {SEPARATOR} ".join(f"{p[2]}: {p[3]}" for p in self._passage.parts if p[0] == doc) if path else ""
+        text = f" {SEPARATOR} ".join(f"{p.key}: {p.text}" for p in self._passage.parts if p.doc == doc) if path else ""
         if len(text) > _RECORD:
             return set()
         return roots(" ".join(part for part in _STATEMENT_END.split(lowered(text)) if not negated(part)))
@@ -141,7 +141,7 @@ class Place:
 
     def shares_record(self, hit: Hit) -> bool:
         """Whether another hit stands beside this one, or in the same short JSON record."""
-        same = hit.passage is self._passage and hit.passage.part_at(hit.start)[0] == self._part[0]
+        same = hit.passage is self._passage and hit.passage.part_at(hit.start).doc == self._part.doc
         return self.holds(hit) or (same and bool(self.record))
 
     @lazy
@@ -153,7 +153,7 @@ class Place:
     @lazy
     def subject(self) -> set[str]:
         """The roots of the words that open its document, which later sentences take as read."""
-        words = [word for word in letter_words(lowered(self._part[3][:_SHORT_VALUE])) if word not in STOP_WORDS]
+        words = [word for word in letter_words(lowered(self._part.text[:_SHORT_VALUE])) if word not in STOP_WORDS]
         return set(map(root, words[:_SUBJECT_WORDS])) if self.sentence[0] else set()
 
     @lazy

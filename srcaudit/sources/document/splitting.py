@@ -28,9 +28,13 @@ def _pieces(part: Part) -> Iterator[Part]:
         cut = cut or _CUTS[-2].search(text, start + _LONGEST)
         if not cut:
             break
-        yield doc, path, key, text[start : cut.end()], offset + start
+        yield Part(doc, path, key, text[start : cut.end()], offset + start)
         start = cut.end()
-    yield doc, path, key, text[start:], offset + start
+    yield Part(doc, path, key, text[start:], offset + start)
+
+
+def _same_value(one: Part, other: Part) -> bool:
+    return (one.doc, one.path, one.key) == (other.doc, other.path, other.key)
 
 
 def split_parts(parts: list[Part]) -> Iterator[list[Part]]:
@@ -38,12 +42,12 @@ def split_parts(parts: list[Part]) -> Iterator[list[Part]]:
     group: list[Part] = []
     size = 0
     for whole in parts:
-        for part in _pieces(whole) if len(whole[3]) > _LONGEST else (whole,):
-            length = len(part[2]) + len(part[3]) + 4
+        for part in _pieces(whole) if len(whole.text) > _LONGEST else (whole,):
+            length = len(part.key) + len(part.text) + 4
             if group and (
-                part[0] != group[0][0]
+                part.doc != group[0].doc
                 or size + length > _LONGEST
-                or (part[4] and part[1:3] == group[-1][1:3] and size > _TARGET)
+                or (part.offset and _same_value(part, group[-1]) and size > _TARGET)
             ):
                 yield group
                 group, size = [], 0
@@ -57,8 +61,13 @@ def rejoin(parts: list[Part]) -> list[Part]:
     """The parts of neighbouring passages, with the pieces of one text put together again."""
     joined: list[Part] = []
     for part in parts:
-        if joined and (last := joined[-1])[:3] == part[:3] and last[4] + len(last[3]) == part[4] and part[4]:
-            joined[-1] = (*last[:3], last[3] + part[3], last[4])
+        if (
+            joined
+            and _same_value(last := joined[-1], part)
+            and last.offset + len(last.text) == part.offset
+            and part.offset
+        ):
+            joined[-1] = last._replace(text=last.text + part.text)
         else:
             joined.append(part)
     return joined

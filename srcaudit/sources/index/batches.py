@@ -29,13 +29,13 @@ class Batch(NamedTuple):
 
 def encode_passage(parts: list[Part], scales: tuple[Decimal, ...]) -> bytes:
     """A passage as one line of JSON. The document's id is given once."""
-    return dumps([parts[0][0], [int(scale) for scale in scales], [part[1:] for part in parts]])
+    return dumps([parts[0].doc, [int(scale) for scale in scales], [part[1:] for part in parts]])
 
 
 def decode_passage(data: bytes) -> Passage:
     """The reverse of `encode_passage`."""
     doc, scales, parts = orjson.loads(data)
-    return Passage([(doc, *part) for part in parts], tuple(map(Decimal, scales)))
+    return Passage([Part(doc, *part) for part in parts], tuple(map(Decimal, scales)))
 
 
 def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) -> Batch:
@@ -47,7 +47,9 @@ def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) 
     characters = 0
     for parts in documents:
         groups = list(split_parts(parts))
-        scales = header_scales(" ".join(f"{part[2]} {part[3]}" for part in parts).lower()) if len(groups) > 1 else None
+        scales = (
+            header_scales(" ".join(f"{part.key} {part.text}" for part in parts).lower()) if len(groups) > 1 else None
+        )
         for group in groups:
             passage = Passage(group, scales)
             found = passage_words(passage.lower)

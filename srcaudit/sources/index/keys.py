@@ -78,7 +78,7 @@ def _moment_words(moment: Day | Clock) -> Iterator[str]:
 def value_keys(passage: Passage) -> set[int]:
     """The keys of a passage's numbers, dates, times, phone numbers and document name."""
     numbers: set[int] = set()
-    words = {f"={name}" for name in spellings(passage.parts[0][0])}
+    words = {f"={name}" for name in spellings(passage.parts[0].doc)}
     words |= {f"=={family(word[1:])}" for word in words}
     for item in passage.items:
         value = item.value

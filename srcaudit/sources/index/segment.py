@@ -31,7 +31,7 @@ class Segment:
     @classmethod
     def of_parts(cls, parts: list[Part]) -> "Segment":
         """A segment in memory."""
-        batch = make_batch(list(group) for _, group in groupby(parts, key=lambda part: part[0]))
+        batch = make_batch(list(group) for _, group in groupby(parts, key=lambda part: part.doc))
         keys, starts, postings = split_pairs(batch.pairs)
         arrays: dict[str, NDArray[Any]] = {
             "keys": keys,
