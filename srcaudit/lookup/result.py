@@ -1,4 +1,4 @@
-"""A mention while it is being worked on."""
+"""What looking a mention up has shown."""
 
 from itertools import islice
 
@@ -12,9 +12,8 @@ _MOST_PLACES = 24
 
 
 class Lookup:
-    """What is known so far of one mention. The class attributes are the defaults."""
+    """What is known of one mention. Only this package writes to it. The class attributes are the defaults."""
 
-    charge: ChargeStatus | None = None
     seen_by_judge: bool | None = None
     in_reference: bool | None = None
     closest: Evidence | None = None
@@ -23,12 +22,19 @@ class Lookup:
     cites: tuple[str, ...] = ()
     miscited: bool = False
     step: int | None = None
+    misbound: bool = False
+    expected: Evidence | None = None
 
     def __init__(self, query: Query, hits: list[Hit]) -> None:
         self.query = query
         self.item: Item = query.item
         self.hits = hits
         self.status: Status = "present" if hits else "unchecked" if self.item.no_alarm else "absent"
+
+    @property
+    def alarm(self) -> bool:
+        """Whether it is absent or misbound."""
+        return self.status == "absent" or self.misbound
 
     @property
     def can_refute(self) -> bool:
@@ -45,7 +51,7 @@ class Lookup:
         known = {(hit.passage, hit.start) for hit in self.hits}
         return self.hits + [hit for hit in others if (hit.passage, hit.start) not in known]
 
-    def mention(self) -> Mention:
+    def mention(self, charge: ChargeStatus | None = None) -> Mention:
         """The finished mention, with spans of the original texts."""
         folded = self.query.folded
         start, end = folded.span(self.item.start, self.item.end)
@@ -56,9 +62,9 @@ class Lookup:
             {
                 "kind": self.item.kind, "text": folded.original[start:end], "start": start, "end": end,
                 "status": self.status, "match": hit.match if hit and self.status == "present" else None,
-                "weak": doubt is not None, "charge": self.charge, "seen_by_judge": self.seen_by_judge,
+                "weak": doubt is not None, "charge": charge, "seen_by_judge": self.seen_by_judge,
                 "in_reference": self.in_reference, "evidence": hit.evidence() if hit else (), "closest": self.closest,
                 "formula": self.formula, "note": self.note or doubt, "cites": self.cites, "miscited": self.miscited,
-                "step": self.step,
+                "step": self.step, "misbound": self.misbound, "expected": self.expected,
             },
         )  # fmt: skip

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.records import Judgement, Review
+from srcaudit.model.records import Judgement, Review, Span
 from srcaudit.model.version import RESULT_SCHEMA
 
 if TYPE_CHECKING:
@@ -65,6 +65,15 @@ class Mention:
     """It stands only in a document that its sentence does not cite; `evidence` names that one."""
     step: int | None = None
     """For a mention in a tool call's arguments, the index of that step. Its span indexes the step's text."""
+    misbound: bool = False
+    """It is in the source, but the source gives another value to its subject and label."""
+    expected: Evidence | None = None
+    """The source's own value for its subject and label, where that is known and differs."""
+
+    @property
+    def alarm(self) -> bool:
+        """Whether it is absent or misbound."""
+        return self.status == "absent" or self.misbound
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +86,24 @@ class Charge:
     item: str = ""
     """The accused item within `text`, which may list several."""
     reason: str = ""
+    code: str = ""
+    """A stable name for the reason. It is empty in results that were saved without one."""
+    span: Span | None = None
+    """The stretch of the output that it accuses, where that is known."""
+    item_span: Span | None = None
+    """Where `item` stands in `text`."""
+    by: Literal["rules", "verifier"] = "rules"
+    evidence: tuple[Evidence, ...] = ()
+    """The words of the source that decided it, where its mentions do not show them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unsupported:
+    """A statement of the output that nobody charged, and that a verifier found the source not to bear out."""
+
+    text: str
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +124,12 @@ class Result(Displayed):
     review: Review | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
+    unsupported: tuple[Unsupported, ...] = ()
+
+    @property
+    def alarms(self) -> tuple[Mention, ...]:
+        """The mentions that are absent or misbound."""
+        return tuple(m for m in self.mentions if m.alarm)
 
     @property
     def absent(self) -> tuple[Mention, ...]:

@@ -1,18 +1,17 @@
 """The audit of one record."""
 
 from collections import OrderedDict
-from dataclasses import replace
 from typing import Any
 
 import orjson
 
 from srcaudit.config import Config
-from srcaudit.lookup.result import Lookup
+from srcaudit.crosscheck.case import Allegation, Case, Ruling
 from srcaudit.lookup.status import Scopes
 from srcaudit.mentions.extract import Extractor
-from srcaudit.model.frozen import build
 from srcaudit.model.records import Judgement, Record
-from srcaudit.model.results import Charge, Result, Verdict
+from srcaudit.model.results import Result
+from srcaudit.pipeline.outcome import result_of
 from srcaudit.sources.document.parts import is_empty
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.opening import Handle
@@ -21,11 +20,6 @@ from srcaudit.text.fold import Folded
 
 _CACHED_SOURCES = 64
 _CACHED_CHARACTERS = 16_000_000
-_PRECEDENCE = {None: 0, "open": 1, "refuted": 2, "upheld": 3}
-
-
-def _order(lookup: Lookup) -> tuple[int, int, int]:
-    return -1 if lookup.step is None else lookup.step, lookup.item.start, -lookup.item.end
 
 
 class Engine:
@@ -58,8 +52,8 @@ class Engine:
         self._sources[key] = prepared
         return prepared
 
-    def audit(self, record: Record, *, names: bool = False) -> Result:
-        """Give each mention its status, and hold the judgement against them. `names` adds those without a judge."""
+    def case(self, record: Record, *, names: bool = False) -> Case:
+        """Look up a record's mentions, read its allegations and apply the rules. `names` adds those without a judge."""
         source, judge, folded = self.source_of(record), record.judge, Folded(record.output)
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
         scopes = Scopes(self._extractor, source, echoes, self.corpus if source is not self.corpus else None)
@@ -71,58 +65,29 @@ class Engine:
             for lookup in lookups:
                 trace.discount(lookup)
             lookups += trace.invented_arguments(self._extractor)
-        verdict: Verdict = "unjudged" if not judge or judge.flagged is None else "unchecked"
-        charges: tuple[Charge, ...] = ()
-        saw_source = None
+        case = Case(record, source, folded, lookups)
         if judge and source:
-            verdict, charges, saw_source = self._cross_check(record, judge, folded, lookups, scopes, source)
-        elif len(lookups) > 1:
-            lookups.sort(key=_order)
-        return build(
-            Result,
-            {
-                "id": record.id, "verdict": verdict, "mentions": tuple([f.mention() for f in lookups]),
-                "charges": charges, "has_source": source is not None, "output": record.output,
-                "question": record.question, "judge": judge and replace(judge, context=None),
-                "judge_saw_source": saw_source, "review": record.review,
-                "meta": record.meta, "origin": record.origin,
-            },
-        )  # fmt: skip
+            self._cross_check(case, judge, scopes, source)
+        return case
 
-    def _cross_check(
-        self,
-        record: Record,
-        judge: Judgement,
-        folded: Folded,
-        lookups: list[Lookup],
-        scopes: Scopes,
-        source: Source,
-    ) -> tuple[Verdict, tuple[Charge, ...], bool | None]:
+    def _cross_check(self, case: Case, judge: Judgement, scopes: Scopes, source: Source) -> None:
         from srcaudit.crosscheck.charges import read_charges
-        from srcaudit.crosscheck.rulings.verdicts import verdict
         from srcaudit.crosscheck.targets.output import Output
         from srcaudit.lookup.judge_view import JudgeView
 
-        view = JudgeView(record, judge)
-        for lookup in lookups:
+        view = JudgeView(case.record, judge)
+        for lookup in case.lookups:
             view.mark(lookup)
-        saw_source = view.holds_source(source, lookups, own=source is not self.corpus)
-        output = Output(folded, lookups, lambda item: view.mark(scopes.find(item, folded)))
-        drafts = read_charges(judge, output) if judge.flagged is not None else []
-        lookups.sort(key=_order)
-        numbers = {lookup: number for number, lookup in enumerate(lookups)}
-        for draft in drafts:
-            for lookup in draft.lookups:
-                status = "open" if draft.status == "refuted" and not lookup.can_refute else draft.status
-                lookup.charge = max(lookup.charge, status, key=_PRECEDENCE.__getitem__)
-        charges = tuple(
-            Charge(
-                text=d.text,
-                status=d.status,
-                mentions=tuple(sorted(numbers[f] for f in d.lookups)),
-                item=d.item,
-                reason=d.reason,
+        case.judge_saw_source = view.holds_source(source, case.lookups, own=source is not self.corpus)
+        output = Output(case.output, case.lookups, lambda item: view.mark(scopes.find(item, case.output)))
+        for draft in read_charges(judge, output) if judge.flagged is not None else ():
+            at = draft.text.find(draft.item) if draft.item else -1
+            allegation = Allegation(
+                draft.text, draft.item, "missing", tuple(draft.lookups), None, at if at >= 0 else None
             )
-            for d in drafts
-        )
-        return "unjudged" if judge.flagged is None else verdict(judge, lookups, drafts), charges, saw_source
+            case.allegations.append(allegation)
+            case.rulings[allegation] = Ruling(draft.status, draft.status, draft.reason)
+
+    def audit(self, record: Record, *, names: bool = False) -> Result:
+        """The result of one record under the rules alone."""
+        return result_of(self.case(record, names=names))

@@ -1,22 +1,24 @@
-"""From charges and statuses to a verdict."""
+"""From rulings and statuses to a verdict."""
 
-from collections.abc import Sequence
-
-from srcaudit.crosscheck.rulings.presence import Draft
-from srcaudit.lookup.result import Lookup
-from srcaudit.model.records import Judgement
+from srcaudit.crosscheck.case import Case
 from srcaudit.model.results import Verdict
 
 
-def verdict(judge: Judgement, lookups: Sequence[Lookup], charges: Sequence[Draft]) -> Verdict:
-    """What the audit makes of a judgement on an output that has a source. No charges means no rationale to go by."""
-    absent = any(f.status == "absent" for f in lookups)
+def verdict(case: Case) -> Verdict:
+    """What the audit makes of a record's judgement. No allegations means no rationale to go by."""
+    judge, lookups = case.record.judge, case.lookups
+    if not judge or judge.flagged is None:
+        return "unjudged"
+    if not case.source:
+        return "unchecked"
+    alarm = any(lookup.alarm for lookup in lookups)
+    faulty = alarm or bool(case.unsupported)
     if not judge.flagged:
-        return "missed" if absent else "clean"
-    statuses = {charge.status for charge in charges}
-    if "upheld" in statuses or (absent and not charges):
+        return "missed" if faulty else "clean"
+    statuses = {ruling.status for ruling in case.rulings.values()}
+    if "upheld" in statuses or (alarm and not statuses):
         return "confirmed"
-    if statuses == {"refuted"} and not absent and not any(f.miscited for f in lookups):
+    if statuses - {"dropped"} == {"refuted"} and not faulty and not any(lookup.miscited for lookup in lookups):
         return "artifact"
-    unseen = not charges and any(f.can_refute and f.seen_by_judge is False for f in lookups)
+    unseen = not statuses and any(lookup.can_refute and lookup.seen_by_judge is False for lookup in lookups)
     return "suspect" if "refuted" in statuses or unseen else "undecided"
