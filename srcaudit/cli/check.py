@@ -12,7 +12,7 @@ from srcaudit.model.serial import dumps
 from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.auditor import Auditor
 from srcaudit.pipeline.running import json_line
-from srcaudit.readers.streams import MAX_FILE_BYTES, label, open_bytes, read_lines
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, label, open_bytes, read_lines
 from srcaudit.reports.text.check import render
 from srcaudit.text.patterns import pattern
 

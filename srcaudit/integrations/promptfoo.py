@@ -6,10 +6,10 @@ from typing import Any
 
 from srcaudit.integrations._outcome import Checker
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import RECORD_NAMES, normal
-from srcaudit.readers.paths import get
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 __all__ = ["get_assert"]
 _SETTINGS = ("source", "judge", "flag_if", "corpus", "config")

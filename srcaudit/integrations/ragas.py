@@ -13,8 +13,8 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.readers.exports.ragas import read_metric
 from srcaudit.readers.exports.tool import failed, statement_claims
-from srcaudit.readers.paths import get
-from srcaudit.readers.rows import plain
+from srcaudit.readers.formats.rows import plain
+from srcaudit.readers.values.paths import get
 
 __all__ = ["SourceMetric"]
 

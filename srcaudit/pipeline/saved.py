@@ -41,6 +41,6 @@ def saved_audit(data: object) -> Audit | None:
     """The audit in a file, if the input is just that."""
     if not (path := saved_path(data)):
         return None
-    from srcaudit.readers.jsontext import loads
+    from srcaudit.readers.values.jsontext import loads
 
     return restore_audit(loads(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), str(path)), str(path))

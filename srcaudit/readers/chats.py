@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.cells import describe
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
+from srcaudit.readers.values.cells import describe
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
 
 _ROLES = {
     "system": "system", "developer": "system", "user": "user", "human": "user", "assistant": "assistant",

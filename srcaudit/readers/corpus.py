@@ -14,12 +14,12 @@ from srcaudit.model.files import PathLike
 from srcaudit.model.records import Document
 from srcaudit.readers.formats.grids import Line, column_names, split_header
 from srcaudit.readers.formats.jsonlines import read_values
+from srcaudit.readers.formats.rows import plain
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, is_binary, open_bytes, read_lines, suffix, too_long
 from srcaudit.readers.formats.tables import COLUMNAR, DELIMITED, JSON_LINES, WORKBOOKS
-from srcaudit.readers.jsontext import loads
 from srcaudit.readers.options import Notify, silent
 from srcaudit.readers.records import read_id
-from srcaudit.readers.rows import plain
-from srcaudit.readers.streams import MAX_FILE_BYTES, is_binary, open_bytes, read_lines, suffix, too_long
+from srcaudit.readers.values.jsontext import loads
 from srcaudit.text.display import count
 
 _UNSEARCHED = "What stands only there will be reported as absent."

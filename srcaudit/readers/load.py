@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
-from srcaudit.readers.flagging import Flagger
+from srcaudit.readers.batch.flagging import Flagger
+from srcaudit.readers.batch.ids import SeenIds
+from srcaudit.readers.batch.skipping import Skipper
+from srcaudit.readers.formats.rows import Rows, as_object, frame_rows, is_frame, plain, unguarded
+from srcaudit.readers.formats.streams import label
 from srcaudit.readers.formats.tables import file_rows, input_files
-from srcaudit.readers.ids import SeenIds
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.readers.records import is_native, parse_record, read_id, record_to_row
-from srcaudit.readers.rows import Rows, as_object, frame_rows, is_frame, plain, unguarded
-from srcaudit.readers.skipping import Skipper
-from srcaudit.readers.streams import label
 from srcaudit.text.display import count, shorten
 
 if TYPE_CHECKING:
-    from srcaudit.readers.joining import Join
-    from srcaudit.readers.shaping import Shaper
+    from srcaudit.readers.batch.joining import Join
+    from srcaudit.readers.layouts.shaping import Shaper
 
 Row = dict[str, Any]
 _IN_MEMORY = "the data"
@@ -84,14 +84,14 @@ class _Reading:
             if self.options.get("on"):
                 raise SrcauditError("there is no file to join", "--on", "Add --join FILE.")
             return []
-        from srcaudit.readers.joining import Join
+        from srcaudit.readers.batch.joining import Join
 
         paths = [paths] if isinstance(paths, str | os.PathLike) else paths
         return [Join(path, self.options, self.notify, self.skipper) for path in paths]
 
     def _recognise(self, where: str, rows: Rows, is_start: bool) -> "Shaper":
-        from srcaudit.readers.shaping import Shaper
-        from srcaudit.readers.survey import Survey, check_requests
+        from srcaudit.readers.layouts.shaping import Shaper
+        from srcaudit.readers.layouts.survey import Survey, check_requests
 
         survey = Survey(where, rows, self.options)
         check_requests([survey, *(join.survey for join in self.joins)])

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Claim, Judgement, Record, Review, Span, Step
-from srcaudit.readers.cells import describe, read_flag, read_score
+from srcaudit.readers.values.cells import describe, read_flag, read_score
 
 T = TypeVar("T")
 FIELDS = frozenset(f.name for f in dataclasses.fields(Record)) - {"origin"}

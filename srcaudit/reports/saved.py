@@ -9,7 +9,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.results import VERDICTS, Audit
 from srcaudit.model.serial import restore
 from srcaudit.pipeline.saved import restore_audit
-from srcaudit.readers.streams import label, open_bytes, read_whole, wide_encoding
+from srcaudit.readers.formats.streams import label, open_bytes, read_whole, wide_encoding
 from srcaudit.reports.formats import KINDS
 
 _SAVE = "Save one with --format json from audit, gate, calibrate, compare or bench."

@@ -5,8 +5,8 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.results import Result
-from srcaudit.readers.jsontext import as_text
 from srcaudit.readers.records import read_id
+from srcaudit.readers.values.jsontext import as_text
 from srcaudit.text.display import count, shorten
 
 

@@ -7,7 +7,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.results import Result
 from srcaudit.model.serial import restore
-from srcaudit.readers.jsontext import MAX_RECORD_BYTES, loads
+from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, loads
 from srcaudit.text.display import shorten
 from srcaudit.trust.results import TRUST_SCHEMA
 from srcaudit.trust.results.calibration import Calibration

@@ -9,9 +9,9 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.version import __version__
-from srcaudit.readers.cells import describe, is_blank
 from srcaudit.readers.load import read_table
 from srcaudit.readers.options import Notify, ReadOptions, silent
+from srcaudit.readers.values.cells import describe, is_blank
 from srcaudit.stats.intervals import Rate, rate, rate_of
 from srcaudit.stats.resampling import bootstrap_means, cluster_totals, sign_flip_test
 from srcaudit.text.display import count

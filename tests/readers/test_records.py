@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from srcaudit.model.records import Claim, Judgement, Record, Review, Span, Step
-from srcaudit.readers import jsontext
-from srcaudit.readers.ids import SeenIds
+from srcaudit.readers.batch.ids import SeenIds
 from srcaudit.readers.load import read_records
 from srcaudit.readers.records import parse_record, record_to_row
+from srcaudit.readers.values import jsontext
 
 GOOD = '{"id": "a", "output": "x"}\n'
 FULL = Record(
@@ -186,4 +186,4 @@ def test_the_record_layout_loads_nothing_that_other_layouts_need(root):
     )
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
     assert "srcaudit.readers.records" in modules
-    assert not {"polars", "numpy", "srcaudit.readers.exports", "srcaudit.readers.shaping"} & set(modules)
+    assert not {"polars", "numpy", "srcaudit.readers.exports", "srcaudit.readers.layouts.shaping"} & set(modules)

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Claim, Judgement, Record
-from srcaudit.readers.literals import decode
 from srcaudit.readers.load import read_records, read_table
+from srcaudit.readers.values.literals import decode
 from srcaudit.reports.text.preview import render
 
 HEADER = ["id", "answer", "contexts", "hallucinated", "score", "reason", "condition"]

@@ -3,14 +3,14 @@
 import itertools
 from typing import Any
 
-from srcaudit.readers.cells import read_score
 from srcaudit.readers.exports import tool
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import RECORD_NAMES, normal, topic
-from srcaudit.readers.paths import get
-from srcaudit.readers.rows import Rows
+from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal, topic
+from srcaudit.readers.values.cells import read_score
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 _RULES = {
     "Factuality": "score==0 (choice D, the only disagreement; --flag-if changes it)",

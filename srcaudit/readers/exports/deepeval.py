@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.names import normal, topic
-from srcaudit.readers.paths import get
+from srcaudit.readers.layouts.names import normal, topic
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.paths import get
 
 _SCORE_OPENING = re.compile(r"^The score is [\d.]+,? because,? ")
 _DIGEST = "rules against its own digest of the source, so it never saw what the digest left out"

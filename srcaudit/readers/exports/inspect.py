@@ -8,11 +8,11 @@ from typing import IO, Any
 from srcaudit.readers.chats import expand, read_turns
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, without
 from srcaudit.readers.formats.archives import read_member, reading
-from srcaudit.readers.jsontext import as_text, loads
-from srcaudit.readers.names import RECORD_NAMES, normal, topic
+from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal, topic
 from srcaudit.readers.options import Notify
-from srcaudit.readers.paths import get
-from srcaudit.readers.rows import Rows
+from srcaudit.readers.values.jsontext import as_text, loads
+from srcaudit.readers.values.paths import get
 
 _GRADES = {"C": False, "I": True, "P": True, "N": True}
 _GRADE_LINE = re.compile(r"\**GRADE\W{1,6}[CIP]\W{0,4}\Z")

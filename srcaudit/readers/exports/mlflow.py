@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from srcaudit.readers.cells import is_blank, read_flag, read_score
 from srcaudit.readers.exports.tool import BLIND, Metric, Row, Sample, Tool, failed, output_text, question_text
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import topic
-from srcaudit.readers.paths import get
+from srcaudit.readers.layouts.names import topic
+from srcaudit.readers.values.cells import is_blank, read_flag, read_score
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 _SAW = {"retrieval_groundedness": "source", "groundedness": "source", "correctness": "reference"}
 _EXPECTED = ("expected_response", "expected_facts")

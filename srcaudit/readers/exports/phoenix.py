@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from srcaudit.readers.cells import is_blank, read_label, read_score
 from srcaudit.readers.exports.tool import BLIND, Metric, Row, Sample, Tool, failed
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import RECORD_NAMES, normal, topic
-from srcaudit.readers.paths import get
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal, topic
+from srcaudit.readers.values.cells import is_blank, read_label, read_score
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 _DETAILS = "_execution_details"
 _LEGACY_LABELS = ("hallucinated", "factual", "NOT_PARSABLE")

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from srcaudit.readers.cells import read_flag
 from srcaudit.readers.chats import read_turns
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, without
 from srcaudit.readers.formats.grids import REPEATED
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import Topic, normal, topic
-from srcaudit.readers.paths import get
-from srcaudit.readers.rows import Cells, Rows
+from srcaudit.readers.formats.rows import Cells, Rows
+from srcaudit.readers.layouts.names import Topic, normal, topic
+from srcaudit.readers.values.cells import read_flag
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 _FAILURE = re.compile(
     r"Could not (parse|extract)|API (call )?error|Error (calling|parsing)|No output|"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from srcaudit.readers.cells import is_blank, read_label, read_score
 from srcaudit.readers.exports.tool import BLIND, Metric, Row, Sample, Tool, failed, statement_claims
-from srcaudit.readers.names import JUDGE_NAMES, TEXT_NAMES, normal, topic
-from srcaudit.readers.paths import get
+from srcaudit.readers.layouts.names import JUDGE_NAMES, TEXT_NAMES, normal, topic
+from srcaudit.readers.values.cells import is_blank, read_label, read_score
+from srcaudit.readers.values.paths import get
 
 _BLIND = ("factual_correctness", "answer_correctness", "nv_accuracy", "answer_accuracy")
 _SIGHTED = ("faithful", "nv_response_groundedness", "response_groundedness")

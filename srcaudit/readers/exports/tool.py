@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from srcaudit.readers.cells import read_score
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import Topic
-from srcaudit.readers.paths import get
-from srcaudit.readers.rows import Rows
+from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.layouts.names import Topic
+from srcaudit.readers.values.cells import read_score
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import get
 
 Row = dict[str, Any]
 BLIND = "is source-blind by construction, so it cannot tell a faithful citation from an invented one"

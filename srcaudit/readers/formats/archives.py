@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.streams import MAX_FILE_BYTES, read_whole, too_long
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, read_whole, too_long
 
 _ZSTANDARD = 93
 

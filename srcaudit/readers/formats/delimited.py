@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.formats.grids import HEAD_ROWS, Line, filled, header_index, known_names
-from srcaudit.readers.jsontext import MAX_RECORD_BYTES, too_large
-from srcaudit.readers.streams import whole_lines
+from srcaudit.readers.formats.streams import whole_lines
+from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 _SEPARATORS = ",;\t|"
 

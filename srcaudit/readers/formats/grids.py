@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.names import TEXT_NAMES, normal
+from srcaudit.readers.formats.rows import Cells, Rows
+from srcaudit.readers.layouts.names import TEXT_NAMES, normal
 from srcaudit.readers.options import Notify
-from srcaudit.readers.rows import Cells, Rows
 from srcaudit.text.display import count, shorten
 
 Line = tuple[int, list[str]]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from srcaudit.readers.names import RECORD_NAMES, normal
-from srcaudit.readers.rows import Cells, is_chat
+from srcaudit.readers.formats.rows import Cells, is_chat
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal
 
 _OUTPUTS = frozenset(RECORD_NAMES["output"] + RECORD_NAMES["messages"])
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.jsontext import MAX_RECORD_BYTES, loads, too_deep
-from srcaudit.readers.rows import Rows, is_chat
-from srcaudit.readers.streams import MAX_FILE_BYTES, peek_line, too_long, whole_lines
+from srcaudit.readers.formats.rows import Rows, is_chat
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, peek_line, too_long, whole_lines
+from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, loads, too_deep
 
 _SPACE = re.compile(r"\s*")
 

@@ -8,10 +8,10 @@ from typing import IO
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.formats.jsonlines import read_json
-from srcaudit.readers.jsontext import MAX_RECORD_BYTES
+from srcaudit.readers.formats.rows import Rows, typed_rows
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, is_binary, label, open_bytes, peek_line, read_lines, suffix
 from srcaudit.readers.options import Notify
-from srcaudit.readers.rows import Rows, typed_rows
-from srcaudit.readers.streams import MAX_FILE_BYTES, is_binary, label, open_bytes, peek_line, read_lines, suffix
+from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES
 
 JSON_LINES = (".jsonl", ".ndjson")
 DELIMITED = (".csv", ".tsv")

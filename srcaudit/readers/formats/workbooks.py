@@ -10,8 +10,8 @@ from typing import IO, Any
 from srcaudit.model.errors import SrcauditError, require
 from srcaudit.readers.formats.archives import check_size, reading
 from srcaudit.readers.formats.grids import Line, grid_rows, known_names, split_header
+from srcaudit.readers.formats.rows import Rows
 from srcaudit.readers.options import Notify
-from srcaudit.readers.rows import Rows
 
 _CELL_LIMIT = 32_767
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")

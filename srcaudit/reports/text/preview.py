@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from srcaudit.model.records import Judgement, Record, Review
-from srcaudit.readers.jsontext import as_text
+from srcaudit.readers.values.jsontext import as_text
 from srcaudit.text.display import count, shorten
 
 _WIDTH = 88

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.batch.skipping import Skipper
 from srcaudit.readers.exports.tool import Row
-from srcaudit.readers.fieldmap import evaluate
+from srcaudit.readers.formats.rows import as_object, unguarded
+from srcaudit.readers.formats.streams import label
 from srcaudit.readers.formats.tables import file_rows
+from srcaudit.readers.layouts.fieldmap import evaluate
+from srcaudit.readers.layouts.shaping import Shaper
+from srcaudit.readers.layouts.survey import Survey, expecting
 from srcaudit.readers.options import Notify, ReadOptions
-from srcaudit.readers.paths import MISSING
 from srcaudit.readers.records import parse_record, read_id
-from srcaudit.readers.rows import as_object, unguarded
-from srcaudit.readers.shaping import Shaper
-from srcaudit.readers.skipping import Skipper
-from srcaudit.readers.streams import label
-from srcaudit.readers.survey import Survey, expecting
+from srcaudit.readers.values.paths import MISSING
 from srcaudit.text.display import count, shorten
 
 _EXAMPLES = 5

@@ -7,9 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from srcaudit.readers.cells import is_blank, read_flag, read_label, read_score
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import (
+from srcaudit.readers.layouts.names import (
     JUDGE_NAMES,
     JUDGE_PREFIXES,
     RECORD_NAMES,
@@ -22,6 +20,8 @@ from srcaudit.readers.names import (
     topic,
 )
 from srcaudit.readers.records import JUDGE_FIELDS, REVIEW_FIELDS
+from srcaudit.readers.values.cells import is_blank, read_flag, read_label, read_score
+from srcaudit.readers.values.literals import decode
 
 Plan = dict[str, str]
 Values = Sequence[Mapping[str, Any]]

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.jsontext import MAX_RECORD_BYTES, too_large
 from srcaudit.readers.options import Notify
+from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 STDIN = "-"
 MAX_FILE_BYTES = 2 * 2**30

@@ -7,10 +7,10 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Judgement, Record
-from srcaudit.readers.cells import describe, read_score
+from srcaudit.readers.batch.rules import FlagRule
 from srcaudit.readers.options import Notify, ReadOptions
-from srcaudit.readers.paths import MISSING, look_up
-from srcaudit.readers.rules import FlagRule
+from srcaudit.readers.values.cells import describe, read_score
+from srcaudit.readers.values.paths import MISSING, look_up
 from srcaudit.text.display import count
 
 

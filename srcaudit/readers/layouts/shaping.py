@@ -4,19 +4,19 @@ from contextlib import suppress
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.cells import read_score
-from srcaudit.readers.columns import Plan, flatten, plan_columns
-from srcaudit.readers.description import describe_reading
 from srcaudit.readers.exports.tool import Metric, Row, Sample, failed
-from srcaudit.readers.fieldmap import evaluate, paths_in
 from srcaudit.readers.formats.grids import REPEATED
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.layout import build
-from srcaudit.readers.names import RECORD_NAMES, normal
+from srcaudit.readers.formats.rows import Cells
+from srcaudit.readers.layouts.columns import Plan, flatten, plan_columns
+from srcaudit.readers.layouts.description import describe_reading
+from srcaudit.readers.layouts.fieldmap import evaluate, paths_in
+from srcaudit.readers.layouts.layout import build
+from srcaudit.readers.layouts.names import RECORD_NAMES, normal
+from srcaudit.readers.layouts.survey import Survey, expecting
 from srcaudit.readers.options import Notify
-from srcaudit.readers.paths import MISSING
-from srcaudit.readers.rows import Cells
-from srcaudit.readers.survey import Survey, expecting
+from srcaudit.readers.values.cells import read_score
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.paths import MISSING
 
 _RULINGS = [{f"{part}.flagged", f"{part}.passed", f"{part}.label"} for part in ("judge", "review")]
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any, Final
 
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import normal
+from srcaudit.readers.layouts.names import normal
+from srcaudit.readers.values.literals import decode
 
 MISSING: Final = object()
 _INDEX = re.compile(r"\[(\*?|-?\d+)\]|(\*|-?\d+)(?=[.\[]|$)")

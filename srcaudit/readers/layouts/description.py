@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.columns import Plan, rivals
 from srcaudit.readers.exports.tool import Metric, Row
-from srcaudit.readers.survey import Survey, expecting
+from srcaudit.readers.layouts.columns import Plan, rivals
+from srcaudit.readers.layouts.survey import Survey, expecting
 
 _SHOWN = (
     "id",

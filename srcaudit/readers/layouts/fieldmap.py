@@ -6,12 +6,12 @@ from pathlib import PurePath
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode
-from srcaudit.readers.names import CLAIM_NAMES, JUDGE_NAMES, RECORD_NAMES, normal
-from srcaudit.readers.paths import MISSING, look_up
+from srcaudit.readers.batch.rules import FlagRule
+from srcaudit.readers.layouts.names import CLAIM_NAMES, JUDGE_NAMES, RECORD_NAMES, normal
 from srcaudit.readers.records import JUDGE_FIELDS, REVIEW_FIELDS, read_id
-from srcaudit.readers.rules import FlagRule
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.paths import MISSING, look_up
 
 _FIELDS = frozenset(
     (

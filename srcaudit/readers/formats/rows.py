@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.cells import describe
-from srcaudit.readers.jsontext import MAX_DEPTH, too_deep
+from srcaudit.readers.values.cells import describe
+from srcaudit.readers.values.jsontext import MAX_DEPTH, too_deep
 from srcaudit.text.display import spreadsheet_text
 
 Rows = Iterator[tuple[str, Any]]

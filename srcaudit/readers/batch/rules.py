@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.cells import describe, is_blank, read_flag, read_score
+from srcaudit.readers.values.cells import describe, is_blank, read_flag, read_score
 
 _OPERATORS = {
     "<=": operator.le, ">=": operator.ge, "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt,

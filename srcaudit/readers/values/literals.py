@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.jsontext import MAX_DEPTH, loads
+from srcaudit.readers.values.jsontext import MAX_DEPTH, loads
 
 _TOKEN = re.compile(
     r"""[\s,]*+(?:

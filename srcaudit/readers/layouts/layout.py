@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.cells import describe, is_blank, read_flag, read_label
-from srcaudit.readers.fieldmap import evaluate
-from srcaudit.readers.jsontext import as_text
-from srcaudit.readers.literals import decode, decode_source
-from srcaudit.readers.names import CLAIM_NAMES, normal
-from srcaudit.readers.paths import MISSING
+from srcaudit.readers.layouts.fieldmap import evaluate
+from srcaudit.readers.layouts.names import CLAIM_NAMES, normal
+from srcaudit.readers.values.cells import describe, is_blank, read_flag, read_label
+from srcaudit.readers.values.jsontext import as_text
+from srcaudit.readers.values.literals import decode, decode_source
+from srcaudit.readers.values.paths import MISSING
 
 _STRUCTURED = frozenset(("messages", "steps", "claims", "scores", "fingerprint", "spans", "raters"))
 

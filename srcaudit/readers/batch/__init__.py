@@ -1,0 +1,1 @@
+"""What spans the rows of a batch: ids, flags, joins and skipped records."""

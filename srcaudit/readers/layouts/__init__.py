@@ -1,0 +1,1 @@
+"""Rows in any layout, as rows in the record layout: recognising columns, `--map` and `--metric`."""

@@ -1,0 +1,1 @@
+"""Single values: cells, JSON text, printed literals, and paths into a row."""
