@@ -2,7 +2,10 @@
 
 import functools
 import re
+from collections.abc import Callable
 from itertools import filterfalse
+
+import Stemmer
 
 from srcaudit.text.fold import UNSPACED, is_unspaced, lowered
 from srcaudit.text.patterns import unicode_pattern
@@ -40,24 +43,6 @@ _PREFIXES = ("int", "und", "ove", "cou", "tra", "sup", "mic", "con", "com")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PARTICLE = re.compile(r"(?<=[a-z]{3})(?:back|out|over|down)s?$")
 _SHORTEST_FORM = 5
-_ENDINGS = (
-    "ations",
-    "ation",
-    "ments",
-    "ment",
-    "ings",
-    "ing",
-    "ies",
-    "ied",
-    "als",
-    "ers",
-    "al",
-    "ed",
-    "er",
-    "es",
-    "ly",
-    "s",
-)
 
 
 def _without_typography(lower: str) -> str:
@@ -90,17 +75,18 @@ def context_words(lower: str) -> set[str]:
     return set(filterfalse(_NO_CONTEXT.__contains__, tokens(lower)))
 
 
-@functools.lru_cache(maxsize=65536)
-def stem(word: str) -> str:
-    """A rough English stem: enough to pair `logged` with `log` and `closes` with `closing`."""
-    for ending in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3 + (ending[-1] in "lry" or len(ending) > 3):
-            if ending != "s" or word[-2] not in "su":
-                word = word[: -len(ending)]
-            break
-    if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]):
-        word = word[:-1]
-    return word
+@functools.cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """The Snowball stemmer of a language, by its code (`de`, `pt-BR`). Without one, words stay as they are."""
+    try:
+        snowball = Stemmer.Stemmer(re.split("[-_]", language.lower())[0], 0)
+    except KeyError:
+        return str
+    return functools.lru_cache(maxsize=65536)(snowball.stemWord)
+
+
+stem = stemmer("en")
+"""The English stem of a word in lower case, which pairs `logged` with `log` and `closes` with `closing`."""
 
 
 def alike(one: str, other: str) -> bool:
@@ -146,7 +132,7 @@ def among(word: str, others: set[str]) -> bool:
     """Whether a root, or another form of it, is one of some roots."""
     if word in others or len(word) < _SHORTEST_FORM:
         return word in others
-    # Rough stems of one word may differ by a letter or two, as those of `employs` and `employees` do.
+    # Stems of one family may differ by a letter or two, as those of `employs` and `employees` do.
     shorter = (word[:length] for length in range(max(len(word) - 2, _SHORTEST_FORM), len(word)))
     return not others.isdisjoint(shorter) or any(alike(word, other) for other in others if other[:1] == word[0])
 
@@ -154,5 +140,10 @@ def among(word: str, others: set[str]) -> bool:
 @functools.lru_cache(maxsize=65536)
 def search_stem(word: str) -> str:
     """What finds a word in any inflection. A short stem comes after a space, since it must begin a word."""
+    # A stem may end in a letter that some forms lack: `happi` for `happy`, `close` for `closing`.
     base = stem(word)
-    return base if len(base) > 3 or is_unspaced(base[0]) else f" {base}"
+    while not word.startswith(base):
+        base = base[:-1]
+    if len(base) > 3 and base[-1] in "eiy":
+        base = base[:-1]
+    return base if len(base) > 3 or is_unspaced(word[0]) else f" {base}"
