@@ -1,0 +1,60 @@
+"""The files that a release wrote still open, whole."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import srcaudit
+from srcaudit.judging.log import read_log
+from srcaudit.model.serial import dumps
+
+STORED = Path(__file__).resolve().parents[2] / "fixtures" / "stored"
+KINDS = ("audit", "gate", "calibration", "pairwise-calibration", "comparison", "benchmark")
+RESULTS = [path for kind in KINDS for path in sorted(STORED.glob(f"{kind}-*.json"))]
+
+
+def lost(stored, opened, path=""):
+    """The places where what was stored is missing or changed."""
+    if isinstance(stored, dict) and isinstance(opened, dict):
+        return [place for key in stored for place in lost(stored[key], opened.get(key, ...), f"{path}.{key}")]
+    if isinstance(stored, list) and isinstance(opened, list) and len(stored) == len(opened):
+        return [place for at, item in enumerate(stored) for place in lost(item, opened[at], f"{path}[{at}]")]
+    return [] if stored == opened else [path]
+
+
+def test_there_is_a_result_of_every_kind():
+    assert [kind for kind in KINDS if STORED / f"{kind}-1.json" not in RESULTS] == []
+
+
+@pytest.mark.parametrize("path", RESULTS, ids=lambda path: path.name)
+def test_a_result_opens_whole_and_renders(path):
+    stored = json.loads(path.read_bytes())
+    assert lost(stored, json.loads(srcaudit.report(path, "json"))) == []
+    for form in ("text", "markdown", "html"):
+        assert "srcaudit:0.1.0" in srcaudit.report(path, form)
+
+
+def test_an_audit_stands_in_for_its_records():
+    assert srcaudit.gate(STORED / "audit-1-full.json").records == 3
+    assert srcaudit.calibrate(STORED / "audit-1-full.json").reviewed == 3
+
+
+def test_the_gate_reads_a_calibration():
+    gate = srcaudit.gate(
+        STORED / "audit-1-full.json", calibration=STORED / "calibration-1.json", fingerprint=["prompt=v4"]
+    )
+    (check,) = (check for check in gate.checks if check.name == "calibration")
+    assert "prompt was 'v3' and is 'v4'" in check.finding
+
+
+def test_an_index_is_searched():
+    result = srcaudit.check("INV-20417 for $18,450 was issued on March 4, 2025.", corpus=STORED / "index-1")
+    assert [mention.status for mention in result.mentions] == ["present"] * 3
+
+
+def test_a_log_opens_whole_and_is_sampled():
+    path = STORED / "log-1.jsonl"
+    stored = [json.loads(line) for line in path.read_bytes().splitlines()]
+    assert lost(stored, [json.loads(dumps(entry)) for entry in read_log(path)]) == []
+    assert {record.id for record in srcaudit.sample_log(100, log=path)} == {entry["id"] for entry in stored}
