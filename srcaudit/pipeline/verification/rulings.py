@@ -1,0 +1,84 @@
+"""From a verifier's answer to a ruling. An answer counts only as far as its evidence goes."""
+
+from srcaudit.crosscheck.case import Allegation, Case, Ruling
+from srcaudit.lookup.result import Lookup
+from srcaudit.pipeline.verification.protocol import Answer
+from srcaudit.pipeline.verification.quotes import Quotes, must_be_quoted
+from srcaudit.text.display import shorten
+
+_LEAST_SHARE = 0.25
+"""How much of the accused words the quotes must repeat to be about them at all."""
+
+
+def left_open(code: str, reason: str) -> Ruling:
+    """A ruling by which the verifier settles nothing."""
+    return Ruling("open", code, reason, "verifier")
+
+
+def _accused(case: Case, allegation: Allegation) -> list[Lookup]:
+    """The mentions that a charge names, and those within the statement that it accuses."""
+    start, end = allegation.claim or (0, 0)
+    within = (m for m in case.lookups if m.step is None and start <= m.item.start and m.item.end <= end)
+    return list(dict.fromkeys([*allegation.mentions, *within]))
+
+
+def _unusable(quotes: Quotes, answer: Answer) -> Ruling | None:
+    said = f"the verifier called it {answer.answer}, but"
+    if quotes.missing:
+        return left_open("quote-not-found", f"{said} its quote “{shorten(quotes.missing[0], 60)}” is not in the source")
+    if not quotes.hits:
+        return left_open("no-quote", f"{said} quoted nothing")
+    return left_open("quote-too-short", f"{said} quoted only a word or two") if quotes.trivial else None
+
+
+def _irrelevant(case: Case, allegation: Allegation, quotes: Quotes) -> Ruling | None:
+    """Why quotes that stand in the source still do not bear the accused statement out."""
+    said, accused = "the verifier called it supported, but", _accused(case, allegation)
+    if faulty := next((lookup for lookup in accused if lookup.alarm or lookup.miscited), None):
+        fault = (
+            "is not in the source" if faulty.status == "absent"
+            else "is not the source's value for it" if faulty.misbound
+            else "is not in the document that the output cites"
+        )  # fmt: skip
+        return left_open("value-at-fault", f"{said} {shorten(faulty.query.written, 60)} {fault}")
+    if unquoted := next((m for m in allegation.mentions or accused if must_be_quoted(m) and not quotes.hold(m)), None):
+        return left_open("value-not-quoted", f"{said} its quotes do not show {shorten(unquoted.query.written, 60)}")
+    if not _bears_on(case, allegation, quotes):
+        return left_open("quote-off-topic", f"{said} its quotes are about something else")
+    return None
+
+
+def _bears_on(case: Case, allegation: Allegation, quotes: Quotes) -> bool:
+    if any(must_be_quoted(lookup) for lookup in allegation.mentions):
+        return True
+    if allegation.claim:
+        return quotes.share_of(case.output.text[slice(*allegation.claim)]) >= _LEAST_SHARE
+    return quotes.share_of(allegation.item or allegation.text) > 0
+
+
+def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quotes, *, whole: bool) -> Ruling:
+    """What one answer makes of a charge. `whole` says that the verifier read all of the source."""
+    before = case.rulings[allegation]
+    if answer.answer == "contradicted" and not _unusable(quotes, answer):
+        reason = "the verifier quotes words of the source that contradict it"
+        return Ruling("upheld", "verifier-contradicted", reason, "verifier", quotes.evidence)
+    if before.status == "refuted":
+        if answer.answer != "unsupported" or not whole:
+            return before
+        return left_open("verifier-disagrees", "the rules found it in the source, but the verifier finds no support")
+    match answer.answer:
+        case "supported" | "contradicted":
+            reason = "the verifier quotes words of the source that bear it out"
+            return (
+                _unusable(quotes, answer)
+                or _irrelevant(case, allegation, quotes)
+                or Ruling("refuted", "verifier-supported", reason, "verifier", quotes.evidence)
+            )
+        case "unsupported" if whole:
+            reason = "the verifier read the whole source and found no support for it"
+            return Ruling("upheld", "verifier-unsupported", reason, "verifier")
+        case "unsupported":
+            return left_open("not-in-passages", "the verifier found no support, but it read only part of the source")
+        case "none" if allegation.text and not any(lookup.alarm for lookup in allegation.mentions):
+            return Ruling("dropped", "no-accusation", "the verifier reads no accusation in it", "verifier")
+    return left_open("verifier-unsure", "the verifier is unsure")

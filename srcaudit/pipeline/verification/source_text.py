@@ -1,0 +1,79 @@
+"""A source as text that a verifier can read and quote."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice, zip_longest
+
+from srcaudit.mentions.items import Item
+from srcaudit.model.records import Document
+from srcaudit.sources.document.parts import Part
+from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.document.splitting import rejoin
+from srcaudit.sources.match.quotes import find_wording
+from srcaudit.sources.query import Query, Source
+from srcaudit.text.fold import Folded
+from srcaudit.text.words import context_words
+
+_MOST_PASSAGES = 40
+_DEEPEST_INDENT = 8
+
+
+def _lines(parts: Iterable[Part]) -> Iterator[str]:
+    """A line for each value, indented as in YAML. Only punctuation is added, so that a copied line can be found."""
+    entry, keys = "", set[str]()
+    for part in parts:
+        if not part.key:
+            yield part.text
+            continue
+        path = part.path or ""
+        listed = path[: path.rfind("].") + 1]
+        opens = part.key in keys if part.path is None else bool(listed) and not entry.startswith(listed)
+        entry, keys = listed, {part.key} if opens else keys | {part.key}
+        indent = "  " * min(path.count("."), _DEEPEST_INDENT)
+        yield f"{indent[:-2] + '- ' if opens else indent}{part.key}: {part.text}".rstrip()
+
+
+def _documents(parts: list[Part]) -> list[Document]:
+    return [Document(id=doc, content="\n".join(_lines(group))) for doc, group in groupby(parts, lambda p: p.doc)]
+
+
+def _size(documents: list[Document]) -> int:
+    return sum(len(document.content) for document in documents)
+
+
+class SourceText:
+    """The source of one record: all of it where it fits, or the passages that bear on some statements."""
+
+    def __init__(self, source: Source) -> None:
+        self.searchable = source
+        """The source behind the text, for srcaudit's own verifiers. It is no part of the public API."""
+        self._shown: dict[Part, Passage] = {}
+
+    def whole(self, limit: int) -> list[Document] | None:
+        """Every document, with text as its `content`, or None if they take more than `limit` characters."""
+        if (parts := self.searchable.everything(limit)) is None:
+            return None
+        documents = _documents(rejoin(parts))
+        return documents if _size(documents) <= limit else None
+
+    def passages(self, statements: Iterable[str], limit: int) -> list[Document]:
+        """The best passage for each statement, then the second best, and so on, up to `limit` characters."""
+        rankings = [
+            islice(self.searchable.relevant(context_words(Folded(statement).lower)), _MOST_PASSAGES)
+            for statement in dict.fromkeys(statements)
+        ]
+        chosen: dict[Part, list[Document]] = {}
+        for passage in (passage for rank in zip_longest(*rankings) for passage in rank if passage):
+            first = passage.parts[0]
+            if first not in chosen and (size := _size(documents := _documents(passage.parts))) <= limit:
+                chosen[first], limit = documents, limit - size
+                self._shown[first] = passage
+        return [document for documents in chosen.values() for document in documents]
+
+    def find(self, quote: str) -> Hit | None:
+        """Where a quote stands. The passages handed out come first, since a scan indexes only the outputs' words."""
+        folded = Folded(quote)
+        for passage in self._shown.values():
+            if hit := next(find_wording(passage, folded.text), None):
+                return hit
+        query = Query(Item("quote", 0, len(folded.text), folded.text), folded)
+        return next(iter(self.searchable.hits(query)), None)
