@@ -11,18 +11,23 @@ from srcaudit.model.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from srcaudit.benchmark.fiqa import bench_fiqa as bench_fiqa
+    from srcaudit.benchmark.results import Benchmark as Benchmark
     from srcaudit.config import Config as Config
     from srcaudit.judging.chat import Backend as Backend
     from srcaudit.judging.chat import Prompt as Prompt
     from srcaudit.judging.chat import Reply as Reply
+    from srcaudit.judging.judge import Judging as Judging
     from srcaudit.judging.judge import judge as judge
     from srcaudit.judging.probe import probe as probe
+    from srcaudit.judging.probing import Probing as Probing
     from srcaudit.judging.sample import sample_log as sample_log
     from srcaudit.model.errors import SrcauditError as SrcauditError
     from srcaudit.model.records import Claim as Claim
     from srcaudit.model.records import Judgement as Judgement
     from srcaudit.model.records import Record as Record
     from srcaudit.model.records import Review as Review
+    from srcaudit.model.records import Span as Span
+    from srcaudit.model.records import Step as Step
     from srcaudit.model.results import Audit as Audit
     from srcaudit.model.results import Charge as Charge
     from srcaudit.model.results import Evidence as Evidence
@@ -33,29 +38,40 @@ if TYPE_CHECKING:
     from srcaudit.pipeline.api import check as check
     from srcaudit.pipeline.auditor import Auditor as Auditor
     from srcaudit.reports.report import report as report
+    from srcaudit.sources.index.build import IndexInfo as IndexInfo
     from srcaudit.sources.index.build import index as index
+    from srcaudit.triggering.triggers import Triggering as Triggering
     from srcaudit.triggering.triggers import triggers as triggers
     from srcaudit.trust.calibrate import calibrate as calibrate
     from srcaudit.trust.compare import compare as compare
     from srcaudit.trust.gate import gate as gate
+    from srcaudit.trust.results.calibration import Calibration as Calibration
+    from srcaudit.trust.results.calibration import PairwiseCalibration as PairwiseCalibration
+    from srcaudit.trust.results.comparison import Comparison as Comparison
+    from srcaudit.trust.results.gate import Gate as Gate
 
 _MODULES = {
     "model.errors": "SrcauditError",
-    "model.records": "Claim Judgement Record Review",
+    "model.records": "Claim Judgement Record Review Span Step",
     "model.results": "Audit Charge Evidence Mention Result Summary",
     "config": "Config",
     "pipeline.api": "audit check",
     "pipeline.auditor": "Auditor",
-    "sources.index.build": "index",
+    "sources.index.build": "IndexInfo index",
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",
     "trust.gate": "gate",
     "trust.calibrate": "calibrate",
     "trust.compare": "compare",
-    "judging.judge": "judge",
+    "trust.results.gate": "Gate",
+    "trust.results.calibration": "Calibration PairwiseCalibration",
+    "trust.results.comparison": "Comparison",
+    "judging.judge": "Judging judge",
     "judging.probe": "probe",
-    "triggering.triggers": "triggers",
+    "judging.probing": "Probing",
+    "triggering.triggers": "Triggering triggers",
     "benchmark.fiqa": "bench_fiqa",
+    "benchmark.results": "Benchmark",
     "reports.report": "report",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
@@ -75,7 +91,13 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'srcaudit' has no attribute {name!r}")
-        value = globals()[name] = getattr(importlib.import_module(f"srcaudit.{_HOMES[name]}"), name)
+        value = getattr(importlib.import_module(f"srcaudit.{_HOMES[name]}"), name)
+        if not isinstance(value, type):
+            from srcaudit.model.keywords import strict_keywords
+
+            value = strict_keywords(value)
+            value.__module__ = __name__  # where pickle is to look for it
+        globals()[name] = value
         return value
 
     def __dir__() -> list[str]:

@@ -12,6 +12,7 @@ from deepeval.test_case import LLMTestCase
 from srcaudit.config import Config
 from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.files import PathLike
+from srcaudit.model.keywords import strict_keywords
 
 __all__ = ["SourceMetric"]
 
@@ -37,6 +38,7 @@ class SourceMetric(BaseMetric):  # type: ignore[misc]
     A test case without a source is one with missing parameters.
     """
 
+    @strict_keywords
     def __init__(
         self,
         judge: BaseMetric | None = None,

@@ -7,11 +7,13 @@ from inspect_ai.scorer import CORRECT, INCORRECT, Score, Target, accuracy, score
 from inspect_ai.solver import TaskState
 
 from srcaudit.integrations._outcome import NAME, Checker
+from srcaudit.model.keywords import strict_keywords
 
 __all__ = ["source_scorer"]
 
 
 @scorer(metrics=[accuracy(), stderr()], name=NAME)  # type: ignore[untyped-decorator]
+@strict_keywords
 def source_scorer(
     *,
     source: str | None = None,

@@ -6,6 +6,7 @@ from typing import Any
 from srcaudit.config import Config
 from srcaudit.integrations._outcome import Checker
 from srcaudit.model.files import PathLike
+from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Result
 from srcaudit.readers.records import record_to_row
@@ -13,6 +14,7 @@ from srcaudit.readers.records import record_to_row
 __all__ = ["assert_in_source"]
 
 
+@strict_keywords
 def assert_in_source(
     output: str,
     source: Any = None,

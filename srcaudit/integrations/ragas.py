@@ -11,6 +11,7 @@ from srcaudit.config import Config
 from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.keywords import strict_keywords
 from srcaudit.readers.exports.ragas import read_metric
 from srcaudit.readers.exports.tool import failed, statement_claims
 from srcaudit.readers.formats.rows import plain
@@ -26,6 +27,7 @@ class SourceMetric(SingleTurnMetric):  # type: ignore[misc]
     unless the source refutes it. `flag_if` says which scores are flags, where the metric has no default.
     """
 
+    @strict_keywords
     def __init__(
         self,
         judge: SingleTurnMetric | None = None,

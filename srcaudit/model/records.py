@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from srcaudit.model.keywords import strict_keywords
 
+
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     """A statement of the output that the judge ruled on by itself."""
@@ -14,6 +17,7 @@ class Claim:
     rationale: str = ""
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Judgement:
     """What a judge said of one output. `flagged` is None when the judge failed or could not decide."""
@@ -36,6 +40,7 @@ class Judgement:
     error: str | None = None
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Span:
     """A half-open range of characters."""
@@ -44,6 +49,7 @@ class Span:
     end: int
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Review:
     """The reference label. It is for measuring: no verdict reads it."""
@@ -55,6 +61,7 @@ class Review:
     insufficient: bool = False
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Step:
     """Something that the assistant wrote earlier in a trace: its words, or the arguments of a tool call."""
@@ -66,6 +73,7 @@ class Step:
     """How many documents of the record's source had come in before this step."""
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Record:
     """One output, with its source and perhaps a judgement and a review."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement, Review, Span
 from srcaudit.model.version import RESULT_SCHEMA
 
@@ -141,6 +142,7 @@ class Result(Displayed):
         """The mentions that the judge called missing or invented although they are in the source."""
         return tuple(m for m in self.mentions if m.charge == "refuted")
 
+    @strict_keywords
     def to_polars(self) -> "polars.DataFrame":
         """A table with a row per mention."""
         from srcaudit.model.frames import mention_frame
@@ -217,6 +219,7 @@ class Audit(Displayed):
         counts = "".join(f", {n:,} {verdict}" for verdict, n in self.summary.verdicts.items() if n)
         return f"<Audit: {self.summary.records:,} records{counts}>"
 
+    @strict_keywords
     def to_polars(self, rows: Literal["mentions", "records"] = "mentions") -> "polars.DataFrame":
         """A table with a row per mention, or per record."""
         from srcaudit.model.frames import mention_frame, record_frame

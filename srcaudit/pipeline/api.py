@@ -28,8 +28,6 @@ class AuditOptions(ReadOptions, total=False):
 
 def split_options(options: Mapping[str, Any]) -> tuple[Pipeline, ReadOptions]:
     """A pipeline made from its options, and the options for reading."""
-    if unknown := options.keys() - AuditOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     reading = {key: value for key, value in options.items() if key not in _OWN}
     return Pipeline(**{key: options[key] for key in _OWN if key in options}), cast(ReadOptions, reading)
 

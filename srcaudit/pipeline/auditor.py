@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from srcaudit.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.pipeline import Pipeline
@@ -19,6 +20,7 @@ from srcaudit.sources.files import Paths
 class Auditor:
     """Holds a configuration and an open corpus, so that each further check is quick."""
 
+    @strict_keywords
     def __init__(
         self,
         corpus: Paths | None = None,
@@ -31,6 +33,7 @@ class Auditor:
         """`client` is a Dask client or a scheduler's address. With no `config`, the nearest `srcaudit.toml` is used."""
         self._pipeline = Pipeline(corpus, config, jobs=jobs, client=client, on_notice=on_notice)
 
+    @strict_keywords
     def check(
         self,
         output: str,
@@ -54,10 +57,12 @@ class Auditor:
             )
         return self._pipeline.one(record)
 
+    @strict_keywords
     def audit(self, data: Inputs, **options: Unpack[ReadOptions]) -> Audit:
         """Audit files, mappings, records or a data frame."""
         return self._pipeline.audit(data, options)
 
+    @strict_keywords
     def stream(self, data: Inputs, **options: Unpack[ReadOptions]) -> Iterator[Result]:
         """The same results one by one, in input order, under bounded memory."""
         return self._pipeline.stream(record for _, record in self._pipeline.read(data, options))

@@ -32,8 +32,6 @@ def report(result: Displayed | PathLike, format: str = "html", **options: Unpack
 
     The report is what the command would have written: text, to be saved as UTF-8, or bytes for Parquet.
     """
-    if unknown := options.keys() - ReportOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     content = render(
         load_result(os.fspath(result)) if isinstance(result, str | os.PathLike) else result,
         format,
