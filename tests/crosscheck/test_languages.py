@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from srcaudit.crosscheck import cues
+from srcaudit.crosscheck.rationale import cues
 from srcaudit.crosscheck.rationale.clauses import Rationale
 from srcaudit.text.fold import Folded
 

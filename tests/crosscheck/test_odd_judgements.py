@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import srcaudit
-from srcaudit.crosscheck import accused
+from srcaudit.crosscheck.targets import output as accused
 
 SOURCES = [
     'Invoice INV-1042 for $1,250 was paid on 3 May 2025, 58% early. Ona Brill said "all is well here".',
