@@ -76,7 +76,15 @@ def _copied(query: Query, source: Source) -> list[Hit]:
 class Scopes:
     """The scopes of one record: its source, what it may merely echo, and a corpus that does not count for it."""
 
-    def __init__(self, extractor: Extractor, source: Source | None, echoes: str, elsewhere: Source | None) -> None:
+    def __init__(
+        self,
+        extractor: Extractor,
+        source: Source | None,
+        echoes: str,
+        elsewhere: Source | None,
+        unread: tuple[str, ...] = (),
+    ) -> None:
+        self.unread = unread
         self._extractor, self.source, self._echoes, self._elsewhere = extractor, source, echoes, elsewhere
         self._echo_source: MemorySource | None = None
         self._last: Passage | None = None
@@ -88,8 +96,18 @@ class Scopes:
         self._echo_source = self._echo_source or MemorySource.of_text(self._echoes)
         return bool(look_up(query, self._echo_source))
 
+    def excuse(self, lookup: Lookup) -> Lookup:
+        """An incomplete source proves no absence: what is not found may stand in the part that could not be read."""
+        if self.unread and not lookup.hits and lookup.status in ("absent", "unchecked"):
+            lookup.status = "unchecked"
+            lookup.note = f"it may stand in a part of the source that could not be read: {', '.join(self.unread[:3])}"
+        return lookup
+
     def find(self, item: Item, folded: Folded) -> Lookup:
         """Look one item up in the source."""
+        return self.excuse(self._find(item, folded))
+
+    def _find(self, item: Item, folded: Folded) -> Lookup:
         query = Query(item, folded, self._last)
         lookup = Lookup(query, look_up(query, self.source) if self.source else [])
         if lookup.hits:
@@ -106,7 +124,7 @@ class Scopes:
         for item in items:
             same = earlier.setdefault((item.kind, item.value, item.no_alarm), [])
             if len(same) < _MOST_REPEATS:
-                same.append(self.find(item, folded))
+                same.append(self._find(item, folded))
                 yield same[-1]
             else:
                 lookup = Lookup(Query(item, folded), same[-1].hits)
@@ -121,12 +139,14 @@ class Scopes:
         items = extractor.extract(folded, [tag.item for tag in cited], names=names)
         if isinstance(source, MemorySource) and len(items) > 100:
             self.source = source.for_mentions(len(items))
-        found = list(self._find_many(items, folded)) if len(items) > 100 else [self.find(i, folded) for i in items]
+        found = list(self._find_many(items, folded)) if len(items) > 100 else [self._find(i, folded) for i in items]
         if self.source and not all(f.hits for f in found):
             found = self._explain(found, folded, self.source)
         if source and any(cited.values()):
             check_citations(found, cited, folded, source, self.is_echo)
         found += cited
+        if self.unread:
+            found = list(map(self.excuse, found))
         return [f for f in found if not extractor.ignores(f.query.written)] if extractor.has_ignore_rules else found
 
     def _explain(self, found: list[Lookup], folded: Folded, source: Source) -> list[Lookup]:

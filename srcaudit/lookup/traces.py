@@ -79,6 +79,8 @@ class Trace:
         if tool_call or all(map(_failed, lookup.places())):
             lookup.hits, lookup.note = [], OWN_WORDS
             lookup.status = "unchecked" if lookup.item.no_alarm else "absent"
+            if before is None:
+                self._scopes.excuse(lookup)
 
     def _repeats(self, step: int, hit: Hit) -> bool:
         """Whether a value's hit is the tool's echo of an argument, rather than data that happens to equal it."""

@@ -89,6 +89,8 @@ class Record:
     review: Review | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
+    unread: tuple[str, ...] = ()
+    """The parts of the source that could not be read, such as `an attached file`. With any, no miss is an alarm."""
     origin: str = ""
     """Where the record was read, such as `answers.jsonl, line 17`."""
 

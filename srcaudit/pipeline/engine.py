@@ -56,7 +56,8 @@ class Engine:
         """Look up a record's mentions, read its allegations and apply the rules. `names` adds those without a judge."""
         source, judge, folded = self.source_of(record), record.judge, Folded(record.output)
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
-        scopes = Scopes(self._extractor, source, echoes, self.corpus if source is not self.corpus else None)
+        elsewhere = self.corpus if source is not self.corpus else None
+        scopes = Scopes(self._extractor, source, echoes, elsewhere, record.unread)
         lookups = scopes.lookups(folded, names=names or judge is not None)
         if record.steps:
             from srcaudit.lookup.traces import Trace

@@ -40,6 +40,11 @@ def _prose(value: Any, name: str) -> str:
     return str(value) if isinstance(value, int | float) else _text(value, name)
 
 
+def _texts(value: Any, name: str) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return tuple(_prose(item, name) for item in items if item)
+
+
 def _cell(read: Callable[[Any], T], value: Any, name: str) -> T:
     try:
         return read(value)
@@ -212,6 +217,7 @@ def parse_record(row: Mapping[str, Any], origin: str, default_id: str = "") -> R
             judge=None if judge is None else _judgement(judge),
             review=None if review is None else _review(review),
             steps=() if steps is None else tuple(map(_step, _list(steps, "steps"))),
+            unread=_texts(get("unread"), "unread") if "unread" in row else (),
             meta=_meta(row),
             origin=origin,
         )
