@@ -9,6 +9,7 @@ import regex
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.handwritten import read_text
 from srcaudit.model.toml import read_toml, reject_unknown
 
 _PATTERN_KEYS = ("identifiers", "ignore", "tags")
@@ -42,14 +43,7 @@ class Config:
 
 
 def _read_terms(path: Path) -> list[str]:
-    try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise SrcauditError(
-            f"cannot read the term list: {error}", str(path), "Give a UTF-8 file, a term a line."
-        ) from error
-    return [line.strip() for line in text.splitlines() if line.strip()]
+    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
 def _from_table(table: Any, path: Path) -> Config:

@@ -9,7 +9,7 @@ import click
 
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import listing_options, publish, report_options
-from srcaudit.cli.output import emit, notice, open_output
+from srcaudit.cli.output import OutputFile, emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
@@ -44,7 +44,7 @@ def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Ite
 @files_argument
 @report_options("audit")
 @listing_options
-@click.option("--corrected", metavar="FILE", help="Also write the input's rows with the verdict and a corrected flag.")
+@click.option("--corrected", type=OutputFile(), help="Also write the input's rows with the verdict and corrected flag.")
 @click.option("--preview", is_flag=True, help="Show how the first rows are read, and stop.")
 @audit_options
 @click.option("--scheduler", "client", metavar="ADDRESS", help="Run on this Dask scheduler.")
@@ -70,6 +70,10 @@ def command(
       srcaudit audit scores.csv --corpus docs/ --flag-if 'score<=3' --show artifact
     """
     check_request("audit", form, show)
+    if corrected:
+        from srcaudit.trust.tables import check_table_path
+
+        check_table_path(corrected)
     if saved_path(files):
         raise SrcauditError("this is a saved audit, which holds no sources", files[0], "Pass it to `srcaudit report`.")
     pipeline, reading = split_options(given | {"on_notice": notice})

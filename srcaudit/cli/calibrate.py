@@ -7,7 +7,7 @@ import click
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import publish, report_options
 from srcaudit.cli.options.trust import fingerprint_option, seed_option
-from srcaudit.cli.output import notice
+from srcaudit.cli.output import OutputFile, notice
 from srcaudit.trust.calibrate import calibrate
 
 
@@ -18,9 +18,9 @@ from srcaudit.trust.calibrate import calibrate
 @click.option("--cost-false-fail", type=float, metavar="COST", help="What failing a good output costs.  [default: 1]")
 @click.option("--holdout", type=float, metavar="SHARE", help="Held out to measure the threshold.  [default: 0.5]")
 @click.option("--group", metavar="FIELD", help="Keep records that share this field together, such as meta.chat.")
-@click.option("--queue", metavar="FILE", help="Write the disagreements to this CSV, to fill in and --join back.")
+@click.option("--queue", type=OutputFile(), help="Write the disagreements to this CSV, to fill in and --join back.")
 @click.option("--sample", type=int, metavar="N", help="Fill the queue with N random unreviewed records instead.")
-@click.option("--save", metavar="FILE", help="Save the calibration, for gate --calibration.")
+@click.option("--save", type=OutputFile(), help="Save the calibration, for gate --calibration.")
 @fingerprint_option
 @click.option("--pairwise", is_flag=True, help="The rows are choices between two answers, made in both orders.")
 @seed_option

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from srcaudit.cli.options.audit import audit_options
-from srcaudit.cli.options.model import emit_sample, model_options, protect_log, sample_options
-from srcaudit.cli.output import emit, notice, open_output
+from srcaudit.cli.options.model import emit_sample, model_options, sample_options
+from srcaudit.cli.output import chosen_format, destination_option, emit, notice, open_output
 from srcaudit.judging.judge import DEFAULT_WINDOW, judge
 from srcaudit.model.serial import dumps
 from srcaudit.readers.records import record_to_row
@@ -23,7 +23,7 @@ from srcaudit.reports.text.judging import render
 @sample_options
 @audit_options
 @click.option("--format", "form", type=click.Choice(["jsonl", "json", "text"]), help="[default: jsonl]")
-@click.option("-o", "--output", "destination", metavar="FILE", help="Write here, not to standard output.")
+@destination_option
 def command(
     files: tuple[str, ...], form: str | None, destination: str | None, sample: int | None, seed: int, **options: Any
 ) -> None:
@@ -37,18 +37,21 @@ def command(
       srcaudit judge answers.jsonl --corpus docs/ -o judged.jsonl \\
           --base-url http://localhost:8000/v1 --model NAME
     """
-    protect_log(options["log"], destination)
     if bool(files) == (sample is not None):
         raise click.UsageError("Give either files to judge or --sample.")
     if sample is not None:
+        form = chosen_format(form, destination, ("csv", "jsonl", "json", "text"), "csv")
         emit_sample("judge", sample, seed, options["log"], form, destination)
         return
+    # A name that ends in .json gets the records as an array; only --format json gives the run.
+    named = chosen_format(form, destination, ("jsonl", "json", "text"), "jsonl")
     run = judge(files, on_notice=notice, **options)
-    if run.usage.dry_run or form in ("json", "text"):
+    if run.usage.dry_run or form == "json" or named == "text":
         emit(dumps(run, indent=True) if form == "json" else render(run), None if run.usage.dry_run else destination)
     else:
         with open_output(destination) as stream:
-            stream.writelines(dumps(record_to_row(record)) for record in run.records)
+            rows = map(record_to_row, run.records)
+            stream.writelines([dumps(list(rows), indent=True)] if named == "json" else map(dumps, rows))
         click.echo(render(run), err=True, nl=False)
     if not run.passed and not run.usage.dry_run:
         raise SystemExit(1)

@@ -1,6 +1,5 @@
 """The entry point. A command's module is imported only when it runs, which keeps `check` quick to start."""
 
-import copy
 import importlib
 import os
 import sys
@@ -8,7 +7,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.output import protect_inputs
+from srcaudit.cli.guard import guarded
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.version import __version__
 from srcaudit.text.display import printable
@@ -18,16 +17,9 @@ COMMANDS = (
 )  # fmt: skip
 
 
-def _guarded(command: click.Command) -> click.Command:
-    """A copy of a command that first makes sure that it will not write over its own input."""
-    guarded = copy.copy(command)
-
-    def run(**given: Any) -> Any:
-        protect_inputs(given)
-        return command.callback(**given) if command.callback else None
-
-    guarded.callback = run
-    return guarded
+def _drop_standard_output() -> None:
+    """Keep the flush at exit from failing again, which would change the exit code."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Commands(click.Group):
@@ -44,17 +36,20 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        return name, command and _guarded(command), rest
+        return name, command and guarded(command), rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            # The reader has all that it wants; keep the flush at exit from complaining.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_standard_output()  # The reader has all that it wants.
             ctx.exit(141)
         except (SrcauditError, OSError) as error:
             click.echo("error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+            try:
+                sys.stdout.flush()
+            except OSError:
+                _drop_standard_output()
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)

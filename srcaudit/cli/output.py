@@ -2,23 +2,34 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 import click
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.files import atomic_write
+from srcaudit.model.files import atomic_write, naming_full_disk
+from srcaudit.model.formats import BINARY_FORMATS, named_format
+from srcaudit.model.outputs import check_ending
 from srcaudit.text.display import printable
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_ENDINGS = {
-    ".txt": "text", ".json": "json", ".jsonl": "jsonl", ".html": "html", ".htm": "html", ".md": "markdown",
-    ".xml": "junit", ".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx", ".pdf": "pdf",
-}  # fmt: skip
+
+class OutputFile(click.types.StringParamType):
+    """The type of every option that names a file to write. With `formats`, a name that promises another is refused."""
+
+    name = "file"
+
+    def __init__(self, *formats: str) -> None:
+        self._formats = formats
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The path as it was given."""
+        if self._formats and param:
+            check_ending(value, param.opts[0], self._formats)
+        return super().convert(value, param, ctx)
 
 
 def options(*decorators: Decorator) -> Decorator:
@@ -39,18 +50,35 @@ def format_option(*formats: str) -> Decorator:
     )
 
 
-def output_options(*formats: str, default: str = "text", other_endings: tuple[str, ...] = ()) -> Decorator:
-    """`--format` and `-o`, passed as `form` and `destination`. Without the first, the second's ending decides."""
+def chosen_format(form: str | None, destination: str | None, formats: Collection[str], default: str) -> str:
+    """`--format`, or else what the ending of `-o` names. An ending that cannot be honoured is refused."""
+    named = named_format(destination or "-")
+    if named == "markdown" and named not in formats:
+        named = "text"
+    if named and named not in formats and (not form or named in BINARY_FORMATS):
+        raise SrcauditError(f"this command writes no {named}", destination, f"Its formats are {', '.join(formats)}.")
+    if form and named in BINARY_FORMATS and named != form:
+        raise SrcauditError(f"the name says {named}, but --format says {form}", destination, "Change one of them.")
+    return form or named or default
+
+
+destination_option = click.option(
+    "-o",
+    "--output",
+    "destination",
+    type=OutputFile(),
+    is_eager=True,  # So that it is known when the format is settled.
+    help="Write here, not to standard output.",
+)
+
+
+def output_options(*formats: str, default: str = "text", other_formats: tuple[str, ...] = ()) -> Decorator:
+    """`--format` and `-o`, passed as `form` and `destination`. Only the ending of `-o` chooses `other_formats`."""
 
     def settle(context: click.Context, parameter: click.Parameter, form: str | None) -> str:
-        destination = context.params.get("destination") or "-"
-        ending = PurePath(destination).suffix.lower()
-        named = _ENDINGS.get(ending)
-        if not form and named and named not in formats and ending not in (".md", *other_endings):
-            raise SrcauditError(
-                f"this command writes no {named}", destination, f"Its formats are {', '.join(formats)}."
-            )
-        form = form or (named if named in formats else None) or default
+        given = context.params.get("destination")
+        destination = given if isinstance(given, str) else "-"
+        form = chosen_format(form, destination, (*formats, *other_formats), default)
         if form in ("html", "parquet") and destination == "-" and sys.stdout.isatty():
             raise SrcauditError(f"{form} is not for a terminal", remedy=f"Add -o report.{form}, or use --format text.")
         return form
@@ -64,24 +92,8 @@ def output_options(*formats: str, default: str = "text", other_endings: tuple[st
             callback=settle,
             help=f"{', '.join(formats)}.  [default: by the ending of -o, or {default}]",
         ),
-        # Eager, so that it is known when the format is settled.
-        click.option(
-            "-o", "--output", "destination", metavar="FILE", is_eager=True, help="Write here, not to standard output."
-        ),
+        destination_option,
     )
-
-
-def protect_inputs(given: Mapping[str, Any]) -> None:
-    """Refuse a command whose `-o` is a file that another of its arguments names."""
-    destination = given.get("destination")
-    if not destination or not os.path.isfile(destination):  # noqa: PTH113 - unlike Path, it takes any text
-        return
-    values = (value for name, value in given.items() if name != "destination")
-    for path in (one for value in values for one in (value if isinstance(value, tuple) else (value,))):
-        if isinstance(path, str) and os.path.isfile(path) and Path(path).samefile(destination):  # noqa: PTH113
-            raise SrcauditError(
-                "-o would write over a file that this command reads", destination, "Choose another name."
-            )
 
 
 def notice(message: str) -> None:
@@ -93,8 +105,9 @@ def notice(message: str) -> None:
 def open_output(destination: str | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that appears only once it is whole."""
     if destination in (None, "-"):
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with naming_full_disk("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     else:
         with atomic_write(str(destination)) as stream:
             yield stream

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.options.model import emit_sample, model_options, protect_log, sample_options
+from srcaudit.cli.options.model import emit_sample, model_options, sample_options
 from srcaudit.cli.output import emit, notice, output_options
 from srcaudit.judging.probe import probe
 from srcaudit.model.errors import SrcauditError
@@ -26,7 +26,7 @@ from srcaudit.reports.text.probes import render
 @click.option("-v", "--verbose", is_flag=True, help="Report even when every probe passes.")
 @model_options
 @sample_options
-@output_options("text", "json", "jsonl", other_endings=(".csv",))
+@output_options("text", "json", "jsonl", other_formats=("csv",))
 def command(
     file: str | None, verbose: bool, form: str, destination: str | None, sample: int | None, seed: int, **options: Any
 ) -> None:
@@ -40,10 +40,11 @@ def command(
       srcaudit probe probes.toml --url http://localhost:8080/ask \\
           --base-url http://localhost:8000/v1 --model NAME
     """
-    protect_log(options["log"], destination)
     if sample is not None:
         emit_sample("probe", sample, seed, options["log"], form, destination)
         return
+    if form == "csv":
+        raise SrcauditError("only --sample writes csv", destination, "End the name in .txt, .json or .jsonl.")
     if file is None:
         raise click.UsageError("Give a probes file, or --sample.")
     run = probe(file, on_notice=notice, **options)

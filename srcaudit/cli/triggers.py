@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.options.model import model_options, protect_log
+from srcaudit.cli.options.model import model_options
 from srcaudit.cli.output import emit, notice, output_options
 from srcaudit.model.serial import dumps
 from srcaudit.reports.text.triggers import render
@@ -29,6 +29,5 @@ def command(form: str, destination: str | None, **options: Any) -> None:
     Example:
       srcaudit triggers transcripts/*.jsonl --rules rules.toml
     """
-    protect_log(options["log"], destination)
     run = triggers(on_notice=notice, **options)
     emit(dumps(run, indent=True) if form == "json" else render(run), None if options["dry_run"] else destination)

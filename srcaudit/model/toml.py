@@ -1,12 +1,11 @@
 """Reading the TOML files that people write by hand."""
 
-import codecs
 from collections.abc import Collection, Mapping
-from pathlib import Path
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.handwritten import read_text
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
@@ -14,15 +13,7 @@ def read_toml(path: PathLike) -> dict[str, Any]:
     import tomllib
 
     try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise SrcauditError(f"cannot read: {error.strerror}", str(path), "Check the path.") from error
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    try:
-        return tomllib.loads(text if "\n" in text else text.replace("\r", "\n"))
+        return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedy = "Correct it; text with backslashes goes in 'single quotes'."
         raise SrcauditError(f"not valid TOML: {error}", str(path), remedy) from error

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from srcaudit.model.files import PathLike
+from srcaudit.model.outputs import note_read
 from srcaudit.model.records import Document
 from srcaudit.readers.corpus import list_files, read_documents
 from srcaudit.readers.options import Notify
@@ -42,6 +43,8 @@ def corpus_files(paths: Sequence[str], notify: Notify, *, besides: Path | None =
     files = [Path(os.path.abspath(file)) for file in list_files(paths, notify)]  # noqa: PTH100 - links keep their names
     indexes = {file.parent for file in files if file.name == MANIFEST} | ({besides} if besides else set())
     files = [file for file in files if not indexes or indexes.isdisjoint(file.parents)]
+    for file in files:
+        note_read(file)
     folders = [os.path.abspath(path) for path in paths if Path(path).is_dir()]  # noqa: PTH100
     root = os.path.commonpath([*folders, *{file.parent for file in files}] or ["."])
     return [CorpusFile(file, file.relative_to(root).as_posix()) for file in files]

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.outputs import note_read
 from srcaudit.readers.options import Notify
 from srcaudit.sources.document.parts import Part, document_parts
-from srcaudit.sources.files import Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
+from srcaudit.sources.files import MANIFEST, Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
 from srcaudit.sources.memory import SMALL, MemorySource
 from srcaudit.sources.query import Source
 from srcaudit.text.display import count
@@ -94,6 +95,8 @@ class Corpus:
 
         manifest = read_manifest(folder)
         manifest.columns(folder)
+        for file in (folder / MANIFEST, *(folder / manifest.generation).iterdir()):
+            note_read(file)
         self._handle, self.hash = _Stored(folder.resolve(), manifest), manifest.corpus
         for notice in (_staleness(folder, manifest), *(n for file in manifest.files for n in file.notices)):
             if notice:

@@ -1,7 +1,5 @@
 """A large corpus with no index: one automaton from a batch's words, and one streaming pass."""
 
-import os
-import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable
@@ -9,6 +7,7 @@ from pathlib import Path
 
 import ahocorasick
 
+from srcaudit.model.files import add_draft, naming_full_disk, remove_draft
 from srcaudit.readers.options import Notify
 from srcaudit.sources.files import CorpusFile
 from srcaudit.sources.index.filing import file_batches
@@ -35,25 +34,20 @@ class _Wanted:
         return [word for _, word in self._automaton.iter(f" {' '.join(words)} ")] if len(self._automaton) else []
 
 
-def _remove(folder: Path, owner: int) -> None:
-    if os.getpid() == owner:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
 class Scan:
     """What one pass found, in a temporary folder that lives as long as this object. With no `texts`, every word."""
 
     def __init__(self, files: list[CorpusFile], texts: Iterable[str] | None, notify: Notify, jobs: int | None) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="srcaudit-"))
-        weakref.finalize(self, _remove, self._folder, os.getpid())
+        self._folder = add_draft(Path(tempfile.mkdtemp(prefix="srcaudit-")))
+        weakref.finalize(self, remove_draft, self._folder)
         writer = SegmentWriter(self._folder)
         self._characters = 0
-        for _, _, batch in file_batches(
-            enumerate(files), lambda _: notify, jobs, None if texts is None else _Wanted(texts)
-        ):
-            writer.add(batch)
-            self._characters += batch.characters
-        self._sizes = writer.finish()
+        keep = None if texts is None else _Wanted(texts)
+        with naming_full_disk(self._folder):
+            for _, _, batch in file_batches(enumerate(files), lambda _: notify, jobs, keep):
+                writer.add(batch)
+                self._characters += batch.characters
+            self._sizes = writer.finish()
 
     def open(self) -> IndexedSource:
         """The corpus, for the mentions of the texts that were given."""

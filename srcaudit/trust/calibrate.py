@@ -7,6 +7,7 @@ from typing import Literal, Unpack, overload
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike, atomic_write
+from srcaudit.model.outputs import check_ending, reserve
 from srcaudit.model.results import Audit, Result
 from srcaudit.model.serial import dumps
 from srcaudit.pipeline.api import AuditOptions, as_audit
@@ -126,6 +127,8 @@ def _calibrate_flags(
         raise SrcauditError("needs a size and a file", "--sample", "Write, say: --sample 100 --queue sample.csv")
     if queue:
         check_unanswered(queue)
+    if save:
+        check_ending(save, "--save", ["json"])
     # Whoever gives costs is asking for the rule, and so need not have one yet.
     audit = as_audit(data, need_flags=not priced, **options)
     if sample is None and not any(map(_is_reviewed, audit.records)):
@@ -181,7 +184,8 @@ def calibrate(
     """
     check_seed(seed)
     if not pairwise:
-        return _calibrate_flags(data, require, seed, **options)
+        with reserve({"--save": options.get("save"), "--queue": options.get("queue")}):
+            return _calibrate_flags(data, require, seed, **options)
     for name, value in options.items():
         if value and name not in ("encoding", "skip_invalid", "on_notice", "jobs"):
             option = "--from" if name == "tool" else "--" + name.replace("_", "-")

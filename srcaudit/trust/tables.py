@@ -2,9 +2,9 @@
 
 import csv
 import functools
-import gzip
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,6 +13,7 @@ import orjson
 
 from srcaudit.model.errors import SrcauditError, require
 from srcaudit.model.files import PathLike, atomic_write
+from srcaudit.model.formats import COMPRESSIONS, suffix
 from srcaudit.model.serial import dumps
 from srcaudit.text.display import spreadsheet_text
 
@@ -20,7 +21,8 @@ Rows = Iterable[Mapping[str, Any]]
 
 _NESTED = ("judge", "judge.scores", "judge.fingerprint", "review", "review.scores", "review.raters", "meta")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
-_XLSX_CELL = 32_767
+_XLSX_INTEGER = 10**15
+"""A spreadsheet keeps 15 digits of a number."""
 
 
 def _flatten(row: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -47,11 +49,6 @@ def _columns(rows: Rows) -> dict[str, list[Any]]:
 
 def _lines(rows: Rows, stream: BinaryIO) -> None:
     stream.writelines(dumps(row) for row in rows)
-
-
-def _gzipped_lines(rows: Rows, stream: BinaryIO) -> None:
-    with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) as packed:
-        packed.writelines(dumps(row) for row in rows)
 
 
 def _array(rows: Rows, stream: BinaryIO) -> None:
@@ -83,29 +80,30 @@ def _parquet(rows: Rows, stream: BinaryIO) -> None:
             values = [value if value is None or isinstance(value, str) else _json(value) for value in values]
         return pl.Series(name, values)
 
-    pl.DataFrame([series(name, values) for name, values in _columns(rows).items()]).write_parquet(stream)
+    buffer = io.BytesIO()  # polars would report a full disk as an error of its own.
+    pl.DataFrame([series(name, values) for name, values in _columns(rows).items()]).write_parquet(buffer)
+    stream.write(buffer.getbuffer())
 
 
 def _workbook(rows: Rows, stream: BinaryIO) -> None:
-    book = require("openpyxl", "documents", "Writing a workbook").Workbook()
-    for column, (name, values) in enumerate(_columns(rows).items(), 1):
-        for line, value in enumerate([name, *values], 1):
-            if not isinstance(value, str):
-                book.active.cell(line, column, value)
-            elif len(value) > _XLSX_CELL or re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", value):
-                cause = (
-                    f"a workbook cannot hold `{name}` of row {line - 1}, which is too long or has control characters"
-                )
+    buffer = io.BytesIO()
+    book = require("xlsxwriter", "documents", "Writing a workbook").Workbook(buffer, {"in_memory": True})
+    sheet = book.add_worksheet("Sheet")
+    for column, (name, values) in enumerate(_columns(rows).items()):
+        for line, value in enumerate([name, *values]):
+            if type(value) is int and abs(value) >= _XLSX_INTEGER:
+                value = str(value)
+            # The writer's own `write` would take text for a formula or a link. It answers 0 when a cell fits.
+            if (sheet.write_string if isinstance(value, str) else sheet.write)(line, column, value):
+                cause = f"a workbook cannot hold `{name}` of row {line}: the text or the table is too long"
                 raise SrcauditError(cause, remedy="Write a .jsonl or .csv file.")
-            else:
-                book.active.cell(line, column, value).data_type = "s"
-    book.save(stream)
+    book.close()
+    stream.write(buffer.getbuffer())
 
 
 _WRITERS: dict[str, Callable[[Rows, BinaryIO], None]] = {
     ".jsonl": _lines,
     ".ndjson": _lines,
-    ".jsonl.gz": _gzipped_lines,
     ".json": _array,
     ".csv": functools.partial(_delimited, ","),
     ".tsv": functools.partial(_delimited, "\t"),
@@ -114,11 +112,27 @@ _WRITERS: dict[str, Callable[[Rows, BinaryIO], None]] = {
 }
 
 
+def _sheets(path: PathLike) -> int:
+    if not zipfile.is_zipfile(path):
+        return 0
+    with zipfile.ZipFile(path) as archive:
+        return sum(name.startswith(("xl/worksheets/sheet", "xl/chartsheets/sheet")) for name in archive.namelist())
+
+
+def check_table_path(path: PathLike) -> None:
+    """Refuse a name that tells no format, and a workbook that has more in it than one table."""
+    ending = suffix(path)
+    if ending and ending not in _WRITERS:
+        remedy = f"End it in {', '.join(_WRITERS)}; add one of {', '.join(COMPRESSIONS)} to compress it."
+        raise SrcauditError("cannot tell the format from the name", str(path), remedy)
+    if ending == ".xlsx":
+        require("xlsxwriter", "documents", "Writing a workbook")
+        if Path(path).is_file() and (sheets := _sheets(path)) > 1:
+            raise SrcauditError(f"this workbook's {sheets} sheets would be lost", str(path), "Choose a new name.")
+
+
 def write_table(rows: Rows, path: PathLike) -> None:
     """Write the rows whole or not at all. A name without an ending gets JSON Lines."""
-    name = Path(path).name.lower()
-    writer = next((w for ending, w in _WRITERS.items() if name.endswith(ending)), None if "." in name else _lines)
-    if writer is None:
-        raise SrcauditError("cannot tell the format from the name", str(path), f"End it in {', '.join(_WRITERS)}.")
+    check_table_path(path)
     with atomic_write(path) as stream:
-        writer(rows, stream)
+        _WRITERS.get(suffix(path), _lines)(rows, stream)

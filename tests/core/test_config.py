@@ -30,7 +30,7 @@ def test_the_nearest_file_is_used(tmp_path, monkeypatch, name, header):
         ("ignore = 'x'", "ignore must be a list"),
         ("identifiers = ['(']", "not a regular expression"),
         ("ignore = [", "not valid TOML"),
-        ("term_files = ['none.txt']", "cannot read the term list"),
+        ("term_files = ['none.txt']", "none.txt: cannot read"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, text, message):

@@ -1,13 +1,11 @@
 """The options of every command that calls a model, and the sample of its log."""
 
-from pathlib import Path
 from typing import Literal
 
 import click
 
 from srcaudit.cli.output import emit, options
 from srcaudit.judging.options import Settings
-from srcaudit.model.errors import SrcauditError
 from srcaudit.model.serial import dumps
 
 model_options = options(
@@ -51,9 +49,3 @@ def emit_sample(
         emit(b"".join(map(dumps, rows)), destination)
     else:
         emit(dumps(rows, indent=True) if form == "json" else review_csv(records), destination)
-
-
-def protect_log(log: str, destination: str | None) -> None:
-    """Refuse to write a result over the calls that were paid for."""
-    if destination and Path(log).resolve() == Path(destination).resolve() and not Path(log).is_char_device():
-        raise SrcauditError("-o and --log name the same file", destination, "Give each its own.")

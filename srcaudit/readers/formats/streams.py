@@ -5,11 +5,13 @@ import io
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.formats import suffix as suffix
+from srcaudit.model.handwritten import wide_encoding as wide_encoding
+from srcaudit.model.outputs import note_read
 from srcaudit.readers.options import Notify
 from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
@@ -17,12 +19,6 @@ STDIN = "-"
 MAX_FILE_BYTES = 2 * 2**30
 """For formats that cannot be streamed, after decompression."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROLS = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _ASK_ENCODING = "Name the encoding with --encoding, or save the file as UTF-8."
 
@@ -30,11 +26,6 @@ _ASK_ENCODING = "Name the encoding with --encoding, or save the file as UTF-8."
 def label(path: str) -> str:
     """What messages call the input."""
     return "standard input" if path == STDIN else path
-
-
-def suffix(path: str | Path) -> str:
-    """The ending that tells the format: `.csv` for `Answers.CSV.gz`."""
-    return Path(str(path).lower().removesuffix(".gz")).suffix
 
 
 class _Borrowed(io.RawIOBase):
@@ -60,6 +51,8 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
             raw = _Borrowed(sys.stdin.buffer) if path == STDIN else io.FileIO(path)
         except OSError as error:
             raise SrcauditError(f"cannot read: {error.strerror}", path, "Check the path.") from error
+        with suppress(OSError):  # A replaced standard input may have no descriptor.
+            note_read((sys.stdin if path == STDIN else raw).fileno())
         stream: Any = stack.enter_context(io.BufferedReader(raw, 2**16))
         if stream.peek(2)[:2] != b"\x1f\x8b":
             yield stream
@@ -89,17 +82,6 @@ def too_long(where: str) -> SrcauditError:
         where,
         "Split it, or save it as JSON Lines, which is streamed.",
     )
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the byte order mark or by the zero bytes between the first letters."""
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    even, odd = head[0:16:2], head[1:16:2]
-    if len(head) >= 4 and all(even) and not any(odd):
-        return "utf-16-le"
-    return "utf-16-be" if len(head) >= 4 and all(odd) and not any(even) else None
 
 
 def is_binary(stream: io.BufferedReader) -> bool:

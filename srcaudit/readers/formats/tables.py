@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.outputs import note_read
 from srcaudit.readers.formats.jsonlines import read_json
 from srcaudit.readers.formats.rows import Rows, typed_rows
 from srcaudit.readers.formats.streams import MAX_FILE_BYTES, is_binary, label, open_bytes, peek_line, read_lines, suffix
@@ -91,5 +92,7 @@ def input_files(path: str, notify: Notify) -> list[str]:
     files = [str(entry) for entry in entries if entry.is_file() and suffix(entry) in _ENDINGS]
     if not files:
         raise SrcauditError("the folder holds no file of records", path, "Name a file; documents go to --corpus.")
+    for file in files:
+        note_read(file)
     notify(f"{path}: reading {len(files)} of the folder's {len(entries)} entries.")
     return files
