@@ -92,8 +92,9 @@ class Corpus:
 
     def _open_index(self, folder: Path) -> None:
         from srcaudit.sources.index.manifest import read_manifest
+        from srcaudit.sources.index.migration import migrated
 
-        manifest = read_manifest(folder)
+        manifest = migrated(folder, read_manifest(folder), self._notify, self._jobs)
         manifest.columns(folder)
         for file in (folder / MANIFEST, *(folder / manifest.generation).iterdir()):
             note_read(file)

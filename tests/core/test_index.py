@@ -9,7 +9,8 @@ import pytest
 
 import srcaudit
 from srcaudit import SrcauditError
-from srcaudit.sources import manifest, memory, opening, writer
+from srcaudit.sources import memory, opening
+from srcaudit.sources.index import manifest, writer
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -102,7 +103,7 @@ def test_a_killed_build_leaves_the_old_index_whole(docs, tmp_path):
     srcaudit.index(docs, index)
     (docs / "a.txt").write_text("Now it is INV-2001.")
     script = (
-        "import os, sys, srcaudit; from srcaudit.sources import writer;"
+        "import os, sys, srcaudit; from srcaudit.sources.index import writer;"
         "writer.seal = lambda path: os.kill(os.getpid(), 9); srcaudit.index(*sys.argv[1:])"
     )
     assert subprocess.run([sys.executable, "-c", script, docs, index]).returncode == -9
@@ -127,13 +128,9 @@ def test_damage_is_named_and_a_new_build_mends_it(docs, tmp_path, name, harm):
     assert status("INV-1001", index) == "present"
 
 
-def test_other_rules_and_later_formats_are_named(docs, tmp_path, monkeypatch):
+def test_a_later_format_is_named(docs, tmp_path, monkeypatch):
     index = tmp_path / "index"
     srcaudit.index(docs, index)
-    with monkeypatch.context() as patch:
-        patch.setattr(manifest, "RULES", 99)
-        with pytest.raises(SrcauditError, match="built under matching rules 1"):
-            status("INV-1001", index)
     monkeypatch.setattr(manifest, "FORMAT", 0)
     with pytest.raises(SrcauditError, match="has format 1"):
         status("INV-1001", index)

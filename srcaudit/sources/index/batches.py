@@ -38,6 +38,12 @@ def decode_passage(data: bytes) -> Passage:
     return Passage([Part(doc, *part) for part in parts], tuple(map(Decimal, scales)))
 
 
+def stored_parts(data: bytes) -> list[Part]:
+    """The parts of a stored passage, without the cost of folding them."""
+    doc, _, parts = orjson.loads(data)
+    return [Part(doc, *part) for part in parts]
+
+
 def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) -> Batch:
     """File each document's passages under all their keys, or under their values and the words that `keep` picks."""
     stored: list[bytes] = []

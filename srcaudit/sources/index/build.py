@@ -12,6 +12,7 @@ from pathlib import Path
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.version import RULES
 from srcaudit.readers.options import Notify, silent
 from srcaudit.sources.files import MANIFEST, CorpusFile, Paths, as_paths, corpus_files, file_hash, is_index
 from srcaudit.sources.index.arrays import StoredColumn
@@ -20,7 +21,7 @@ from srcaudit.sources.index.manifest import IndexedFile, Manifest, read_manifest
 from srcaudit.sources.index.writer import SegmentWriter
 from srcaudit.text.patterns import pattern
 
-_GENERATION = pattern(r"data-[0-9a-f]{12}")
+_GENERATION = pattern(r"data-[0-9a-f]{12}(?:-rules-[\w.]+)?")
 _LOCK = ".lock"
 
 
@@ -126,6 +127,8 @@ def _earlier(folder: Path, notify: Notify) -> tuple[Manifest | None, dict[str, S
         return None, None
     try:
         manifest = read_manifest(folder)
+        if manifest.rules != RULES:
+            raise SrcauditError("another version of srcaudit built this index")
         columns = manifest.columns(folder)
         for column in columns.values():
             column.verify()

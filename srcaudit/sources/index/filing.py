@@ -10,7 +10,7 @@ from srcaudit.sources.document.parts import document_parts
 from srcaudit.sources.files import CorpusFile, weight
 from srcaudit.sources.index.batches import Batch, WordFilter, make_batch
 
-_BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 1_000_000
 _Entry = tuple[int, str, Any, str | None]
 
 
@@ -35,6 +35,6 @@ def file_batches(
     """One streaming pass over numbered files: each batch with its file's number and its count of documents."""
     entries = ((number, d.id, d.content, d.place) for number, file in files for d in file.documents(notify(number)))
     for done in ordered_map(
-        _Filer(keep), batched(entries, lambda entry: weight(entry[2]) + 50, _BATCH_CHARACTERS), jobs
+        _Filer(keep), batched(entries, lambda entry: weight(entry[2]) + 50, BATCH_CHARACTERS), jobs
     ):
         yield from done

@@ -12,7 +12,7 @@ from srcaudit.model.files import atomic_write
 from srcaudit.model.serial import dumps, restore
 from srcaudit.model.version import RULES
 from srcaudit.sources.files import MANIFEST, corpus_hash
-from srcaudit.sources.index.arrays import DTYPES, REBUILD, StoredColumn, damaged
+from srcaudit.sources.index.arrays import DTYPES, StoredColumn, damaged
 from srcaudit.sources.index.segment import Segment
 
 FORMAT = 1
@@ -51,9 +51,6 @@ class Manifest:
 
     def columns(self, folder: Path) -> dict[str, StoredColumn]:
         """Map the columns of the index in `folder`."""
-        if self.rules != RULES:
-            cause = f"the index was built under matching rules {self.rules}, and this srcaudit has rules {RULES}"
-            raise SrcauditError(cause, str(folder), REBUILD)
         return open_columns(folder / self.generation, self.sizes)
 
     def segment(self, folder: Path) -> Segment:
@@ -80,7 +77,7 @@ def read_manifest(folder: Path) -> Manifest:
             cause = f"the index has format {body['format']}, and this srcaudit reads up to {FORMAT}"
             raise SrcauditError(cause, str(folder), "Upgrade srcaudit, or build the index again in a new folder.")
         manifest = restore(Manifest, body)
-        if manifest.rules == RULES and body.pop("checksum") != crc32(dumps(body)):
+        if 0 < manifest.rules <= RULES and body.pop("checksum") != crc32(dumps(body)):
             raise ValueError("it fails its checksum")
         return manifest
     except FileNotFoundError as error:
