@@ -12,6 +12,7 @@ from srcaudit.cli.options.report import listing_options, publish, report_options
 from srcaudit.cli.output import OutputFile, emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.kept import SOURCE_LIMIT
 from srcaudit.model.records import Record
 from srcaudit.model.results import Summary
 from srcaudit.pipeline.api import split_options
@@ -22,6 +23,7 @@ from srcaudit.pipeline.summary import Tally, gap_notice
 from srcaudit.reports.formats import check_request
 
 _PREVIEWED = 3
+_WITH_SOURCES = ("text", "json", "html")
 
 
 def _stream_lines(batches: Iterable[Done], destination: str | None) -> Summary:
@@ -46,6 +48,13 @@ def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Ite
 @listing_options
 @click.option("--corrected", type=OutputFile(), help="Also write the input's rows with the verdict and corrected flag.")
 @click.option("--preview", is_flag=True, help="Show how the first rows are read, and stop.")
+@click.option(
+    "--source-limit",
+    type=click.IntRange(min=0),
+    default=SOURCE_LIMIT,
+    metavar="CHARS",
+    help=f"Keep sources up to this size whole, in the page and the JSON; 0 keeps none.  [default: {SOURCE_LIMIT}]",
+)
 @audit_options
 @click.option("--scheduler", "client", metavar="ADDRESS", help="Run on this Dask scheduler.")
 def command(
@@ -86,11 +95,13 @@ def command(
         return
     rows: list[Any] | None = [] if corrected else None
     streaming = form == "jsonl" and not corrected
-    batches = with_progress(pipeline.run(_records(pairs, rows), lines=streaming), lambda done: done.records, "records")
+    keeper = pipeline.keeper() if form in _WITH_SOURCES else None
+    records = keeper.watch(_records(pairs, rows)) if keeper else _records(pairs, rows)
+    batches = with_progress(pipeline.run(records, lines=streaming), lambda done: done.records, "records")
     if streaming:
         summary = _stream_lines(batches, destination)
     else:
-        audit = pipeline.collect(batches, notices)
+        audit = pipeline.collect(batches, notices, keeper)
         summary = audit.summary
         if corrected and rows:
             from srcaudit.trust.corrected import write_corrected

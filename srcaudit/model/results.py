@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.kept import Kept
 from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement, Review, Span
 from srcaudit.model.version import RESULT_SCHEMA
@@ -37,6 +38,8 @@ class Evidence:
     """Where `text` begins within `snippet`."""
     path: str | None = None
     """The JSON path, page or row within the document."""
+    snippet_cut: Literal["start", "end", "both"] | None = None
+    """The ends of `snippet` at which its text goes on."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,6 +217,8 @@ class Audit(Displayed):
     summary: Summary
     notices: tuple[str, ...] = ()
     records: tuple[Result, ...]
+    kept: Kept = field(default_factory=Kept)
+    """The sources and references that reports show."""
 
     def __repr__(self) -> str:
         counts = "".join(f", {n:,} {verdict}" for verdict, n in self.summary.verdicts.items() if n)

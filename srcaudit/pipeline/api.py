@@ -14,16 +14,21 @@ from srcaudit.pipeline.saved import saved_audit
 from srcaudit.readers.options import Inputs, ReadOptions
 from srcaudit.sources.files import Paths
 
-_OWN = ("corpus", "config", "jobs", "client", "on_notice")
+_OWN = ("corpus", "config", "jobs", "client", "on_notice", "source_limit")
 
 
 class AuditOptions(ReadOptions, total=False):
-    """How inputs are read and audited. `client` is a Dask client or a scheduler's address."""
+    """How inputs are read and audited.
+
+    `client` is a Dask client or a scheduler's address. A source of up to `source_limit` characters is kept whole for
+    the reports, and passages of a longer one; 0 keeps nothing.
+    """
 
     corpus: Paths | None
     config: Config | PathLike | None
     jobs: int | None
     client: Any
+    source_limit: int
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Pipeline, ReadOptions]:
@@ -38,8 +43,13 @@ def audit(data: Inputs, **options: Unpack[AuditOptions]) -> Audit:
     return pipeline.audit(data, reading)
 
 
-def as_audit(data: Inputs | Audit, *, need_flags: bool = True, **options: Unpack[AuditOptions]) -> Audit:
-    """An audit as it is, one saved as JSON, or a new one. Without `need_flags`, a score needs no rule for flagging."""
+def as_audit(
+    data: Inputs | Audit, *, need_flags: bool = True, keep: bool = False, **options: Unpack[AuditOptions]
+) -> Audit:
+    """An audit as it is, one saved as JSON, or a new one.
+
+    Without `need_flags`, a score needs no rule for flagging. A new audit keeps its sources only if told to `keep` them.
+    """
     if isinstance(data, Audit):
         return data
     if saved := saved_audit(data):
@@ -47,7 +57,7 @@ def as_audit(data: Inputs | Audit, *, need_flags: bool = True, **options: Unpack
             cause = f"--{ignored[0].replace('_', '-').replace('tool', 'from')} cannot change a saved audit"
             raise SrcauditError(cause, remedy="Pass the records themselves.")
         return saved
-    pipeline, reading = split_options(options)
+    pipeline, reading = split_options(options if keep else {**options, "source_limit": 0})
     return pipeline.audit(data, reading, need_flags=need_flags)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from srcaudit.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.kept import SOURCE_LIMIT
 from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
@@ -29,9 +30,12 @@ class Auditor:
         jobs: int | None = None,
         client: Any = None,
         on_notice: Notify | None = None,
+        source_limit: int = SOURCE_LIMIT,
     ) -> None:
         """`client` is a Dask client or a scheduler's address. With no `config`, the nearest `srcaudit.toml` is used."""
-        self._pipeline = Pipeline(corpus, config, jobs=jobs, client=client, on_notice=on_notice)
+        self._pipeline = Pipeline(
+            corpus, config, jobs=jobs, client=client, on_notice=on_notice, source_limit=source_limit
+        )
 
     @strict_keywords
     def check(

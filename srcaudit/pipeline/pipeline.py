@@ -8,10 +8,12 @@ from typing import Any
 from srcaudit.config import Config, load_config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.kept import SOURCE_LIMIT, Kept
 from srcaudit.model.records import Document, Record
 from srcaudit.model.results import Audit, Result
 from srcaudit.model.version import RULES, __version__
 from srcaudit.pipeline.engine import Engine
+from srcaudit.pipeline.kept.keeper import Keeper
 from srcaudit.pipeline.running import Done, Work, run
 from srcaudit.pipeline.summary import Tally
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
@@ -57,7 +59,11 @@ class Pipeline:
         jobs: int | None = None,
         client: Any = None,
         on_notice: Notify | None = None,
+        source_limit: int = SOURCE_LIMIT,
     ) -> None:
+        if source_limit < 0:
+            raise SrcauditError(f"source_limit must be 0 or more, not {source_limit}")
+        self._source_limit = source_limit
         if jobs is not None and jobs < 1:
             raise SrcauditError(f"jobs must be 1 or more, not {jobs}")
         self._config, self._jobs, self._client = load_config(config), jobs, client
@@ -101,24 +107,32 @@ class Pipeline:
         """The results in input order, under bounded memory."""
         return (result for done in self.run(records) for result in done.results)
 
-    def collect(self, batches: Iterable[Done], notices: Iterable[str] = ()) -> Audit:
+    def keeper(self) -> Keeper:
+        """What keeps the sources of one run for its reports. It must watch the records that go into `run`."""
+        return Keeper(self._source_limit, lambda record: (self._last_engine or self._engine(None)).source_of(record))
+
+    def collect(self, batches: Iterable[Done], notices: Iterable[str] = (), keeper: Keeper | None = None) -> Audit:
         """Finished batches as one audit. `notices` is read last, when reading has filled it."""
         tally, results = Tally(), []
         for done in batches:
             results += done.results
             tally.merge(done.tally)
+            if keeper:
+                keeper.add(done.results)
         return Audit(
             signature=self._signature(results),
             summary=tally.summary(),
             notices=(*self._notices, *notices),
             records=tuple(results),
+            kept=keeper.kept() if keeper else Kept(),
         )
 
     def audit(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Audit:
         """Read, run and collect."""
         notices = Notices(options.get("on_notice") or self._listener)
         rows = self.read(data, options | {"on_notice": notices}, need_flags=need_flags)
-        return self.collect(self.run(record for _, record in rows), notices)
+        keeper = self.keeper()
+        return self.collect(self.run(keeper.watch(record for _, record in rows)), notices, keeper)
 
     def _signature(self, results: list[Result]) -> str:
         judges = [result.judge for result in results if result.judge]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from srcaudit.model.results import Audit, Gap, Result
-from srcaudit.reports.findings import MEANINGS, findings
+from srcaudit.reports.findings import MEANINGS, all_findings
 from srcaudit.reports.outlines.calibration import measured
 from srcaudit.reports.text.diagnostics import Painter
 from srcaudit.text.display import printable, shorten
@@ -32,7 +32,7 @@ def _line(text: str) -> str:
 
 
 def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str]) -> _Case:
-    found, painter = list(findings(result, gaps)), Painter(colour=False)
+    found, painter = all_findings(result, gaps), Painter(colour=False)
     detail = [painter.finding(result, finding, printable(result.origin)) for finding in found[:_IN_FULL]]
     if rest := found[_IN_FULL:]:
         detail.append("\n".join(f"{finding.rule}: {finding.message}" for finding in rest))

@@ -40,6 +40,12 @@ def _check_references(audit: Audit, where: str) -> None:
     for result in audit.records:
         if any(not 0 <= number < len(result.mentions) for charge in result.charges for number in charge.mentions):
             raise SrcauditError(f"a charge of record '{result.id}' names a mention that it lacks", where, _SAVE)
+    sources = audit.kept.sources
+    for name, record in audit.kept.records.items():
+        known = record.source is not None and 0 <= record.source < len(sources)
+        texts = len(sources[record.source or 0].texts) if known else 0
+        if (record.source is not None and not known) or any(not 0 <= place.text < texts for place in record.places):
+            raise SrcauditError(f"record '{name}' names a kept source that the audit lacks", where, _SAVE)
 
 
 def load_result(path: str) -> Any:

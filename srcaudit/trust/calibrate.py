@@ -14,13 +14,13 @@ from srcaudit.pipeline.api import AuditOptions, as_audit
 from srcaudit.readers.options import Inputs, silent
 from srcaudit.text.display import count
 from srcaudit.trust import agreement
-from srcaudit.trust.disagreements import disagreements, queue_item
+from srcaudit.trust.disagreements import disagreements
 from srcaudit.trust.fields import field_values
 from srcaudit.trust.fingerprint import Stated, fingerprint_of, stated_versions
 from srcaudit.trust.labels import corrected_label, judge_label, review_label
 from srcaudit.trust.pairwise import FIGURES as PAIRWISE_FIGURES
 from srcaudit.trust.pairwise import calibrate_pairs
-from srcaudit.trust.queue import QueueItem, check_unanswered, write_queue
+from srcaudit.trust.queue import QueueItem, check_unanswered, queue_items, write_queue
 from srcaudit.trust.requirements import read_limits
 from srcaudit.trust.results.calibration import Calibration, PairwiseCalibration
 from srcaudit.trust.settings import check_seed
@@ -55,13 +55,12 @@ def _costs(false_pass: float | None, false_fail: float | None) -> Costs:
     return Costs(false_pass or 1.0, false_fail or 1.0)
 
 
-def _queue_items(results: Sequence[Result], result: Calibration, sample: int | None, seed: int) -> list[QueueItem]:
-    by_id = {r.id: r for r in results}
+def _queue_items(audit: Audit, result: Calibration, sample: int | None, seed: int) -> list[QueueItem]:
+    by_id = {r.id: r for r in audit.records}
     if sample is None:
-        return [queue_item(by_id[item.id], item.reason) for item in result.disagreements]
-    drawn = [by_id[key] for key in shuffled((r.id for r in results if not review_label(r)), seed)[:sample]]
-    # The judge's vote is left out, so that the reviews which are to measure it do not follow it.
-    return [QueueItem(id=r.id, reason="drawn at random", question=r.question, output=r.output) for r in drawn]
+        return queue_items([(by_id[item.id], item.reason) for item in result.disagreements], audit.kept)
+    drawn = shuffled((r.id for r in audit.records if not review_label(r)), seed)[:sample]
+    return queue_items([(by_id[key], "drawn at random") for key in drawn], audit.kept, blind=True)
 
 
 def _measure(
@@ -130,14 +129,14 @@ def _calibrate_flags(
     if save:
         check_ending(save, "--save", ["json"])
     # Whoever gives costs is asking for the rule, and so need not have one yet.
-    audit = as_audit(data, need_flags=not priced, **options)
+    audit = as_audit(data, need_flags=not priced, keep=bool(queue), **options)
     if sample is None and not any(map(_is_reviewed, audit.records)):
         remedy = "Draw some to review with --sample 100 --queue sample.csv, and bring them in with --join sample.csv."
         raise SrcauditError(f"there is no `review` in {count(len(audit.records), 'record')}", remedy=remedy)
     result = _measure(audit, stated, costs, priced, holdout or 0.5, group, seed)
     result = dataclasses.replace(result, requirements=tuple(limit.judge(result) for limit in limits))
     if queue:
-        items = _queue_items(audit.records, result, sample, seed)
+        items = _queue_items(audit, result, sample, seed)
         sides = [side for r in audit.records for side in (r.judge, r.review) if side]
         write_queue(items, queue, list(dict.fromkeys(name for side in sides for name in side.scores)))
         notify = options.get("on_notice") or silent

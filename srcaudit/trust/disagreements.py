@@ -6,7 +6,6 @@ from statistics import fmean, pstdev
 from srcaudit.model.results import Result
 from srcaudit.trust.agreement import ScorePairs
 from srcaudit.trust.labels import judge_label, review_label
-from srcaudit.trust.queue import QueueItem
 from srcaudit.trust.results.calibration import Disagreement
 from srcaudit.trust.threshold import Costs
 
@@ -55,17 +54,3 @@ def disagreements(results: Sequence[Result], pairs: ScorePairs, costs: Costs) ->
         item = Disagreement(id=result.id, judge=judge, review=review, verdict=result.verdict, reason=reason)
         ranked.append(((tier, -cost, -gap, -sureness, place), item))
     return tuple(item for _, item in sorted(ranked, key=lambda entry: entry[0]))
-
-
-def queue_item(result: Result, reason: str) -> QueueItem:
-    """A record with what the audit found in it."""
-    lines = [f"not in the source: {m.text}" for m in result.absent]
-    lines += [f"in the source: {m.text} ({e.doc}: {e.snippet})" for m in result.refuted for e in m.evidence[:1]]
-    return QueueItem(
-        id=result.id,
-        reason=reason,
-        question=result.question,
-        output=result.output,
-        judge=result.judge,
-        evidence="\n".join([result.verdict, *dict.fromkeys(lines)]),
-    )

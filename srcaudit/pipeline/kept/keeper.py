@@ -93,12 +93,13 @@ class Keeper:
     def watch(self, records: Iterable[Record]) -> Iterator[Record]:
         """The records, each remembered until `add` is given its result."""
         for record in records:
-            self._waiting.append(record)
+            if self._limit:
+                self._waiting.append(record)
             yield record
 
     def add(self, results: Iterable[Result]) -> None:
         """Take the next results."""
-        for result in results:
+        for result in results if self._limit else ():
             record, rank = self._waiting.popleft(), self._ranks[_rank(result)]
             if rank.size < self._total:
                 held = self._hold(record, result, rank)

@@ -3,11 +3,24 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from srcaudit.model.results import VERDICTS, Audit, Evidence, Mention, Result
+from srcaudit.model.results import VERDICTS, Audit, Charge, Evidence, Mention, Result
 from srcaudit.pipeline.summary import gap_notice
-from srcaudit.reports.findings import CAVEAT, MEANINGS, citation_line, findings, headline, membership_line, rate_line
+from srcaudit.reports.findings import (
+    CAVEAT,
+    MEANINGS,
+    SORTS,
+    Finding,
+    StatementFinding,
+    all_findings,
+    citation_line,
+    headline,
+    membership_line,
+    rate_line,
+    telling_first,
+    verifier_remark,
+)
 from srcaudit.reports.outline import Block, Note, Outline, Table
-from srcaudit.reports.text.diagnostics import place
+from srcaudit.reports.text.diagnostics import place, with_ellipses
 from srcaudit.reports.text.gate import headline as gate_headline
 from srcaudit.text.display import count, shorten
 from srcaudit.trust.gate import gate
@@ -15,7 +28,7 @@ from srcaudit.trust.results.gate import Gate
 
 _ROWS = 10
 _NOTICES = 10
-_TITLES = {"refuted": "Flagged but present", "absent": "Not in the source", "miscited": "Miscited"}
+_QUOTES = 3
 
 
 def gate_of(audit: Audit) -> Gate | None:
@@ -41,29 +54,44 @@ def notes(audit: Audit) -> list[Note]:
 def ranked(audit: Audit, show: Collection[str]) -> list[Result]:
     """The records with the verdicts in `show`, or all, flagged-but-present first."""
     chosen = (result for result in audit.records if not show or result.verdict in show)
-    return sorted(chosen, key=lambda result: (VERDICTS.index(result.verdict), not result.refuted, not result.absent))
+    return sorted(chosen, key=lambda result: (VERDICTS.index(result.verdict), not result.refuted, not result.alarms))
+
+
+def _placed(evidence: Evidence) -> str:
+    return f" ({where})" if (where := place(evidence)) else ""
+
+
+def _quotes(charge: Charge | None) -> list[str]:
+    return [f"“{shorten(e.text, 300)}”{_placed(e)}" for e in charge.evidence[:_QUOTES]] if charge else []
 
 
 def _quoted(evidence: Evidence) -> str:
-    return f"“{shorten(evidence.snippet, 200)}” ({place(evidence)})"
+    return f"“{shorten(with_ellipses(evidence)[0], 200)}”{_placed(evidence)}"
 
 
 def ground(mention: Mention) -> str:
     """A mention's evidence, near miss, formula and note on one line."""
     parts = [_quoted(evidence) for evidence in mention.evidence[:1]]
-    if mention.closest:
-        parts.append(f"closest is {shorten(mention.closest.text, 60)} ({place(mention.closest)})")
+    if mention.expected:
+        parts.append(f"expected {shorten(mention.expected.text, 60)}{_placed(mention.expected)}")
+    elif mention.closest:
+        parts.append(f"closest is {shorten(mention.closest.text, 60)}{_placed(mention.closest)}")
     return "; ".join(parts + [shorten(text, 200) for text in (mention.formula, mention.note) if text])
 
 
+def _grounds(finding: Finding | StatementFinding) -> str:
+    own = ground(finding.mention) if isinstance(finding, Finding) else ""
+    return "; ".join(filter(None, [own, *_quotes(finding.charge), shorten(verifier_remark(finding), 200)]))
+
+
 def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list[Block]:
-    rows: dict[str, list[tuple[int, list[str]]]] = {sort: [] for sort in _TITLES}
+    rows = {sort: list[tuple[int, list[str]]]() for sort in SORTS}
     for result in results:
         turns: Counter[str] = Counter()
-        for finding in sorted(findings(result, audit.summary.gaps), key=lambda f: f.mention.kind != "identifier"):
+        for finding in telling_first(all_findings(result, audit.summary.gaps)):
             turns[finding.sort] += 1
             said = shorten(finding.charge.text, 200) if finding.charge else "(not charged)"
-            row = [shorten(result.id, 60), result.verdict, finding.message, said, ground(finding.mention)]
+            row = [shorten(result.id, 60), result.verdict, finding.message, said, _grounds(finding)]
             rows[finding.sort].append((turns[finding.sort], row))
     tables: list[Block] = []
     for sort, found in rows.items():
@@ -71,7 +99,7 @@ def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list
         kept = found if everything else sorted(found, key=lambda pair: pair[0])[:_ROWS]
         more = f"{len(found) - len(kept):,} more are left out; --all lists them." if len(kept) < len(found) else ""
         header = ["record", "verdict", "finding", "judge", "source"]
-        tables.append(Table(f"{_TITLES[sort]} ({len(found):,})", header, [row for _, row in kept], "l", more))
+        tables.append(Table(f"{SORTS[sort]} ({len(found):,})", header, [row for _, row in kept], "l", more))
     return tables
 
 
@@ -79,7 +107,7 @@ def _without_findings(audit: Audit, results: Sequence[Result]) -> Table:
     rows = [
         [shorten(r.id, 60), r.verdict, shorten((r.judge and (r.judge.error or r.judge.rationale)) or "", 200)]
         for r in results
-        if not any(findings(r, audit.summary.gaps))
+        if not all_findings(r, audit.summary.gaps)
     ]
     return Table("Without a finding", ["record", "verdict", "judge"], rows, "l")
 
@@ -104,14 +132,32 @@ def outline(audit: Audit, *, show: Collection[str] = (), everything: bool = Fals
 def record_outline(result: Result) -> Outline:
     """One record with all its mentions."""
     rows = [
-        [shorten(m.text, 80), m.kind, m.status + " (weak)" * m.weak, m.charge or "", ground(m)] for m in result.mentions
+        [
+            shorten(m.text, 80),
+            m.kind,
+            "misbound" if m.misbound else m.status + " (weak)" * m.weak,
+            m.charge or "",
+            ground(m),
+        ]
+        for m in result.mentions
     ]
-    charges = [[shorten(charge.item or charge.text, 200), charge.status, charge.reason] for charge in result.charges]
+    charges = [
+        [
+            shorten(c.item or c.text, 200),
+            c.status + " (verifier)" * (c.by == "verifier"),
+            "; ".join([c.reason, *_quotes(c)]),
+        ]
+        for c in result.charges
+    ]
+    unsupported = [[shorten(statement.text, 300)] for statement in result.unsupported]
     blocks = [
         Table("", ["mention", "kind", "status", "charge", "source"], rows, "l"),
         Table("", ["charge", "status", "reason"], charges, "l"),
+        Table("", ["not borne out by the source, as the verifier found"], unsupported, "l"),
     ]
     sentence = f"{len(result.absent):,} of {count(len(result.mentions), 'mention')} not in the source."
+    if misbound := sum(mention.misbound for mention in result.mentions):
+        sentence += f" {misbound:,} in the source, but of something else."
     if result.judge or not result.has_source:
         verdict = result.verdict if result.has_source else "unchecked"
         sentence = f"{verdict}: {MEANINGS[verdict]}."

@@ -1,68 +1,71 @@
 """An audit, for a terminal."""
 
 from collections.abc import Collection, Iterator
-from pathlib import PurePath
 
 from srcaudit.model.results import VERDICTS, Audit, Result
+from srcaudit.pipeline.kept.relevant import TO_REVIEW, Relevant
 from srcaudit.pipeline.summary import gap_notice
-from srcaudit.reports.findings import CAVEAT, MEANINGS, citation_line, findings, headline, membership_line, rate_line
-from srcaudit.reports.text.diagnostics import Painter
+from srcaudit.reports.findings import (
+    CAVEAT,
+    MEANINGS,
+    SORTS,
+    all_findings,
+    citation_line,
+    headline,
+    membership_line,
+    rate_line,
+    telling_first,
+)
+from srcaudit.reports.text import open_charges
+from srcaudit.reports.text.diagnostics import Painter, record_line
 from srcaudit.reports.text.table import page, paragraph, table
 from srcaudit.text.display import count, printable, shorten
 
 _SCREEN = 44
 
 
-def _where(result: Result) -> str:
-    origin = result.origin if len(result.origin) <= 40 else PurePath(result.origin).name
-    return (
-        f"{shorten(result.id, 60)} ({printable(origin)}): {result.verdict}"
-        if origin
-        else f"{shorten(result.id, 60)}: {result.verdict}"
-    )
+def _without_charge(result: Result, painter: Painter, relevant: Relevant) -> str:
+    """A record that has neither a finding nor an open charge."""
+    lines = [f"{painter.style(result.verdict)}: {MEANINGS[result.verdict]}", f"  {record_line(result)}"]
+    said = result.judge and (result.judge.error or result.judge.rationale)
+    lines += [painter.line("judge", shorten(said, 89))] if said else []
+    lines.append(painter.line("output", shorten(result.output, 89)))
+    unseen = [m.text for m in result.mentions if m.status == "present" and m.seen_by_judge is False]
+    lines += [painter.line("unseen", shorten(", ".join(unseen), 89))] if unseen else []
+    for passage in relevant.quoted(result, relevant.to_output(result, 1)) if result.verdict in TO_REVIEW else ():
+        lines += painter.passage("nearest", passage)
+    return "\n".join(lines)
 
 
-def _record(audit: Audit, result: Result, painter: Painter, *, even_without: bool) -> Iterator[str]:
-    """Every finding of a record, and then the charges that stay open."""
-    found = [painter.finding(result, finding, _where(result)) for finding in findings(result, audit.summary.gaps)]
-    yield from found
-    left = [charge for charge in result.charges if charge.status == "open"]
-    if even_without and (left or not found):
-        title = "open-charge" if left else result.verdict
-        lines = [
-            f"{painter.style(title)}: "
-            f"{count(len(left), 'charge') + ' that a look-up cannot settle' if left else MEANINGS[result.verdict]}",
-            f"  {_where(result)}",
-        ]
-        for charge in left:
-            lines += [
-                painter.charge(charge),
-                painter.line("open", shorten(f"{charge.item}: {charge.reason}".lstrip(": "), 170)),
-            ]
-            shown = [m for number in charge.mentions if (m := result.mentions[number]).evidence or m.formula]
-            lines += [
-                line
-                for mention in list({m.text: m for m in shown}.values())[:3]
-                for line in painter.mention(result, mention, None)
-            ]
-        if not left:
-            said = result.judge and (result.judge.error or result.judge.rationale)
-            lines += [painter.line("judge", shorten(said, 89))] if said else []
-            lines.append(painter.line("output", shorten(result.output, 89)))
-            unseen = [m.text for m in result.mentions if m.status == "present" and m.seen_by_judge is False]
-            lines += [painter.line("unseen", shorten(", ".join(unseen), 89))] if unseen else []
-        yield "\n".join(lines)
+def _listing(audit: Audit, results: list[Result], painter: Painter, *, chosen: bool, everything: bool) -> Iterator[str]:
+    """Every finding, and then the open charges by cause. Unless they were `chosen`, passes show only their findings."""
+    relevant, wanted = Relevant(audit.kept), []
+    for result in results:
+        found = all_findings(result, audit.summary.gaps)
+        yield from (painter.finding(result, finding, record_line(result)) for finding in found)
+        if chosen or (result.judge and result.judge.flagged):
+            wanted.append(result)
+            if not found and all(charge.status != "open" for charge in result.charges):
+                yield _without_charge(result, painter, relevant)
+    yield from open_charges.blocks(wanted, relevant, painter, everything=everything)
+
+
+def _review_hint(results: list[Result]) -> str:
+    """How to go through the flags that are left to a person."""
+    if not (left := [result.verdict for result in results if result.verdict in TO_REVIEW]):
+        return ""
+    show = ",".join(verdict for verdict in TO_REVIEW if verdict in left)
+    return f"{count(len(left), 'flag')} to review: by cause with --show {show}, or one by one with -o report.html."
 
 
 def _first_screen(audit: Audit, ranked: list[Result], painter: Painter, room: int) -> list[str]:
     """One finding from each of the first records, the sorts of finding taking turns."""
     by_sort: dict[str, list[str]] = {}
     for result in ranked:
-        found = sorted(findings(result, audit.summary.gaps), key=lambda f: f.mention.kind != "identifier")
-        for finding in {f.sort: f for f in reversed(found)}.values():
+        for finding in {f.sort: f for f in reversed(telling_first(all_findings(result, audit.summary.gaps)))}.values():
             if len(blocks := by_sort.setdefault(finding.sort, [])) < _SCREEN // 5:
-                blocks.append(painter.finding(result, finding, _where(result)))
-    order = [by_sort[sort] for sort in ("refuted", "absent", "miscited") if sort in by_sort]
+                blocks.append(painter.finding(result, finding, record_line(result)))
+    order = [by_sort[sort] for sort in SORTS if sort in by_sort]
     shown: list[tuple[int, str]] = []
     for sort, block in [
         (n, blocks[turn]) for turn in range(_SCREEN // 5) for n, blocks in enumerate(order) if turn < len(blocks)
@@ -90,18 +93,19 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
     hint = ""
     if show or everything:
         chosen = [result for result in ranked if result.verdict in show or not show]
-        blocks = [
-            b
-            for r in chosen
-            for b in _record(audit, r, painter, even_without=bool(show or (r.judge and r.judge.flagged)))
-        ]
-        hint = "" if chosen else f"No record is {' or '.join(show)}."
+        blocks = list(_listing(audit, chosen, painter, chosen=bool(show), everything=everything))
+        if not chosen:
+            hint = f"No record is {' or '.join(show)}."
+        elif not everything and open_charges.abridged(chosen):
+            hint = "Add --all to see every open charge in full, or review them one by one with -o report.html."
     else:
-        blocks = _first_screen(audit, ranked, painter, _SCREEN - page(head).count("\n") - 4)
-        if more := sum(1 for result in ranked for _ in findings(result, summary.gaps)) - len(blocks):
+        review = _review_hint(ranked)
+        blocks = _first_screen(audit, ranked, painter, _SCREEN - page(head).count("\n") - 4 - bool(review))
+        if more := sum(len(all_findings(result, summary.gaps)) for result in ranked) - len(blocks):
             hint = (
                 f"{count(more, 'more finding')}: list them with --all, or by verdict, as in --show {ranked[0].verdict}."
             )
+        hint = "\n".join(filter(None, [hint, review]))
     return page(
         [*head, *blocks, "\n".join(filter(None, [hint, CAVEAT, painter.style(printable(audit.signature), dim=True)]))]
     )

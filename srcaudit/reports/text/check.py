@@ -1,14 +1,21 @@
 """The check of one output, for a terminal."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from srcaudit.model.results import STATUSES, Result
-from srcaudit.reports.findings import findings
+from srcaudit.model.results import STATUSES, Mention, Result
+from srcaudit.reports.findings import all_findings
 from srcaudit.reports.text.diagnostics import Painter
 from srcaudit.reports.text.table import page, paragraph
 from srcaudit.text.display import count, shorten
 
 _NAMED = 8
+
+
+def _faulty(mentions: Sequence[Mention], total: str, fault: str) -> str:
+    texts = list(dict.fromkeys(shorten(mention.text, 40) for mention in mentions))
+    listed = "; ".join(texts[:_NAMED]) + "; …" * (len(texts) > _NAMED)
+    return f"{len(mentions):,} of {total} {'is' if len(mentions) == 1 else 'are'} {fault}: {listed}"
 
 
 def _answer(result: Result) -> str:
@@ -17,24 +24,24 @@ def _answer(result: Result) -> str:
             "Nothing to check: the output holds no identifier, number, date, quote or tag, or none that is not ignored."
         )
     total = count(len(result.mentions), "mention")
-    if not (absent := result.absent):
+    if not result.alarms:
         statuses = Counter(mention.status for mention in result.mentions)
         return (
             f"Nothing is absent. Of {total}: "
             + ", ".join(f"{statuses[s]:,} {s}" for s in STATUSES if statuses[s])
             + "."
         )
-    texts = list(dict.fromkeys(shorten(mention.text, 40) for mention in absent))
-    listed = "; ".join(texts[:_NAMED]) + "; …" * (len(texts) > _NAMED)
-    return f"{len(absent):,} of {total} {'is' if len(absent) == 1 else 'are'} not in the source: {listed}"
+    misbound = [mention for mention in result.alarms if mention.status != "absent"]
+    faults = ((result.absent, "not in the source"), (misbound, "in the source, but of something else"))
+    return ". ".join(_faulty(mentions, total, fault) for mentions, fault in faults if mentions)
 
 
 def render(result: Result, *, everything: bool = False, colour: bool = False) -> str:
-    """What is absent or miscited; with `everything`, the evidence for the rest too."""
+    """What is absent, misbound or miscited; with `everything`, the evidence for the rest too."""
     painter = Painter(colour)
-    blocks = [painter.finding(result, finding) for finding in findings(result)]
+    blocks = [painter.finding(result, finding) for finding in all_findings(result)]
     for mention in result.mentions if everything else ():
-        if mention.status != "absent" and not mention.miscited:
+        if not mention.alarm and not mention.miscited:
             how = ", ".join(filter(None, [mention.kind, mention.match, "weak" if mention.weak else None]))
             title = f"{painter.style(mention.status, 'green')}: {shorten(mention.text, 60)} ({how})"
             blocks.append("\n".join([title, *painter.mention(result, mention, "green")]))

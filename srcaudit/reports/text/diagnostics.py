@@ -1,16 +1,19 @@
 """Findings as a compiler would print them."""
 
+from pathlib import PurePath
+
 import click
 
 from srcaudit.model.results import Charge, Evidence, Mention, Result
-from srcaudit.reports.findings import Finding
-from srcaudit.reports.text.table import COLUMNS
+from srcaudit.reports.findings import Finding, StatementFinding, verifier_remark
+from srcaudit.reports.text.table import COLUMNS, paragraph
 from srcaudit.sources.document.parts import UNNAMED
 from srcaudit.text.display import printable, shorten, width
 
 _GUTTER = 11
 _ROOM = COLUMNS - _GUTTER
-_COLOURS = {"refuted": "cyan", "absent": "red", "miscited": "yellow"}
+_QUOTES = 3
+_COLOURS = {"refuted": "cyan", "absent": "red", "misbound": "red", "unsupported": "red", "miscited": "yellow"}
 
 
 def _fit(text: str, room: int, *, from_end: bool = False) -> str:
@@ -37,10 +40,22 @@ def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     return before, marked, _fit(after, spare - width(before))
 
 
+def with_ellipses(evidence: Evidence) -> tuple[str, int]:
+    """The snippet with an ellipsis at each end where its text goes on, and where the evidence starts in that."""
+    before, after = evidence.snippet_cut in ("start", "both"), evidence.snippet_cut in ("end", "both")
+    return "…" * before + evidence.snippet + "…" * after, evidence.snippet_start + before
+
+
 def place(evidence: Evidence) -> str:
     """The document and the path within it."""
     doc = "" if evidence.doc == UNNAMED else f"document {evidence.doc}" if evidence.doc.isdigit() else evidence.doc
     return shorten(", ".join(filter(None, [doc, evidence.path])), 60)
+
+
+def record_line(result: Result) -> str:
+    """A record's id, where it was read, and its verdict."""
+    origin = result.origin if len(result.origin) <= 40 else PurePath(result.origin).name
+    return f"{shorten(result.id, 60)}{f' ({printable(origin)})' if origin else ''}: {result.verdict}"
 
 
 class Painter:
@@ -69,13 +84,22 @@ class Painter:
 
     def evidence(self, label: str, evidence: Evidence, colour: str | None) -> list[str]:
         """A span of the source, and where it is."""
-        start = evidence.snippet_start
-        return self.span(label, evidence.snippet, start, start + len(evidence.text), colour, place(evidence))
+        text, start = with_ellipses(evidence)
+        return self.span(label, text, start, start + len(evidence.text), colour, place(evidence))
+
+    def passage(self, label: str, evidence: Evidence) -> list[str]:
+        """Words of the source that are to be read whole, and where they are."""
+        where = f" ({where})" if (where := place(evidence)) else ""
+        first, *rest = paragraph(f"“{shorten(evidence.text, 3 * _ROOM)}”{where}", " " * _GUTTER).split("\n")
+        return [self.line(label, first.lstrip()), *rest]
 
     def charge(self, charge: Charge) -> str:
         """The judge's words from the accused item on. The accusation itself usually closes a list, so the end stays."""
         text = printable(" ".join(charge.text.split()))
-        if width(text) > _ROOM and (start := text.find(charge.item)) > 20:
+        before = (
+            charge.text[: charge.item_span.start] if charge.item_span else charge.text.partition(charge.item or " ")[0]
+        )
+        if width(text) > _ROOM and charge.item and 20 < (start := len(" ".join(f"{before}.".split())) - 1) < len(text):
             text = "…" + text[min(start, text.rfind(" ", 0, max(len(text) - _ROOM + 10, 0)) + 1) :]
         if width(text) > _ROOM:
             tail = _fit(text, _ROOM // 3 + 4, from_end=True).lstrip("…")
@@ -87,15 +111,28 @@ class Painter:
         lines = self.span("output", result.output, mention.start, mention.end, colour) if mention.step is None else []
         for evidence in mention.evidence[:1]:
             lines += self.evidence("source", evidence, colour)
-        if mention.closest:
+        if mention.expected:
+            lines += self.evidence("expected", mention.expected, None)
+        elif mention.closest:
             lines += self.evidence("closest", mention.closest, None)
         for label, text in (("formula", mention.formula), ("note", mention.note)):
             lines += [self.line(label, shorten(text, 2 * _ROOM))] if text else []
         return lines
 
-    def finding(self, result: Result, finding: Finding, where: str = "") -> str:
+    def finding(self, result: Result, finding: Finding | StatementFinding, where: str = "") -> str:
         """One diagnostic."""
         colour = _COLOURS[finding.sort]
         lines = [f"{self.style(finding.rule, colour)}: {finding.message}", *([f"  {where}"] if where else [])]
         lines += [self.charge(finding.charge)] if finding.charge else []
-        return "\n".join(lines + self.mention(result, finding.mention, colour))
+        if isinstance(finding, Finding):
+            lines += self.mention(result, finding.mention, colour)
+        elif finding.span:
+            lines += self.span("output", result.output, finding.span.start, finding.span.end, colour)
+        lines += self.quotes(finding.charge) if finding.charge else []
+        if remark := verifier_remark(finding):
+            lines.append(self.line("ruling", shorten(remark, 2 * _ROOM)))
+        return "\n".join(lines)
+
+    def quotes(self, charge: Charge) -> list[str]:
+        """The words of the source that decided a charge."""
+        return [line for evidence in charge.evidence[:_QUOTES] for line in self.passage("quote", evidence)]

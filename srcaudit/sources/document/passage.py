@@ -21,6 +21,7 @@ from srcaudit.text.squash import Squashed
 
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
+_CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
 """The far end of a range may give this end its unit."""
 _WORDS_REACH = 50
@@ -183,7 +184,8 @@ class Passage:
         return build(
             Evidence,
             {"doc": doc, "start": start + offset, "end": end + offset, "text": whole[start:end],
-             "snippet": whole[low:high], "snippet_start": start - low, "path": path},
+             "snippet": whole[low:high], "snippet_start": start - low, "path": path,
+             "snippet_cut": _CUTS[low > 0][high < len(whole)]},
         )  # fmt: skip
 
 
