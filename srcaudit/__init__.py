@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from srcaudit.trust.calibrate import calibrate as calibrate
     from srcaudit.trust.compare import compare as compare
     from srcaudit.trust.gate import gate as gate
+    from srcaudit.trust.plant import plant as plant
     from srcaudit.trust.results.calibration import Calibration as Calibration
     from srcaudit.trust.results.calibration import PairwiseCalibration as PairwiseCalibration
     from srcaudit.trust.results.comparison import Comparison as Comparison
@@ -61,6 +62,7 @@ _MODULES = {
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",
     "trust.gate": "gate",
+    "trust.plant": "plant",
     "trust.calibrate": "calibrate",
     "trust.compare": "compare",
     "trust.results.gate": "Gate",

@@ -23,19 +23,24 @@ def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
 @_limit("--max-refuted", "SHARE", "Limit on flags with a refuted charge.")
 @_limit("--max-style", "R", "Limit on the style test's partial correlation.")
 @_limit("--alpha", "P", "The style test fails only at this p-value or less.")
-@_limit("--max-missed", "SHARE", "Limit on passed outputs that cite something not in the source.")
+@_limit("--max-missed", "SHARE", "Limit on passed outputs that have an alarm.")
 @_limit("--max-unjudged", "SHARE", "Limit on records without a vote.")
+@_limit("--min-contrast", "SHARE", "How much more often faulty outputs must be flagged than the others.")
 @click.option("--calibration", metavar="FILE", help="A saved calibration, which must be of this same judge.")
 @fingerprint_option
 @seed_option
 @audit_options
 @report_options("gate")
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
-    """Decide whether a judge's scores may be trusted. It needs no reviews. Exits 1 unless they may.
+    """Decide whether a judge's scores may be trusted. Exits 1 unless they may.
+
+    Trust takes evidence that the flags follow the outputs: alarms in the batch, graded copies from `srcaudit plant`,
+    reviews, a verifier or a saved calibration.
 
     \b
     Example:
       srcaudit gate results.jsonl --corpus docs/
+      srcaudit gate results.jsonl planted-judged.jsonl
       srcaudit gate results.jsonl --calibration calibration.json --fingerprint prompt=v3
     """
     result = gate(files, on_notice=notice, **options)

@@ -13,7 +13,8 @@ from srcaudit.model.version import __version__
 from srcaudit.text.display import printable
 
 COMMANDS = (
-    "demo", "audit", "check", "index", "gate", "calibrate", "compare", "judge", "probe", "triggers", "bench", "report",
+    "demo", "audit", "check", "index", "gate", "plant", "calibrate", "compare", "judge", "probe", "triggers",
+    "bench", "report",
 )  # fmt: skip
 
 

@@ -51,10 +51,10 @@ def records_check(results: Sequence[Result], fewest: int) -> Check:
     return Check(name="records", status="passed", finding=finding)
 
 
-def source_check(audit: Audit, fewest: int) -> Check:
-    """Whether the outputs could be held against a whole source."""
+def source_check(audit: Audit, fewest: int, vouched: bool) -> Check:
+    """Whether the outputs could be held against a whole source. Those of a `vouched` judge need not cite much."""
     summary, judged = audit.summary, audited(audit.records)
-    checkable = rate_of(bool(r.absent or firm_evidence(r)) for r in judged)
+    checkable = rate_of(bool(r.alarms or firm_evidence(r)) for r in judged)
     remedy: str | None = "Give each record its `source`, or pass --corpus."
     if not summary.checked:
         finding = f"Nothing could be checked: there is no source for {count(summary.records, 'record')}."
@@ -73,7 +73,9 @@ def source_check(audit: Audit, fewest: int) -> Check:
             f"Too little could be checked: {checkable.count:,} of {checkable.total:,} outputs cite an identifier, "
             "number, date, quote or name that the source can settle."
         )
-        remedy = "Measure this judge against reviews with `srcaudit calibrate`, or add patterns in srcaudit.toml."
+        if vouched:
+            return _untested("source", finding)
+        remedy = "Test this judge with `srcaudit plant` or against reviews, or add patterns in srcaudit.toml."
     else:
         finding = f"Judged outputs that cite something checkable: {checkable.count:,} of {checkable.total:,}."
         if summary.checked < summary.records:
@@ -130,7 +132,7 @@ def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: boo
     else:
         change = f"flags {'rise' if style.effect < 0 else 'fall'} by {abs(style.effect) * 100:.1f} percentage points"
     finding = (
-        f"Among {style.records:,} outputs with nothing absent, and at equal length, {change} each time that the "
+        f"Among {style.records:,} outputs without an alarm, and at equal length, {change} each time that the "
         f"citations outside the {style.counted} double (r = {style.correlation:.2f}, {p_text(style.p_value)})."
     )
     if -style.correlation <= limit or style.p_value > max(alpha, _SUGGESTIVE):
@@ -142,7 +144,7 @@ def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: boo
 
 
 def missed_check(audit: Audit, limit: float) -> Check:
-    """How often the judge passes an output that cites what the source lacks."""
+    """How often the judge passes an output that has an alarm."""
     if audit.summary.gaps:
         return _untested("missed", "Misses were not counted, since the source looks incomplete.")
     passes = [r for r in audit.records if r.verdict in ("missed", "clean") and r.judge]
@@ -150,7 +152,9 @@ def missed_check(audit: Audit, limit: float) -> Check:
     if not rate.total:
         return _untested("missed", "Misses were not counted: no hallucination judge passed an output with a source.")
     remedy = "Read them with `srcaudit audit --show missed`, and run `srcaudit check` ahead of the judge."
-    return _against_limit("missed", rate, limit, "Passed outputs that cite something not in the source", remedy)
+    return _against_limit(
+        "missed", rate, limit, "Passed outputs with something that the source does not bear out", remedy
+    )
 
 
 def unjudged_check(results: Sequence[Result], limit: float) -> Check:
@@ -168,6 +172,6 @@ def flags_check(results: Sequence[Result], blindness: Sequence[Check]) -> Check 
     rate = rate_of(r.verdict in ("suspect", "undecided") for r in audited(results))
     if (rate.value or 0) <= (0.5 if ran else 0.1):
         return None
-    finding = f"{rate.count:,} of {rate.total:,} outputs are flagged with nothing absent, and no test could tell why."
+    finding = f"{rate.count:,} of {rate.total:,} outputs are flagged without an alarm, and no test could tell why."
     remedy = "Record the judge's context or its rationale."
     return Check(name="flags", status="inconclusive", finding=finding, remedy=remedy, rate=rate)

@@ -33,6 +33,11 @@ def unseen_citations(result: Result) -> int | None:
     return _distinct(m for m, known in zip(cited, seen, strict=True) if known is False and m.status in _BORNE_OUT)
 
 
+def cites_with_alarm(result: Result) -> bool:
+    """Whether there is an alarm that does not depend on the judge, as one over a name or a phrase does."""
+    return any(m.kind not in ("name", "phrase") for m in result.alarms)
+
+
 def firm_evidence(result: Result) -> list[Mention]:
     """The mentions that stand in the source beyond chance."""
     return [m for m in _cited(result) if m.status == "present" and not m.weak]

@@ -75,17 +75,21 @@ def _shown(values: Sequence[str]) -> str:
     return listed([f"'{shorten(value, 40)}'" for value in values[:3]] + more)
 
 
+def changes(then: Fingerprint, now: Fingerprint) -> list[str]:
+    """In words, each version that both sides name and that is new."""
+    return [
+        f"{key} was {_shown(then[key])} and is {_shown(new)}"
+        for key in KEYS
+        if key in then and (new := sorted(set(now.get(key, ())) - set(then[key])))
+    ]
+
+
 def calibration_check(saved: Calibration, now: Fingerprint) -> Check:
     """Whether the calibration still speaks for this judge. What is known on one side only cannot be vouched for."""
     then = saved.fingerprint
     shared = [key for key in KEYS if key in then and key in now]
-    changes = [
-        f"{key} was {_shown(then[key])} and is {_shown(new)}"
-        for key in shared
-        if (new := sorted(set(now[key]) - set(then[key])))
-    ]
-    if changes:
-        finding = f"The judge has changed since it was calibrated: {'; '.join(changes)}."
+    if changed := changes(then, now):
+        finding = f"The judge has changed since it was calibrated: {'; '.join(changed)}."
         return Check(name="calibration", status="failed", finding=finding, remedy="Calibrate the present judge.")
     if unmet := [r.rule for r in saved.requirements if not r.met]:
         finding = f"The calibration did not meet {listed(unmet)}."

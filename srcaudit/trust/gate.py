@@ -1,16 +1,27 @@
 """The check before a judge's scores are trusted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from srcaudit.model.files import PathLike
-from srcaudit.model.results import Audit
+from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.api import AuditOptions, as_audit
+from srcaudit.pipeline.summary import Tally
 from srcaudit.readers.options import Inputs
-from srcaudit.trust import checks
-from srcaudit.trust.fingerprint import Stated, calibration_check, fingerprint_of, load_calibration, stated_versions
+from srcaudit.trust import checks, evidence
+from srcaudit.trust.fingerprint import (
+    Fingerprint,
+    Stated,
+    calibration_check,
+    changes,
+    fingerprint_of,
+    load_calibration,
+    stated_versions,
+)
+from srcaudit.trust.plant import Sorted, sort_out
 from srcaudit.trust.results.calibration import Calibration
-from srcaudit.trust.results.gate import BEYOND_REACH, Check, Decision, Gate
+from srcaudit.trust.results.gate import BEYOND_REACH, BY_LOOK_UP, Basis, Check, Decision, Gate
 from srcaudit.trust.settings import check_seed, check_shares
 from srcaudit.trust.style import style_test
 
@@ -24,14 +35,31 @@ def _decide(weighed: Sequence[Check]) -> Decision:
     return "inconclusive" if "inconclusive" in statuses.values() else "trusted"
 
 
-def _reasons(decision: Decision, weighed: Sequence[Check]) -> tuple[str, ...]:
+def _reasons(decision: Decision, weighed: Sequence[Check], bases: Sequence[Basis]) -> tuple[str, ...]:
     order = {
         "trusted": ("passed", "untested"),
         "untrusted": ("failed", "inconclusive"),
         "inconclusive": ("inconclusive", "failed"),
     }[decision]
     reasons = [f"{c.finding} {c.remedy or ''}".rstrip() for status in order for c in weighed if c.status == status]
-    return (*reasons, BEYOND_REACH) if decision == "trusted" else tuple(reasons)
+    return (*reasons, BEYOND_REACH) if decision == "trusted" and set(bases) <= set(BY_LOOK_UP) else tuple(reasons)
+
+
+def _of_outputs(audit: Audit, outputs: Sequence[Result]) -> Audit:
+    """The audit without its planted copies, which say nothing of the batch."""
+    if len(outputs) == len(audit.records):
+        return audit
+    tally = Tally()
+    for result in outputs:
+        tally.add(result)
+    return replace(audit, records=tuple(outputs), summary=tally.summary())
+
+
+def _planted_lead(batch: Sorted, versions: Fingerprint, limit: float) -> evidence.Lead | None:
+    if changed := changes(fingerprint_of([*batch.faults, *batch.controls], {}), versions):
+        finding = f"Another judge graded the planted copies: its {'; its '.join(changed)} in the batch."
+        return evidence.Lead("planted", "unclear", finding)
+    return evidence.from_planted(batch.faults, batch.controls, limit)
 
 
 def gate(
@@ -44,54 +72,71 @@ def gate(
     alpha: float = 0.01,
     max_missed: float = 0.10,
     max_unjudged: float = 0.05,
+    min_contrast: float = 0.25,
     calibration: Calibration | PathLike | None = None,
     fingerprint: Stated = None,
     seed: int = 0,
     **options: Unpack[AuditOptions],
 ) -> Gate:
-    """Decide whether a judge's scores may be used. It reads no review.
+    """Decide whether a judge's scores may be used.
+
+    Trust takes evidence: the share of flags must be `min_contrast` higher among outputs that are known to be faulty,
+    by an alarm, a planted fault, a review, a verifier or a calibration, than among the others.
 
     A share fails when its whole Wilson interval is over its limit, and is inconclusive when only its value is. The
     style test fails when its p-value is at most `alpha` and its partial correlation is larger than `max_style`.
     `calibration` must be of the same judge; `fingerprint` states the versions that the records lack.
     """
     check_shares(max_unseen=max_unseen, max_refuted=max_refuted, max_style=max_style, alpha=alpha)
-    check_shares(max_missed=max_missed, max_unjudged=max_unjudged)
+    check_shares(max_missed=max_missed, max_unjudged=max_unjudged, min_contrast=min_contrast)
     check_seed(seed)
     stated = stated_versions(fingerprint)
     saved = calibration if isinstance(calibration, Calibration | None) else load_calibration(calibration)
     audit = as_audit(data, **options)
-    results = audit.records
+    batch = sort_out(audit.records)
+    audit, results = _of_outputs(audit, batch.outputs), batch.outputs
     versions = fingerprint_of(results, stated)
+    same_judge = calibration_check(saved, versions) if saved else None
+    unchanged = same_judge is not None and same_judge.status == "passed"
+    found = [
+        evidence.from_alarms(results, min_contrast),
+        _planted_lead(batch, versions, min_contrast),
+        evidence.from_reviews(results, min_contrast),
+        evidence.from_verifier(results, min_contrast),
+        evidence.from_calibration(saved, min_contrast) if saved and unchanged else None,
+    ]
+    leads = [lead for lead in found if lead]
+    bases = tuple(lead.basis for lead in leads if lead.shows == "follows")
 
     judged = checks.audited(results)
-    without_source = sum(not r.judge_saw_source for r in judged)
-    sighted = without_source < len(judged) and without_source <= max_unseen * len(judged)
+    unsighted = [r for r in judged if not r.judge_saw_source]
+    sighted = len(unsighted) < len(judged) and len(unsighted) <= max_unseen * len(judged)
     style = style_test(results, seed)
-    blindness = [
-        checks.context_check(results, max_unseen),
-        checks.refuted_check(results, max_refuted, sighted),
-        checks.style_check(style, alpha, max_style, sighted),
-    ]
+    context, styled = checks.context_check(results, max_unseen), checks.style_check(style, alpha, max_style, sighted)
+    blindness = [context, checks.refuted_check(results, max_refuted, sighted), styled]
+    # A false charge by a judge that had the source is carelessness, and no sign of blindness.
+    signs = (context, checks.refuted_check(unsighted, max_refuted, sighted), styled)
     candidates = [
         checks.records_check(results, min_records),
-        checks.source_check(audit, min_records),
+        checks.source_check(audit, min_records, vouched=bool(bases)),
         *blindness,
-        checks.flags_check(results, blindness),
+        checks.flags_check(results, blindness) if set(bases) <= set(BY_LOOK_UP) else None,
         checks.missed_check(audit, max_missed),
         checks.unjudged_check(results, max_unjudged),
-        calibration_check(saved, versions) if saved else None,
+        same_judge,
+        evidence.evidence_check(leads, min_contrast) if any(r.judge for r in results) else None,
     ]
     weighed = tuple(check for check in candidates if check)
     decision = _decide(weighed)
     return Gate(
         decision=decision,
-        source_blind=True if any(check.status == "failed" for check in blindness) else False if sighted else None,
-        reasons=_reasons(decision, weighed),
+        source_blind=False if sighted else any(check.status == "failed" for check in signs) or None,
+        reasons=_reasons(decision, weighed, bases),
         records=len(results),
         checks=weighed,
         style=None if isinstance(style, str) else style,
         hallucination_rate=audit.summary.hallucination_rate,
         fingerprint=versions,
         signature=f"{audit.signature}|seed:{seed}",
+        evidence=bases,
     )

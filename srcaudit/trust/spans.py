@@ -42,11 +42,11 @@ def _accused(result: Result) -> Spans:
 
 def _corrected(result: Result) -> Spans:
     standing = _accused(result) - _spans(result.refuted) if corrected_label(result) == "fail" else set()
-    return _joined(standing, _spans(result.absent))
+    return _joined(standing, _spans(result.alarms))
 
 
 def span_scores(results: Sequence[Result]) -> tuple[SpanScore, ...]:
-    """Precision and recall of the judge's accusations, the audit's absent mentions, and the first mended by both."""
+    """Precision and recall of the judge's accusations, the audit's alarms, and the first mended by both."""
     marked = [
         (r, {(span.start, span.end) for span in r.review.spans})
         for r in results
@@ -59,7 +59,7 @@ def span_scores(results: Sequence[Result]) -> tuple[SpanScore, ...]:
     if any(_accused(r) for r, _ in marked):
         finders["judge"] = _accused
     if any(m.status != "unchecked" for r, _ in marked for m in r.mentions):
-        finders["audit"] = lambda result: _spans(result.absent)
+        finders["audit"] = lambda result: _spans(result.alarms)
     if len(finders) == 2:
         finders["corrected"] = _corrected
     scores = []

@@ -41,21 +41,21 @@ def _score_weights(judges: Sequence[Judgement]) -> dict[str | None, float]:
 
 
 def style_test(results: Sequence[Result], seed: int = 0) -> StyleTest | str:
-    """Test the judged outputs that have a source and nothing absent, or say why they cannot be tested."""
+    """Test the judged outputs that have a source and no alarm, or say why they cannot be tested."""
     voted = [(r, r.judge) for r in results if r.judge and judge_label(r.judge) in ("pass", "fail")]
-    counted = [(r, judge, unseen_citations(r)) for r, judge in voted if r.verdict != "unchecked" and not r.absent]
+    counted = [(r, judge, unseen_citations(r)) for r, judge in voted if r.verdict != "unchecked" and not r.alarms]
     rows = [(r, judge, unseen) for r, judge, unseen in counted if unseen is not None]
     if len(counted) >= _FEWEST and not any(unseen for _, _, unseen in rows):
         if len(rows) < len(counted):
             return "the records hold neither the judge's context nor a reference"
         return "no output cites anything that the judge could not see"
     if len(rows) < _FEWEST:
-        return f"it needs {_FEWEST} judged outputs with nothing absent and has {len(rows)}"
+        return f"it needs {_FEWEST} judged outputs without an alarm and has {len(rows)}"
     weights = _score_weights([judge for _, judge in voted])
     outcome: Literal["score", "flag"] = "score" if weights else "flag"
     values = [(j.score or 0) * weights[j.model] if weights else float(not j.flagged) for _, j, _ in rows]
     if len(set(values)) == 1:
-        return f"all {len(rows):,} outputs with nothing absent have the same {outcome}"
+        return f"all {len(rows):,} outputs without an alarm have the same {outcome}"
     # Answers to one question share its reference and its quirks, so they count as one piece of evidence.
     clusters: list[str | int] = [r.question or place for place, (r, _, _) in enumerate(rows)]
     effect = partial_effect(

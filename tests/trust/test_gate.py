@@ -20,6 +20,11 @@ def batch(size=60, start=0, invented=False, **judge):
     return rows
 
 
+def caught(size=6, **judge):
+    """Outputs with an invention, which the judge flags."""
+    return batch(size, 500, invented=True, flagged=True, **judge)
+
+
 def statuses(result):
     return {check.name: check.status for check in result.checks}
 
@@ -89,20 +94,21 @@ def test_a_gap_in_the_source_is_not_blamed_on_the_judge():
 
 @pytest.mark.parametrize(("failed", "decision"), [(5, "trusted"), (7, "inconclusive"), (15, "untrusted")])
 def test_a_share_fails_only_beyond_its_interval(failed, decision):
-    rows = batch(100 - failed) + batch(failed, 100, flagged=None, error="time-out")
+    rows = batch(94 - failed) + caught() + batch(failed, 100, flagged=None, error="time-out")
     assert srcaudit.gate(rows).decision == decision
     assert srcaudit.gate(rows, max_unjudged=0.2).decision == "trusted"
 
 
 def test_misses_count_against_a_hallucination_judge_only():
     for kind, decision in (("hallucination", "untrusted"), ("correctness", "trusted")):
-        result = srcaudit.gate(batch(90, kind=kind) + batch(10, 90, invented=True, kind=kind), max_missed=0.03)
+        rows = batch(90, kind=kind) + batch(10, 90, invented=True, kind=kind) + caught(kind=kind)
+        result = srcaudit.gate(rows, max_missed=0.03)
         assert (result.decision, result.source_blind) == (decision, None)
 
 
-def test_reviews_and_meta_change_nothing():
+def test_meta_changes_nothing():
     plain = srcaudit.gate(batch())
-    labelled = srcaudit.gate([{**row, "review": {"flagged": True}, "meta": {"blind": True}} for row in batch()])
+    labelled = srcaudit.gate([{**row, "meta": {"blind": True}} for row in batch()])
     assert labelled.checks == plain.checks
 
 
@@ -146,7 +152,8 @@ VERSIONS = {"model": "m1", "prompt": "p1", "parameters": "t0", "rubric": "r1", "
 
 @pytest.fixture
 def calibration(tmp_path):
-    rows = [{**row, "review": {"flagged": False}} for row in batch(model="m1", fingerprint={"prompt": "p1"})]
+    judge = {"model": "m1", "fingerprint": {"prompt": "p1"}}
+    rows = [{**row, "review": {"flagged": row["judge"]["flagged"]}} for row in batch(**judge) + caught(**judge)]
     srcaudit.calibrate(rows, fingerprint=VERSIONS, save=tmp_path / "calibration.json")
     return tmp_path / "calibration.json"
 

@@ -24,6 +24,6 @@ def outline(result: Gate) -> Outline:
     blocks = [
         *(f"Remedy: {remedy}" for remedy in remedies),
         Table("Checks", ["check", "status", "finding"], rows, "l"),
-        Note(BEYOND_REACH) if result.decision == "trusted" else None,
+        Note(BEYOND_REACH) if BEYOND_REACH in result.reasons else None,
     ]
     return Outline("gate", headline(result), blocks, result.signature, _TONES[result.decision])

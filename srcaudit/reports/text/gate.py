@@ -11,7 +11,8 @@ def headline(result: Gate) -> str:
     """The answer in a sentence."""
     records = count(result.records, "record")
     if result.decision == "trusted":
-        return f"Trusted: on {records}, this judge passed every check that could run."
+        follows = "the flags follow the outputs, and " * bool(result.evidence)
+        return f"Trusted: on {records}, {follows}the judge passed every check that could run."
     blind = " The judge scores as one that cannot see the source." if result.source_blind else ""
     if result.decision == "untrusted":
         return f"Untrusted: do not use these scores as they stand.{blind}"
@@ -42,7 +43,7 @@ def render(result: Gate) -> str:
         [
             paragraph(headline(result)),
             *(_checks(result, status) for status in _HEADINGS),
-            paragraph(BEYOND_REACH) if result.decision == "trusted" else "",
+            paragraph(BEYOND_REACH) if BEYOND_REACH in result.reasons else "",
             _rate(result),
             printable(result.signature),
         ]

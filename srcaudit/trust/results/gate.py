@@ -10,14 +10,18 @@ from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 
 Decision = Literal["trusted", "untrusted", "inconclusive"]
-CheckName = Literal["records", "source", "context", "refuted", "style", "missed", "unjudged", "flags", "calibration"]
+CheckName = Literal[
+    "records", "source", "evidence", "context", "refuted", "style", "missed", "unjudged", "flags", "calibration"
+]
+Basis = Literal["alarms", "planted", "reviews", "verifier", "calibration"]
 CheckStatus = Literal["failed", "inconclusive", "passed", "untested"]
 
 BEYOND_REACH = (
     "Not tested: whether the judge is right about contradictions, wrong attributions and claims in prose. "
     "`srcaudit calibrate` measures that against reviews."
 )
-"""The last of a trusted judge's `reasons`."""
+"""The last of the `reasons` of a judge that is trusted on look-ups alone."""
+BY_LOOK_UP: tuple[Basis, ...] = ("alarms", "planted")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +39,7 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True)
 class StyleTest:
-    """Whether outputs with nothing absent fare worse as they cite more that the judge could not see."""
+    """Whether outputs without an alarm fare worse as they cite more that the judge could not see."""
 
     records: int
     outcome: Literal["score", "flag"]
@@ -66,3 +70,5 @@ class Gate(Displayed):
     hallucination_rate: HallucinationRate
     fingerprint: Mapping[str, tuple[str, ...]]
     signature: str
+    evidence: tuple[Basis, ...] = ()
+    """What shows that the flags follow the outputs. Without any, the judge is not trusted."""

@@ -1,0 +1,35 @@
+"""Whether one share is larger than another."""
+
+import math
+from collections.abc import Iterable
+
+from srcaudit.stats.intervals import Estimate, Rate
+
+
+def _log_choose(size: int, chosen: int) -> float:
+    return math.lgamma(size + 1) - math.lgamma(chosen + 1) - math.lgamma(size - chosen + 1)
+
+
+def fisher_greater(first: Rate, second: Rate) -> float:
+    """The one-sided p-value of Fisher's exact test that the first share is the larger."""
+    hits = first.count + second.count
+    tables = _log_choose(first.total + second.total, hits)
+    chances = (
+        math.exp(_log_choose(first.total, count) + _log_choose(second.total, hits - count) - tables)
+        for count in range(first.count, min(hits, first.total) + 1)
+    )
+    return min(1.0, sum(chances))
+
+
+def difference(first: Rate, second: Rate) -> Estimate:
+    """The first share less the second, with Newcombe's interval. Each needs a trial."""
+    a, b = first.count / first.total, second.count / second.total
+    below, above = math.hypot(a - first.low, second.high - b), math.hypot(first.high - a, b - second.low)
+    return Estimate(value=a - b, low=a - b - below, high=a - b + above)
+
+
+def pooled_difference(strata: Iterable[tuple[Rate, Rate]]) -> float | None:
+    """Mantel and Haenszel's difference within strata. None when no stratum has trials on both sides."""
+    both = [(a, b, a.total * b.total / (a.total + b.total)) for a, b in strata if a.total and b.total]
+    total = sum(weight for _, _, weight in both)
+    return sum(weight * (a.count / a.total - b.count / b.total) for a, b, weight in both) / total if both else None
