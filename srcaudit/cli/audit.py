@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import click
 
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import listing_options, publish, report_options
+from srcaudit.cli.options.verify import only_plans, verify_options, verifying_command
 from srcaudit.cli.output import OutputFile, emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
@@ -20,6 +21,7 @@ from srcaudit.pipeline.pipeline import Notices
 from srcaudit.pipeline.running import Done
 from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally, gap_notice
+from srcaudit.pipeline.verification.wording import open_flags_line, verifier_line
 from srcaudit.reports.formats import check_request
 
 _PREVIEWED = 3
@@ -47,6 +49,11 @@ def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Ite
 @report_options("audit")
 @listing_options
 @click.option("--corrected", type=OutputFile(), help="Also write the input's rows with the verdict and corrected flag.")
+@click.option(
+    "--correct-only",
+    type=click.Choice(["flags", "passes"]),
+    help="With --corrected: only clear false flags, or only flag missed passes.",
+)
 @click.option("--preview", is_flag=True, help="Show how the first rows are read, and stop.")
 @click.option(
     "--source-limit",
@@ -57,6 +64,7 @@ def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Ite
 )
 @audit_options
 @click.option("--scheduler", "client", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@verify_options()
 def command(
     files: tuple[str, ...],
     form: str,
@@ -65,6 +73,7 @@ def command(
     everything: bool,
     fail_on: tuple[str, ...],
     corrected: str | None,
+    correct_only: Literal["flags", "passes"] | None,
     preview: bool,
     **given: Any,
 ) -> None:
@@ -83,6 +92,8 @@ def command(
         from srcaudit.trust.tables import check_table_path
 
         check_table_path(corrected)
+    elif correct_only:
+        raise SrcauditError("--correct-only needs --corrected FILE", remedy="Add that, or leave this out.")
     if saved_path(files):
         raise SrcauditError("this is a saved audit, which holds no sources", files[0], "Pass it to `srcaudit report`.")
     pipeline, reading = split_options(given | {"on_notice": notice})
@@ -94,7 +105,7 @@ def command(
         emit(render([record for _, record in islice(pairs, _PREVIEWED)]), destination)
         return
     rows: list[Any] | None = [] if corrected else None
-    streaming = form == "jsonl" and not corrected
+    streaming = form == "jsonl" and not corrected and not only_plans()
     keeper = pipeline.keeper() if form in _WITH_SOURCES else None
     records = keeper.watch(_records(pairs, rows)) if keeper else _records(pairs, rows)
     batches = with_progress(pipeline.run(records, lines=streaming), lambda done: done.records, "records")
@@ -106,9 +117,13 @@ def command(
         if corrected and rows:
             from srcaudit.trust.corrected import write_corrected
 
-            write_corrected(zip(rows, audit.records, strict=True), corrected)
+            write_corrected(zip(rows, audit.records, strict=True), corrected, correct_only)
         publish(audit, form, destination, show=show, everything=everything, fail_on=fail_on)
     for gap in summary.gaps if form != "text" else ():
         notice(gap_notice(gap, summary))
+    if summary.verifier and (form != "text" or destination):
+        notice(verifier_line(summary))
+    elif form == "text" and open_flags_line(summary):
+        notice(f"to settle the open flags: {verifying_command()}")
     if any(summary.verdicts[verdict] for verdict in fail_on):
         sys.exit(1)

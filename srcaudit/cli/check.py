@@ -6,12 +6,14 @@ import sys
 import click
 
 from srcaudit.cli.options.audit import config_option
+from srcaudit.cli.options.verify import verify_options
 from srcaudit.cli.output import emit, notice, output_options, wants_colour
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.serial import dumps
 from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.auditor import Auditor
 from srcaudit.pipeline.running import json_line
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.formats.streams import MAX_FILE_BYTES, label, open_bytes, read_lines
 from srcaudit.reports.text.check import render
 from srcaudit.text.patterns import pattern
@@ -50,6 +52,7 @@ def _output(text: str | None, encoding: str | None) -> str:
 @click.option("--all", "everything", is_flag=True, help="Show the evidence for every mention, too.")
 @click.option("--encoding", metavar="NAME", help="The output's encoding, where it is not UTF-8 or UTF-16.")
 @config_option
+@verify_options(passes=False)
 def command(
     text: str | None,
     sources: tuple[str, ...],
@@ -59,11 +62,12 @@ def command(
     everything: bool,
     encoding: str | None,
     config: str | None,
+    verify: Verifier | None,
 ) -> None:
     """Check one output, or a rewrite, against its source.
 
     TEXT is the output itself or a file that holds it; - or none is standard input. Exits 1 if an identifier, number,
-    date, quote or tag is not in the source.
+    date, quote or tag is not in the source, or if a verifier finds a statement that the source does not bear out.
 
     \b
     Example:
@@ -73,12 +77,12 @@ def command(
     if not (output := _output(text, encoding)).strip():
         raise SrcauditError("the output is empty", remedy="Check the step that wrote it.")
     paths = ["/dev/stdin" if source == "-" else source for source in sources]
-    result = Auditor(paths, config, on_notice=notice).check(output, question=question)
+    result = Auditor(paths, config, on_notice=notice, verify=verify).check(output, question=question)
     if not result.has_source:
         raise SrcauditError("the source holds no text", ", ".join(sources), "Check the path.")
     if form == "text":
         emit(render(result, everything=everything, colour=wants_colour(destination)), destination)
     else:
         emit(dumps({"schema": RESULT_SCHEMA, **vars(result)}) if form == "json" else json_line(result), destination)
-    if result.absent:
+    if result.alarms or result.unsupported:
         sys.exit(1)

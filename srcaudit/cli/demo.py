@@ -5,15 +5,19 @@ from typing import Any
 import click
 
 from srcaudit.cli import audit
+from srcaudit.cli.options.report import publish
 from srcaudit.cli.output import notice
 from srcaudit.model.shipped import shipped
+from srcaudit.pipeline.api import audit as run_audit
+from srcaudit.pipeline.verification.wording import open_flags_line
+from srcaudit.reports.formats import check_request
 
 _OFFERED = ("form", "destination", "show", "everything")
 
 
 @click.command("demo", params=[parameter for parameter in audit.command.params if parameter.name in _OFFERED])
-@click.pass_context
-def command(context: click.Context, /, **given: Any) -> None:
+@click.option("--verify", is_flag=True, help="Settle the open flags by replaying a model's recorded replies, offline.")
+def command(form: str, destination: str | None, verify: bool, **listing: Any) -> None:
     """Audit the example that ships with srcaudit.
 
     It holds 128 answers about an invented company's records, each scored by a judge that saw only a short reference.
@@ -23,10 +27,17 @@ def command(context: click.Context, /, **given: Any) -> None:
     Example:
       srcaudit demo
       srcaudit demo --show artifact
-      srcaudit demo -o report.html
+      srcaudit demo --verify -o report.html
     """
-    folder = shipped("library")
+    check_request("audit", form, listing["show"])
+    folder, replay = shipped("library"), None
     notice("auditing model-written example data: 128 answers, scored by a judge that never saw their source")
-    context.invoke(
-        audit.command, files=(str(folder / "answers.jsonl"),), corpus=(str(folder / "corpus.jsonl"),), **given
-    )
+    if verify:
+        from srcaudit.verifying.replay import DEMO_RECORDING, Replay
+
+        replay = Replay(DEMO_RECORDING)
+        notice(f"this is a replay of recorded replies by {replay.model}: no model is called, but each quote is checked")
+    result = run_audit(folder / "answers.jsonl", corpus=folder / "corpus.jsonl", verify=replay, on_notice=notice)
+    publish(result, form, destination, **listing)
+    if form == "text" and open_flags_line(result.summary):
+        notice("to see a verifier settle the open flags, offline: srcaudit demo --verify")

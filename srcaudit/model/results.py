@@ -9,6 +9,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.kept import Kept
 from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement, Review, Span
+from srcaudit.model.verification import VerifierSummary
 from srcaudit.model.version import RESULT_SCHEMA
 
 if TYPE_CHECKING:
@@ -206,6 +207,7 @@ class Summary:
     hallucination_rate: HallucinationRate
     citations: Citations
     gaps: tuple[Gap, ...] = ()
+    verifier: VerifierSummary | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,17 +11,20 @@ from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.auditor import Auditor
 from srcaudit.pipeline.pipeline import Pipeline
 from srcaudit.pipeline.saved import saved_audit
+from srcaudit.pipeline.verification.protocol import Verifier
+from srcaudit.pipeline.verification.wording import verifier_line
 from srcaudit.readers.options import Inputs, ReadOptions
 from srcaudit.sources.files import Paths
 
-_OWN = ("corpus", "config", "jobs", "client", "on_notice", "source_limit")
+_OWN = ("corpus", "config", "jobs", "client", "on_notice", "source_limit", "verify", "verify_passes")
 
 
 class AuditOptions(ReadOptions, total=False):
     """How inputs are read and audited.
 
     `client` is a Dask client or a scheduler's address. A source of up to `source_limit` characters is kept whole for
-    the reports, and passages of a longer one; 0 keeps nothing.
+    the reports, and passages of a longer one; 0 keeps nothing. `verify` is asked about the flags that the rules did
+    not confirm, and with `verify_passes` about all other records too.
     """
 
     corpus: Paths | None
@@ -29,6 +32,8 @@ class AuditOptions(ReadOptions, total=False):
     jobs: int | None
     client: Any
     source_limit: int
+    verify: Verifier | None
+    verify_passes: bool
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Pipeline, ReadOptions]:
@@ -58,7 +63,10 @@ def as_audit(
             raise SrcauditError(cause, remedy="Pass the records themselves.")
         return saved
     pipeline, reading = split_options(options if keep else {**options, "source_limit": 0})
-    return pipeline.audit(data, reading, need_flags=need_flags)
+    made = pipeline.audit(data, reading, need_flags=need_flags)
+    if made.summary.verifier and (notify := options.get("on_notice")):
+        notify(verifier_line(made.summary))
+    return made
 
 
 def check(
@@ -71,8 +79,9 @@ def check(
     reference: str = "",
     judge: Judgement | Mapping[str, Any] | None = None,
     config: Config | PathLike | None = None,
+    verify: Verifier | None = None,
 ) -> Result:
     """Check one output against `source` (text or any JSON value) or `corpus` (paths, or a stored index)."""
-    return Auditor(corpus, config).check(
+    return Auditor(corpus, config, verify=verify).check(
         output, source, question=question, ambient=ambient, reference=reference, judge=judge
     )

@@ -13,6 +13,7 @@ from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.pipeline import Pipeline
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.options import Inputs, Notify, ReadOptions
 from srcaudit.readers.records import parse_record
 from srcaudit.sources.files import Paths
@@ -31,11 +32,14 @@ class Auditor:
         client: Any = None,
         on_notice: Notify | None = None,
         source_limit: int = SOURCE_LIMIT,
+        verify: Verifier | None = None,
+        verify_passes: bool = False,
     ) -> None:
         """`client` is a Dask client or a scheduler's address. With no `config`, the nearest `srcaudit.toml` is used."""
         self._pipeline = Pipeline(
-            corpus, config, jobs=jobs, client=client, on_notice=on_notice, source_limit=source_limit
-        )
+            corpus, config, jobs=jobs, client=client, on_notice=on_notice, source_limit=source_limit,
+            verify=verify, verify_passes=verify_passes,
+        )  # fmt: skip
 
     @strict_keywords
     def check(

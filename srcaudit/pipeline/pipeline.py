@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -16,6 +17,7 @@ from srcaudit.pipeline.engine import Engine
 from srcaudit.pipeline.kept.keeper import Keeper
 from srcaudit.pipeline.running import Done, Work, run
 from srcaudit.pipeline.summary import Tally
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.sources.files import Paths, as_paths
 from srcaudit.sources.opening import Corpus
@@ -60,6 +62,8 @@ class Pipeline:
         client: Any = None,
         on_notice: Notify | None = None,
         source_limit: int = SOURCE_LIMIT,
+        verify: Verifier | None = None,
+        verify_passes: bool = False,
     ) -> None:
         if source_limit < 0:
             raise SrcauditError(f"source_limit must be 0 or more, not {source_limit}")
@@ -69,6 +73,13 @@ class Pipeline:
         self._config, self._jobs, self._client = load_config(config), jobs, client
         self._listener = on_notice or silent
         self._notices = Notices(self._listener)
+        self._verifying = None
+        if verify is not None:
+            from srcaudit.pipeline.verification.stage import VerifierStage
+
+            self._verifying = VerifierStage(verify, self._listener, passes=verify_passes)
+        elif verify_passes:
+            raise SrcauditError("verify_passes needs a verifier", remedy="Pass one as verify=.")
         self._corpus = Corpus(corpus, self._notices, jobs) if corpus and as_paths(corpus) else None
         self._last_engine: Engine | None = None
 
@@ -80,7 +91,8 @@ class Pipeline:
 
     def one(self, record: Record) -> Result:
         """Audit one record in this process, names included."""
-        return self._engine(_texts(record)).audit(record, names=True)
+        engine = self._engine(_texts(record))
+        return self._verifying.one(engine, record) if self._verifying else engine.audit(record, names=True)
 
     def run(self, records: Iterable[Record], *, lines: bool = False) -> Iterator[Done]:
         """The finished batches in input order; with `lines`, as JSON lines only."""
@@ -93,7 +105,10 @@ class Pipeline:
             first = list(islice(rest, _ONE_BATCH))
             texts = [text for record in first for text in _texts(record)] if len(first) < _ONE_BATCH else None
             records = chain(first, rest)
-        yield from run(Work(self._engine(texts), lines=lines), records, self._jobs, self._client)
+        engine = self._engine(texts)
+        work = Work(engine, lines=lines and not self._verifying)
+        rules = partial(run, work, jobs=self._jobs, client=self._client)
+        yield from self._verifying.run(engine, records, rules, lines) if self._verifying else rules(records)
 
     def read(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Iterator[tuple[Any, Record]]:
         """The records of an input, each after the row that it came from."""
@@ -144,6 +159,8 @@ class Pipeline:
             "judge": _one_of(judge.model for judge in judges),
             "prompt": _one_of(judge.fingerprint.get("prompt") for judge in judges),
         }
+        if self._verifying:
+            fields["verifier"] = self._verifying.verifier.name
         return "|".join(f"{name}:{value}" for name, value in fields.items())
 
     def passages(self, record: Record, result: Result, limit: int) -> tuple[list[Document], bool]:

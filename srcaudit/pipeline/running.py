@@ -24,7 +24,18 @@ class Done(NamedTuple):
 
 def json_line(result: Result) -> bytes:
     """A result as a line of `--format jsonl`."""
-    return dumps({"id": result.id, "verdict": result.verdict, "mentions": result.mentions, "charges": result.charges})
+    line = {"id": result.id, "verdict": result.verdict, "mentions": result.mentions, "charges": result.charges}
+    return dumps(line | {"unsupported": result.unsupported} if result.unsupported else line)
+
+
+def finished(results: list[Result], lines: bool) -> Done:
+    """A batch's results with their counts; with `lines`, as JSON lines only."""
+    tally = Tally()
+    for result in results:
+        tally.add(result)
+    if lines:
+        return Done([], b"".join(map(json_line, results)), tally, len(results))
+    return Done(results, b"", tally, len(results))
 
 
 class Work:
@@ -35,12 +46,7 @@ class Work:
 
     def __call__(self, records: list[Record]) -> Done:
         """Audit and count a batch."""
-        tally, results = Tally(), [self._engine.audit(record) for record in records]
-        for result in results:
-            tally.add(result)
-        if self._lines:
-            return Done([], b"".join(map(json_line, results)), tally, len(results))
-        return Done(results, b"", tally, len(results))
+        return finished([self._engine.audit(record) for record in records], self._lines)
 
 
 def _weight(record: Record) -> int:

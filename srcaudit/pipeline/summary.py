@@ -14,6 +14,7 @@ from srcaudit.model.results import (
     Result,
     Summary,
 )  # fmt: skip
+from srcaudit.model.verification import VerifierSummary
 from srcaudit.text.display import count
 from srcaudit.text.patterns import pattern
 
@@ -48,6 +49,7 @@ class Tally:
     """The running counts behind a `Summary`."""
 
     def __init__(self) -> None:
+        self.verifier: VerifierSummary | None = None
         self._counts: Counter[str] = Counter()
         self._cited: Counter[_Shape] = Counter()
         self._absent: Counter[_Shape] = Counter()
@@ -94,6 +96,7 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         """Add the counts of the batch that follows."""
+        self.verifier = other.verifier or self.verifier
         self._counts.update(other._counts)
         for shape, cited in other._cited.items():
             if shape in self._cited or len(self._cited) < _MOST_SHAPES:
@@ -130,6 +133,7 @@ class Tally:
                 checkable=n["checkable"], miscited=n["miscited"]
             ),
             gaps=tuple(self._gaps()),
+            verifier=self.verifier,
         )  # fmt: skip
 
 

@@ -1,8 +1,9 @@
 """What a verifier is asked, and what it answers."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args, runtime_checkable
 
 from srcaudit.model.records import Span
 
@@ -66,6 +67,8 @@ class Verification:
     saw_whole_source: bool = False
     """Without this, `unsupported` settles nothing: the statement may stand in a part that was not read."""
     error: str | None = None
+    pending: bool = False
+    """The `error` is only that the call is yet to be made, as in a dry run."""
 
 
 class Verifier(Protocol):
@@ -77,3 +80,15 @@ class Verifier(Protocol):
 
     def verify(self, inquiries: Sequence[Inquiry]) -> Sequence[Verification]:
         """A reply to each inquiry, in order. It is called once for each batch of up to a few hundred."""
+
+
+@runtime_checkable
+class Metered(Protocol):
+    """What a verifier that pays for calls adds, so that the summary can say what they cost."""
+
+    @property
+    def usage(self) -> Any:
+        """The `calls`, `reused` replies, `prompt_tokens` and `completion_tokens` so far."""
+
+    def run(self) -> AbstractContextManager[None]:
+        """The span of one audit, around all its batches."""

@@ -8,7 +8,7 @@ from srcaudit.crosscheck.rulings.verdicts import verdict
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Span
 from srcaudit.pipeline.verification.doubts import locate
-from srcaudit.pipeline.verification.protocol import STANDS, Accusation, Inquiry, Verification, Verifier
+from srcaudit.pipeline.verification.protocol import STANDS, Accusation, Doubt, Inquiry, Verification, Verifier
 from srcaudit.pipeline.verification.quotes import find_quotes
 from srcaudit.pipeline.verification.rulings import left_open, ruling_for
 from srcaudit.pipeline.verification.source_text import SourceText
@@ -64,7 +64,8 @@ class VerifierRuler:
     def __init__(self, verifier: Verifier, *, passes: bool = False) -> None:
         self.verifier, self._passes = verifier, passes
         self.counts: Counter[str] = Counter()
-        self.errors: Counter[str] = Counter()
+        """The fields of a `VerifierSummary`."""
+        self.first_failure: str | None = None
 
     def takes(self, verdict: str) -> bool:
         """Whether a record with this verdict from the rules goes to the verifier."""
@@ -86,30 +87,33 @@ class VerifierRuler:
             before = verdict(case)
             if (fault := _fault(reply, len(asked))) is None:
                 self._enter(case, asked, inquiry.source, reply)
+            elif reply.pending:
+                self.counts["pending"] += 1
             else:
-                self.errors[fault] += 1
+                self.counts["failed"] += 1
+                self.first_failure = self.first_failure or fault
             self._count(case, before)
 
     def _enter(self, case: Case, asked: list[Allegation], source: SourceText, reply: Verification) -> None:
-        unplaced = self._enter_doubts(case, reply)
+        # A source with parts that could not be read proves no absence, however much of it the verifier saw.
+        whole = reply.saw_whole_source and not case.record.unread
+        unplaced = self._enter_doubts(case, reply.other, whole=whole)
         for allegation, answer in zip(asked, reply.charges, strict=True):
             if allegation not in case.rulings:
                 case.allegations.append(allegation)
                 case.rulings[allegation] = left_open("no-rationale", "the judge gives no reason")
             quotes = find_quotes(answer.quotes, source)
             self.counts.update(quotes=len(quotes.hits) + len(quotes.missing), quotes_not_found=len(quotes.missing))
-            ruling = ruling_for(case, allegation, answer, quotes, whole=reply.saw_whole_source)
+            ruling = ruling_for(case, allegation, answer, quotes, whole=whole)
             if unplaced and ruling.by == "verifier" and ruling.status == "refuted":
                 ruling = left_open("doubt-not-found", "the verifier also doubts words that are not in the output")
             case.rulings[allegation] = ruling
 
-    def _enter_doubts(self, case: Case, reply: Verification) -> bool:
+    def _enter_doubts(self, case: Case, other: Sequence[Doubt], *, whole: bool) -> bool:
         """List the doubted statements, and say whether any could not be placed."""
         # What some passages lack may stand elsewhere. That is reason enough to let a flag stand, but not to raise one.
-        raises = reply.saw_whole_source or _flagged(case)
-        doubts = [
-            doubt.text for doubt in reply.other if doubt.text.strip() and (raises or doubt.answer == "contradicted")
-        ]
+        raises = whole or _flagged(case)
+        doubts = [doubt.text for doubt in other if doubt.text.strip() and (raises or doubt.answer == "contradicted")]
         placed = [locate(text, case.output) for text in doubts]
         case.unsupported = sorted({*case.unsupported, *filter(None, placed)}, key=lambda u: (u.start, u.end))
         return None in placed
@@ -121,7 +125,7 @@ class VerifierRuler:
             cleared=int(after == "artifact" != before),
             confirmed=int(after == "confirmed"),
             left=int(after in ("suspect", "undecided")),
-            reopened=int(before == "artifact" != after),
+            overruled=int(before == "artifact" != after),
             missed=int(after == "missed" != before),
             unsupported=len(case.unsupported),
         )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from srcaudit.model.results import VERDICTS, Audit, Charge, Evidence, Mention, Result
 from srcaudit.pipeline.summary import gap_notice
+from srcaudit.pipeline.verification.wording import verifier_line
 from srcaudit.reports.findings import (
     CAVEAT,
     MEANINGS,
@@ -39,7 +40,12 @@ def gate_of(audit: Audit) -> Gate | None:
 def summary_lines(audit: Audit) -> list[str]:
     """The sentences that follow the counts."""
     summary = audit.summary
-    lines = [rate_line(summary), membership_line(summary) if summary.checked else "", citation_line(summary)]
+    lines = [
+        verifier_line(summary),
+        rate_line(summary),
+        membership_line(summary) if summary.checked else "",
+        citation_line(summary),
+    ]
     return list(filter(None, lines))
 
 

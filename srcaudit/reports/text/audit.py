@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.pipeline.kept.relevant import TO_REVIEW, Relevant
 from srcaudit.pipeline.summary import gap_notice
+from srcaudit.pipeline.verification.wording import open_flags_line, verifier_line
 from srcaudit.reports.findings import (
     CAVEAT,
     MEANINGS,
@@ -81,6 +82,7 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
     summary, painter = audit.summary, Painter(colour)
     counts = [(verdict, f"{n:,}", MEANINGS[verdict]) for verdict in VERDICTS if (n := summary.verdicts[verdict])]
     lines = [membership_line(summary) if summary.checked else "", rate_line(summary), citation_line(summary)]
+    lines.insert(0, verifier_line(summary))
     head = [
         painter.style(paragraph(headline(summary))),
         table(None, counts, "lrl"),
@@ -100,12 +102,21 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
             hint = "Add --all to see every open charge in full, or review them one by one with -o report.html."
     else:
         review = _review_hint(ranked)
-        blocks = _first_screen(audit, ranked, painter, _SCREEN - page(head).count("\n") - 4 - bool(review))
+        closing = 4 + bool(review) + bool(open_flags_line(summary))
+        blocks = _first_screen(audit, ranked, painter, _SCREEN - page(head).count("\n") - closing)
         if more := sum(len(all_findings(result, summary.gaps)) for result in ranked) - len(blocks):
             hint = (
                 f"{count(more, 'more finding')}: list them with --all, or by verdict, as in --show {ranked[0].verdict}."
             )
         hint = "\n".join(filter(None, [hint, review]))
     return page(
-        [*head, *blocks, "\n".join(filter(None, [hint, CAVEAT, painter.style(printable(audit.signature), dim=True)]))]
+        [
+            *head,
+            *blocks,
+            "\n".join(
+                filter(
+                    None, [hint, open_flags_line(summary), CAVEAT, painter.style(printable(audit.signature), dim=True)]
+                )
+            ),
+        ]
     )

@@ -1,0 +1,34 @@
+"""What a verifier did over a batch."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifierSummary:
+    """Counts over the records that were put to a verifier."""
+
+    name: str
+    records: int = 0
+    cleared: int = 0
+    """Flags that became `artifact`."""
+    confirmed: int = 0
+    """Flags that became `confirmed`."""
+    left: int = 0
+    """Flags that are `suspect` or `undecided` afterwards."""
+    overruled: int = 0
+    """Flags that the rules had cleared, and that are no longer `artifact`. They count as `confirmed` or `left` too."""
+    missed: int = 0
+    """Passes that became `missed`."""
+    unsupported: int = 0
+    """Statements that nobody charged and that the source does not bear out."""
+    quotes: int = 0
+    quotes_not_found: int = 0
+    failed: int = 0
+    """Records with no usable reply, which stay as the rules left them."""
+    first_failure: str | None = None
+    pending: int = 0
+    """Records whose call a dry run only counted, or that wait in a batch file."""
+    calls: int = 0
+    reused: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
