@@ -67,6 +67,10 @@ def _mimicked(alarm: Mention) -> tuple[FaultKind, ...]:
     return ("quote",) if alarm.kind == "quote" else ("tag",) if alarm.kind == "tag" else ("digit", "scale")
 
 
+def _said(alarm: Mention) -> str:
+    return alarm.note or ("misbound" if alarm.misbound else alarm.status)
+
+
 def _miss(result: Result) -> Mistake:
     fault = result.meta["fault"]
     found = [m for m in result.mentions if m.kind not in ("name", "phrase") and _on_fault(m, result)]
@@ -81,11 +85,11 @@ def simulation(audit: Audit) -> Simulation:
     mimicked: Counter[FaultKind] = Counter()
     untouched, overturned, misses, strays = [], [], [], []
     for result in audit.records:
-        alarms = [m for m in result.mentions if m.status == "absent" or m.miscited]
+        alarms = [m for m in result.mentions if m.alarm or m.miscited]
         for alarm in alarms:
             if not _on_fault(alarm, result):
                 mimicked.update(_mimicked(alarm))
-                strays.append(Mistake(id=result.id, kind=alarm.kind, text=alarm.text, note=alarm.note or alarm.status))
+                strays.append(Mistake(id=result.id, kind=alarm.kind, text=alarm.text, note=_said(alarm)))
         if "fault" not in result.meta:
             untouched.append(bool(alarms))
             continue

@@ -34,7 +34,7 @@ def _print_schema(context: click.Context, parameter: click.Parameter, name: str 
 def command(path: str, form: str, destination: str | None, **listing: Any) -> None:
     """Render a saved result, byte for byte as the command that made it would have.
 
-    RESULT is the --format json output of audit, gate, calibrate, compare or bench; - or none is standard input.
+    RESULT is the --format json output of a command such as audit, check or gate; - or none is standard input.
 
     \b
     Example:

@@ -13,14 +13,17 @@ NAME = "srcaudit"
 _NO_SOURCE = "There is no source to check the output against: give the case a context, or pass a corpus."
 
 
-def _absent(mention: Mention) -> str:
+def _alarm(mention: Mention) -> str:
+    if mention.status != "absent":
+        own = f" (the source has {shorten(mention.expected.text, 60)} here)" if mention.expected else ""
+        return f"The {mention.kind} {shorten(mention.text, 80)} is in the source, but belongs to something else{own}."
     closest = f" (closest: {shorten(mention.closest.text, 60)})" if mention.closest else ""
     return f"The {mention.kind} {shorten(mention.text, 80)} is not in the source{closest}."
 
 
 def _sentences(result: Result) -> Iterator[str]:
-    yield from dict.fromkeys(map(_absent, result.absent))
-    if not result.absent:
+    yield from dict.fromkeys(map(_alarm, result.alarms))
+    if not result.alarms:
         checked = sum(mention.status != "unchecked" for mention in result.mentions)
         yield f"Nothing is absent from the source ({count(checked, 'mention')} checked)."
     for mention in result.refuted:
@@ -34,7 +37,7 @@ def _sentences(result: Result) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An output passes when nothing is absent and no flag of the judge stands. Without a source it does neither."""
+    """An output passes when it has no alarm and no flag of the judge stands. Without a source it does neither."""
 
     result: Result
     passed: bool | None
@@ -55,4 +58,4 @@ class Checker:
         (result,) = self._auditor.stream([row], **options)
         if not result.has_source:
             return Outcome(result, None)
-        return Outcome(result, not result.absent and result.verdict in ("clean", "artifact", "unjudged"))
+        return Outcome(result, not result.alarms and result.verdict in ("clean", "artifact", "unjudged"))

@@ -104,8 +104,8 @@ def _place(document: str, within: str | None) -> str:
 
 
 def describe_evidence(mentions: Iterable[Mention]) -> str:
-    """A line for each distinct mention that could be checked, the absent ones first."""
-    checked = sorted((m for m in mentions if m.status != "unchecked"), key=lambda m: m.status != "absent")
+    """A line for each distinct mention that could be checked, the alarms first."""
+    checked = sorted((m for m in mentions if m.status != "unchecked"), key=lambda m: not m.alarm)
     lines = list(dict.fromkeys(f"{m.kind} “{shorten(m.text, 200)}”: {_finding(m)}" for m in checked))
     if len(lines) > _MOST_EVIDENCE:
         lines[_MOST_EVIDENCE:] = [f"Not listed: {count(len(lines) - _MOST_EVIDENCE, 'more item')}."]
@@ -115,6 +115,9 @@ def describe_evidence(mentions: Iterable[Mention]) -> str:
 def _finding(mention: Mention) -> str:
     if mention.status == "absent":
         return "not found" + (f"; the closest is {_quote(mention.closest)}" if mention.closest else "")
+    if mention.misbound:
+        own = f"; for this, the source seems to give {_quote(mention.expected)}" if mention.expected else ""
+        return f"found, but said of something else{own}"
     if mention.status == "derived":
         return f"not found, but it follows from other figures: {mention.formula}"
     if mention.status == "echoed":

@@ -11,6 +11,7 @@ from srcaudit.judging.client import Call, Client, Usage
 from srcaudit.judging.grading import Grade, Grader, Outcome, Rating
 from srcaudit.judging.options import ModelOptions, split_options
 from srcaudit.judging.rubric import Rubric, load_rubric
+from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Judgement, Record
@@ -44,7 +45,7 @@ class Judged:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Judging:
+class Judging(Displayed):
     """A judge's run over a batch."""
 
     schema: int = RESULT_SCHEMA

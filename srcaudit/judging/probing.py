@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from srcaudit.judging.client import Usage
+from srcaudit.model.displayed import Displayed
 from srcaudit.model.version import RESULT_SCHEMA
 
 Severity = Literal["ok", "warning", "critical"]
@@ -40,7 +41,7 @@ class JudgeTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Probing:
+class Probing(Displayed):
     """A run of probes against a service (`probes`) or against the judge (`judge_tests`)."""
 
     schema: int = RESULT_SCHEMA

@@ -8,14 +8,16 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.results import VERDICTS, Audit
+from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.model.serial import dumps
+from srcaudit.model.version import RESULT_SCHEMA, __version__
 
 if TYPE_CHECKING:
     from srcaudit.reports.outline import Outline
 
 TextFormat = Literal["text", "json", "jsonl", "html", "markdown", "junit", "csv"]
 _PAGES = ("text", "json", "html", "markdown")
+_ROWS = ("jsonl", "junit", "csv", "parquet")
 _LISTINGS = ("text", "html", "markdown")
 
 
@@ -25,6 +27,8 @@ class Kind(NamedTuple):
     home: str
     module: str
     formats: tuple[str, ...]
+    keys: tuple[str, ...] = ()
+    """The keys that tell its JSON from that of other kinds, where it has no `kind`."""
 
     def result_type(self) -> type[Any]:
         """The dataclass."""
@@ -34,21 +38,27 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "audit": Kind("model.results.Audit", "audit", (*_PAGES, "jsonl", "junit", "csv", "parquet")),
+    "audit": Kind("model.results.Audit", "audit", (*_PAGES, *_ROWS)),
     "gate": Kind("trust.results.gate.Gate", "gate", (*_PAGES, "junit")),
     "calibration": Kind("trust.results.calibration.Calibration", "calibration", (*_PAGES, "junit")),
     "pairwise_calibration": Kind("trust.results.calibration.PairwiseCalibration", "calibration", (*_PAGES, "junit")),
     "comparison": Kind("trust.results.comparison.Comparison", "comparison", _PAGES),
     "benchmark": Kind("benchmark.results.Benchmark", "benchmark", _PAGES),
+    "check": Kind("model.results.Result", "check", (*_PAGES, *_ROWS), ("id", "verdict", "mentions")),
+    "judging": Kind("judging.judge.Judging", "judging", _PAGES, ("rubric", "judged")),
+    "probing": Kind("judging.probing.Probing", "probes", _PAGES, ("severity", "probes")),
+    "triggering": Kind("triggering.triggers.Triggering", "triggers", _PAGES, ("rules", "firings")),
+    "index": Kind("sources.index.build.IndexInfo", "index", _PAGES, ("passages", "index_bytes")),
 }
 
 
 def kind_of(result: object) -> str:
     """The key in `KINDS`."""
-    kind = "audit" if isinstance(result, Audit) else getattr(result, "kind", None)
-    if kind not in KINDS:
-        raise SrcauditError(f"there is no report for {type(result).__name__}")
-    return str(kind)
+    homes = {f"{kind.__module__}.{kind.__name__}" for kind in type(result).__mro__}
+    for name, kind in KINDS.items():
+        if f"srcaudit.{kind.home}" in homes:
+            return name
+    raise SrcauditError(f"there is no report for {type(result).__name__}")
 
 
 def check_request(kind: str, form: str, show: Collection[str] = (), fail_on: Collection[str] = ()) -> None:
@@ -72,6 +82,15 @@ def outline_of(result: object, **listing: Any) -> "Outline":
     return outline
 
 
+def _audit_of(result: Result) -> Audit:
+    """One result as a batch, for the formats that have a row per record or mention."""
+    from srcaudit.pipeline.summary import Tally
+
+    tally = Tally()
+    tally.add(result)
+    return Audit(signature=f"srcaudit:{__version__}", summary=tally.summary(), records=(result,))
+
+
 def render(
     result: Any,
     form: str,
@@ -87,9 +106,13 @@ def render(
     listing: dict[str, Any] = {"show": show, "everything": everything} if kind == "audit" else {}
     if form == "text":
         module = importlib.import_module(f"srcaudit.reports.text.{KINDS[kind].module}")
-        return str(module.render(result, **listing, colour=colour) if listing else module.render(result))
+        shown = {"everything": everything} if kind == "check" else listing
+        return str(module.render(result, **shown, colour=colour) if shown else module.render(result))
     if form == "json":
-        return dumps(result, indent=kind != "audit")
+        whole = {"schema": RESULT_SCHEMA, **vars(result)} if kind == "check" else result
+        return dumps(whole, indent=kind not in ("audit", "check", "index"))
+    if kind == "check" and form in _ROWS:
+        result = _audit_of(result)
     if form == "jsonl":
         from srcaudit.pipeline.running import json_line
 

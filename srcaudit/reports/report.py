@@ -28,7 +28,7 @@ def report(result: Displayed | PathLike, format: TextFormat = "html", **options:
 @overload
 def report(result: Displayed | PathLike, format: Literal["parquet"], **options: Unpack[ReportOptions]) -> bytes: ...
 def report(result: Displayed | PathLike, format: str = "html", **options: Unpack[ReportOptions]) -> str | bytes:
-    """Render what `audit`, `gate`, `calibrate`, `compare` or `bench_fiqa` returned, or the path of its JSON.
+    """Render any result, such as that of `audit`, `check` or `gate`, or the path of its JSON.
 
     The report is what the command would have written: text, to be saved as UTF-8, or bytes for Parquet.
     """

@@ -6,13 +6,14 @@ from typing import Any
 import orjson
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.results import VERDICTS, Audit
+from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.model.serial import restore
+from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.saved import restore_audit
 from srcaudit.readers.formats.streams import label, open_bytes, read_whole, wide_encoding
 from srcaudit.reports.formats import KINDS
 
-_SAVE = "Save one with --format json from audit, gate, calibrate, compare or bench."
+_SAVE = "Save one with --format json from a command such as audit or gate."
 
 
 def _parse(path: str) -> Any:
@@ -33,13 +34,17 @@ def _parse(path: str) -> Any:
         raise SrcauditError(f"not a saved result: {cause}", f"{where}, line {error.lineno}", _SAVE) from error
 
 
+def _check_charges(result: Result, where: str) -> None:
+    if any(not 0 <= number < len(result.mentions) for charge in result.charges for number in charge.mentions):
+        raise SrcauditError(f"a charge of record '{result.id}' names a mention that it lacks", where, _SAVE)
+
+
 def _check_references(audit: Audit, where: str) -> None:
     """Refuse what fits the types but points nowhere, as after an edit."""
     if set(VERDICTS) - audit.summary.verdicts.keys() or "any" not in audit.summary.outputs_with_absent:
         raise SrcauditError("the audit's summary lacks some of its counts", where, _SAVE)
     for result in audit.records:
-        if any(not 0 <= number < len(result.mentions) for charge in result.charges for number in charge.mentions):
-            raise SrcauditError(f"a charge of record '{result.id}' names a mention that it lacks", where, _SAVE)
+        _check_charges(result, where)
     sources = audit.kept.sources
     for name, record in audit.kept.records.items():
         known = record.source is not None and 0 <= record.source < len(sources)
@@ -53,7 +58,8 @@ def load_result(path: str) -> Any:
     data, where = _parse(path), label(path)
     if not isinstance(data, dict) or type(data.get("schema")) is not int:
         raise SrcauditError("not a saved result: it has no 'schema' version that is a whole number", where, _SAVE)
-    kind = data.get("kind", "audit" if {"summary", "signature"} & data.keys() else None)
+    told = (name for name, kind in KINDS.items() if kind.keys and all(key in data for key in kind.keys))
+    kind = data.get("kind", next(told, "audit" if {"summary", "signature"} & data.keys() else None))
     if kind == "audit":
         audit = restore_audit(data, where)
         _check_references(audit, where)
@@ -61,10 +67,13 @@ def load_result(path: str) -> Any:
     if not isinstance(kind, str) or kind not in KINDS:
         raise SrcauditError("there is no report for this kind of result", where, _SAVE)
     wanted = KINDS[kind].result_type()
-    if data["schema"] > wanted.schema:
-        cause = f"the result has schema {data['schema']}, and this srcaudit reads up to {wanted.schema}"
+    if data["schema"] > (newest := getattr(wanted, "schema", RESULT_SCHEMA)):
+        cause = f"the result has schema {data['schema']}, and this srcaudit reads up to {newest}"
         raise SrcauditError(cause, where, "Upgrade srcaudit.")
     try:
-        return restore(wanted, data)
+        result = restore(wanted, data)
     except ValueError as error:
         raise SrcauditError(f"not a saved {kind}: {error}", where, _SAVE) from error
+    if isinstance(result, Result):
+        _check_charges(result, where)
+    return result

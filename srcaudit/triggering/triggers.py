@@ -9,6 +9,7 @@ from typing import Literal, Unpack, get_args
 from srcaudit.judging.chat import digest
 from srcaudit.judging.client import Call, Client, Usage, signature
 from srcaudit.judging.options import ModelOptions, Settings
+from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.version import RESULT_SCHEMA
@@ -54,7 +55,7 @@ class RuleResult:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Triggering:
+class Triggering(Displayed):
     """The firings of a set of rules over transcripts."""
 
     schema: int = RESULT_SCHEMA

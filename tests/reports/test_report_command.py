@@ -29,7 +29,7 @@ def saved(results, tmp_path):
     return path
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if not kind.keys])
 def test_a_saved_result_gives_the_bytes_of_the_direct_run(cli, commands, kind, tmp_path):
     path = tmp_path / "result.json"
     path.write_bytes(cli(*commands[kind], "--format", "json").stdout_bytes)

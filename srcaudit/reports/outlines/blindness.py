@@ -16,15 +16,15 @@ _LEVELS = 12
 _COLUMNS = 16
 _FEWEST_FOR_MEAN = 3
 _GROUPS: tuple[tuple[bool, str, Shape], ...] = (
-    (False, "nothing absent", "circle"),
-    (True, "something absent", "diamond"),
+    (False, "no alarm", "circle"),
+    (True, "an alarm", "diamond"),
 )
 
 
 class _Output(NamedTuple):
     unseen: int
     score: float
-    absent: bool
+    alarm: bool
 
 
 def _snapper(values: Sequence[float], levels: int) -> Callable[[float], float]:
@@ -38,8 +38,8 @@ def _snapper(values: Sequence[float], levels: int) -> Callable[[float], float]:
 def _outputs(results: Sequence[Result]) -> tuple[list[_Output], bool]:
     """The outputs that can be drawn, and whether by score. Where most have none, a pass counts 1 and a flag 0."""
     known = [(r, r.judge, n) for r in results if r.judge and r.has_source and (n := unseen_citations(r)) is not None]
-    scored = [_Output(n, judge.score, bool(r.absent)) for r, judge, n in known if judge.score is not None]
-    voted = [_Output(n, not judge.flagged, bool(r.absent)) for r, judge, n in known if judge.flagged is not None]
+    scored = [_Output(n, judge.score, bool(r.alarms)) for r, judge, n in known if judge.score is not None]
+    voted = [_Output(n, not judge.flagged, bool(r.alarms)) for r, judge, n in known if judge.flagged is not None]
     return (scored, True) if 2 * len(scored) > len(voted) else (voted, False)
 
 
@@ -77,15 +77,15 @@ def blindness_chart(results: Sequence[Result]) -> Chart | Note:
         return Point(cell.unseen, cell.score, f"{count(size, 'output')}: {cell.unseen} unseen, {ruling}", size / most)
 
     series = [
-        Series(name, [mark(cell, size) for cell, size in sorted(cells.items()) if cell.absent == absent], shape)
-        for absent, name, shape in _GROUPS
+        Series(name, [mark(cell, size) for cell, size in sorted(cells.items()) if cell.alarm == alarm], shape)
+        for alarm, name, shape in _GROUPS
     ]
     sound = defaultdict(list)
     for output in outputs:
-        if not output.absent:
+        if not output.alarm:
             sound[output.unseen].append(output.score)
     means = [Point(unseen, fmean(ys)) for unseen, ys in sorted(sound.items()) if len(ys) >= _FEWEST_FOR_MEAN]
-    series.append(Series("mean, nothing absent", means if len(means) > 1 else [], "line"))
+    series.append(Series("mean, no alarm", means if len(means) > 1 else [], "line"))
     scores = [output.score for output in outputs]
     y = axis("score", scores, whole=all(score % 1 == 0 for score in scores), margin=0.1)
     if not by_score:

@@ -11,11 +11,10 @@ def _size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 100_000 else f"{size / 1e3:.1f} kB"
 
 
-def render(info: IndexInfo, *, built: bool) -> str:
-    """What an index holds, and which files this build read or a new one would."""
+def facts(info: IndexInfo) -> list[tuple[str, str]]:
+    """What an index holds, and which files a build read or would read."""
     changed = {how: names for how, names in info.changes.items() if names}
-    state = "is up to date" if built or not changed else "is stale: run `srcaudit index` again"
-    rows = [
+    return [
         (
             "holds",
             f"{count(info.files, 'file')}, {count(info.documents, 'document')}, {count(info.passages, 'passage')}",
@@ -27,5 +26,11 @@ def render(info: IndexInfo, *, built: bool) -> str:
             for how, names in changed.items()
         ),
     ]
+
+
+def render(info: IndexInfo, *, built: bool | None = None) -> str:
+    """Only with `built` is it known whether the changed files have been read."""
+    state = "is up to date" if built or not any(info.changes.values()) else "is stale: run `srcaudit index` again"
+    lead = f"The index in {info.path}." if built is None else f"The index in {info.path} {state}."
     notices = () if built else (paragraph(notice, "note: ") for notice in info.notices)
-    return page([paragraph(f"The index in {info.path} {state}."), table(None, rows), *notices])
+    return page([paragraph(lead), table(None, facts(info)), *notices])

@@ -21,7 +21,9 @@ _SHOWN = {
 
 def render(run: Judging) -> str:
     """The records that did not pass, with the criteria that they failed, and then the totals."""
-    footer = "\n".join(filter(None, [_shown(run.judged), paragraph(run.usage.describe()), printable(run.signature)]))
+    footer = "\n".join(
+        [*map(paragraph, filter(None, [shown_line(run.judged), run.usage.describe()])), printable(run.signature)]
+    )
     if run.usage.dry_run:
         return page([_errors([item for item in run.judged if item.error != NOT_ASKED]), footer])
     faulted = [item for item in run.judged if item.outcome in ("fail", "insufficient")]
@@ -31,8 +33,8 @@ def render(run: Judging) -> str:
             *(_fault(item, run) for item in faulted[:_MOST_LISTED]),
             f"... and {count(more, 'more record')}; --format json lists all." if more > 0 else "",
             _errors(run.judged),
-            _criteria(run) if any(item.ratings for item in run.judged) else "",
-            f"{_totals(run)}\n{footer}",
+            table(*criteria_table(run), "lr") if any(item.ratings for item in run.judged) else "",
+            f"{paragraph(totals(run))}\n{footer}",
         ]
     )
 
@@ -60,7 +62,9 @@ def _errors(judged: Sequence[Judged]) -> str:
     return "\n".join(lines + ([f"... and {count(more, 'more cause')}."] if more > 0 else []))
 
 
-def _criteria(run: Judging) -> str:
+def criteria_table(run: Judging) -> tuple[list[str], list[list[str]]]:
+    """The header, and a row for each criterion."""
+
     def row(criterion: Criterion) -> list[str]:
         ratings = [rating for item in run.judged for rating in item.ratings if rating.criterion == criterion.id]
         outcomes = Counter(rating.outcome for rating in ratings)
@@ -69,20 +73,22 @@ def _criteria(run: Judging) -> str:
         counts = [f"{outcomes[outcome]:,}" for outcome in ("pass", "fail", "insufficient")]
         return [criterion.id, str(criterion.threshold or "pass"), mean, *counts]
 
-    return table(["criterion", "needs", "mean", "pass", "fail", "insufficient"], map(row, run.rubric.criteria), "lr")
+    return ["criterion", "needs", "mean", "pass", "fail", "insufficient"], list(map(row, run.rubric.criteria))
 
 
-def _totals(run: Judging) -> str:
+def totals(run: Judging) -> str:
+    """The answer in a sentence or two."""
     parts = [f"{run.outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if run.outcomes[outcome]]
     text = f"{count(len(run.judged), 'record')} put to the judge" + (f": {', '.join(parts)}." if parts else ".")
     if kept := len(run.records) - len(run.judged):
         text += f" {kept:,} left unchanged."
     if failed := dict.fromkeys(r.criterion for item in run.judged for r in item.ratings if r.outcome == "fail"):
         text += f" Criteria failed: {', '.join(failed)}."
-    return paragraph(text)
+    return text
 
 
-def _shown(judged: Sequence[Judged]) -> str:
+def shown_line(judged: Sequence[Judged]) -> str:
+    """What the judge was given."""
     shown = Counter(item.shown for item in judged if item.error in (None, NOT_ASKED))
     parts = [f"{_SHOWN[kind]} for {count(number, 'record')}" for kind, number in shown.items()]
-    return paragraph(f"The judge is shown {', and '.join(parts)}.") if parts else ""
+    return f"The judge is shown {', and '.join(parts)}." if parts else ""

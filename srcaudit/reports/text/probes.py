@@ -19,6 +19,14 @@ _TESTS = {
 }
 
 
+def answer(run: Probing) -> str:
+    """The run in one line."""
+    tests = count(len(run.judge_tests), "test of the judge", "tests of the judge")
+    return (
+        f"ok: {tests if run.judge_tests else count(len(run.probes), 'probe')} passed" if run.passed else headline(run)
+    )
+
+
 def render(run: Probing) -> str:
     """Each probe or test that did not pass, and then the totals."""
     cost = f"{run.usage.describe()}\n" if run.usage.calls or run.usage.dry_run else ""
@@ -26,14 +34,12 @@ def render(run: Probing) -> str:
     if run.usage.dry_run:
         return page([footer])
     if run.judge_tests:
-        blocks = [*_failed_tests(run.judge_tests), _test_table(run.judge_tests)]
-        whole = count(len(run.judge_tests), "test of the judge", "tests of the judge")
+        blocks = [*_failed_tests(run.judge_tests), table(*tally_of_tests(run.judge_tests), "llr")]
     else:
         passes = [[r.id, str(r.score), shorten(r.reason, 70)] for r in run.probes if r.outcome == "pass"]
         blocks = [_failure(result, run.threshold) for result in run.probes if result.outcome != "pass"]
         blocks.append(table(["passed", "score", "why"], passes, "lrl") if run.passed else "")
-        whole = count(len(run.probes), "probe")
-    return page([*blocks, paragraph(f"ok: {whole} passed" if run.passed else headline(run)) + "\n" + footer])
+    return page([*blocks, paragraph(answer(run)) + "\n" + footer])
 
 
 def _fields(title: str, **fields: str) -> str:
@@ -62,10 +68,11 @@ def _failed_tests(tests: Sequence[JudgeTest]) -> list[str]:
     ]
 
 
-def _test_table(tests: Sequence[JudgeTest]) -> str:
+def tally_of_tests(tests: Sequence[JudgeTest]) -> tuple[list[str], list[list[str]]]:
+    """The header, and a row for each sort of test."""
     counts = Counter((test.test, test.outcome) for test in tests)
     rows = [
         [name, _TESTS[name], *(f"{counts[name, outcome]:,}" for outcome in ("pass", "fail", "judge_failed"))]
         for name in get_args(Test)
     ]
-    return table(["test", "the judge", "pass", "fail", "unjudged"], rows, "llr")
+    return ["test", "the judge", "pass", "fail", "unjudged"], rows

@@ -10,24 +10,29 @@ from srcaudit.text.display import count, printable, shorten
 from srcaudit.triggering.decisions import Decision
 from srcaudit.triggering.triggers import Counts, Triggering
 
+FIRING_COLUMNS = ("rule and keyword", "user", "assistant", "tool", "ambient", "ambient alone")
+DECISION_COLUMNS = ("rule", "helpful", "no-op", "harmful", "precision", "95% interval", "P(keep)", "draw", "decision")
 
-def render(run: Triggering) -> str:
-    """Firings by rule and keyword, the rules that need attention, and a judge's decisions."""
-    header = ["rule and keyword", "user", "assistant", "tool", "ambient", "ambient alone"]
-    decisions = [_decision(rule.id, rule.decision) for rule in run.rules if rule.decision]
-    columns = ["rule", "helpful", "no-op", "harmful", "precision", "95% interval", "P(keep)", "draw", "decision"]
-    errors = Counter(firing.error for firing in run.firings if firing.error and firing.error != NOT_ASKED)
-    totals = (
+
+def totals(run: Triggering) -> str:
+    """What was counted."""
+    return (
         f"{count(len(run.firings), 'firing')} of {count(len(run.rules), 'rule')} in "
         f"{count(run.messages, 'message')} of {count(run.conversations, 'conversation')}."
     )
+
+
+def render(run: Triggering) -> str:
+    """Firings by rule and keyword, the rules that need attention, and a judge's decisions."""
+    decisions = [decision_row(rule.id, rule.decision) for rule in run.rules if rule.decision]
+    errors = Counter(firing.error for firing in run.firings if firing.error and firing.error != NOT_ASKED)
     return page(
         [
-            table(header, _rows(run), "lr"),
+            table(FIRING_COLUMNS, firing_rows(run), "lr"),
             *_findings(run),
-            table(columns, decisions, "lrrrrrrrl") if decisions else "",
+            table(DECISION_COLUMNS, decisions, "lrrrrrrrl") if decisions else "",
             "\n".join(paragraph(f"{e} ({count(n, 'firing')})", "unjudged: ") for e, n in errors.most_common(10)),
-            "\n".join(filter(None, [totals, run.usage.describe() if run.usage else "", printable(run.signature)])),
+            "\n".join(filter(None, [totals(run), run.usage.describe() if run.usage else "", printable(run.signature)])),
         ]
     )
 
@@ -36,7 +41,8 @@ def _cells(name: str, counts: Counts) -> list[str]:
     return [name, *(f"{number:,}" for number in astuple(counts))]
 
 
-def _rows(run: Triggering) -> Iterator[list[str]]:
+def firing_rows(run: Triggering) -> Iterator[list[str]]:
+    """A row for each rule, followed by one for each of its keywords."""
     for rule in run.rules:
         yield _cells(shorten(rule.id, 40), rule.firings)
         yield from (_cells("  " + shorten(item.keyword, 38), item.firings) for item in rule.keywords)
@@ -59,7 +65,8 @@ def _times(number: int) -> str:
     return "once" if number == 1 else f"{number:,} times"
 
 
-def _decision(rule: str, decision: Decision) -> list[str]:
+def decision_row(rule: str, decision: Decision) -> list[str]:
+    """The cells under `DECISION_COLUMNS`."""
     precision = decision.precision
     return [
         shorten(rule, 40),

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
+from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.version import RULES
@@ -26,7 +27,7 @@ _LOCK = ".lock"
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexInfo:
+class IndexInfo(Displayed):
     """A stored index."""
 
     schema: int = 1

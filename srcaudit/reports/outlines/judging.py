@@ -1,0 +1,26 @@
+"""A judge's run."""
+
+from srcaudit.judging.judge import Judging
+from srcaudit.reports.outline import Outline, Table, Tone
+from srcaudit.reports.text.judging import criteria_table, shown_line, totals
+from srcaudit.text.display import shorten
+
+
+def outline(run: Judging) -> Outline:
+    """The totals by criterion, then every grade that is no pass."""
+    faults = [
+        [shorten(item.id, 60), r.criterion, r.outcome, "" if r.score is None else str(r.score), shorten(r.reason, 400)]
+        for item in run.judged
+        for r in item.ratings
+        if r.outcome != "pass"
+    ]
+    errors = [[shorten(item.id, 60), shorten(item.error, 400)] for item in run.judged if item.error]
+    blocks = [
+        Table("Criteria", *criteria_table(run)),
+        Table("Not passed", ["record", "criterion", "outcome", "score", "reason"], faults, "lllrl"),
+        Table("Unjudged", ["record", "cause"], errors, "l"),
+        shown_line(run.judged),
+        run.usage.describe(),
+    ]
+    tone: Tone | None = None if run.usage.dry_run else "good" if run.passed else "bad"
+    return Outline("judge", totals(run), blocks, run.signature, tone)
