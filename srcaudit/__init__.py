@@ -37,6 +37,11 @@ if TYPE_CHECKING:
     from srcaudit.pipeline.api import audit as audit
     from srcaudit.pipeline.api import check as check
     from srcaudit.pipeline.auditor import Auditor as Auditor
+    from srcaudit.pipeline.verification.protocol import Answer as Answer
+    from srcaudit.pipeline.verification.protocol import Doubt as Doubt
+    from srcaudit.pipeline.verification.protocol import Inquiry as Inquiry
+    from srcaudit.pipeline.verification.protocol import Verification as Verification
+    from srcaudit.pipeline.verification.protocol import Verifier as Verifier
     from srcaudit.reports.report import report as report
     from srcaudit.sources.index.build import IndexInfo as IndexInfo
     from srcaudit.sources.index.build import index as index
@@ -50,6 +55,7 @@ if TYPE_CHECKING:
     from srcaudit.trust.results.calibration import PairwiseCalibration as PairwiseCalibration
     from srcaudit.trust.results.comparison import Comparison as Comparison
     from srcaudit.trust.results.gate import Gate as Gate
+    from srcaudit.verifying.model import ModelVerifier as ModelVerifier
 
 _MODULES = {
     "model.errors": "SrcauditError",
@@ -58,6 +64,8 @@ _MODULES = {
     "config": "Config",
     "pipeline.api": "audit check",
     "pipeline.auditor": "Auditor",
+    "pipeline.verification.protocol": "Answer Doubt Inquiry Verification Verifier",
+    "verifying.model": "ModelVerifier",
     "sources.index.build": "IndexInfo index",
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",

@@ -7,6 +7,7 @@ import click
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import publish, report_options
 from srcaudit.cli.options.trust import fingerprint_option, seed_option
+from srcaudit.cli.options.verify import verify_options
 from srcaudit.cli.output import OutputFile, notice
 from srcaudit.trust.calibrate import calibrate
 
@@ -26,6 +27,7 @@ from srcaudit.trust.calibrate import calibrate
 @seed_option
 @audit_options
 @report_options("calibration")
+@verify_options()
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Measure a judge against the records' reviews.
 

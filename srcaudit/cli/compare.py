@@ -7,6 +7,7 @@ import click
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import publish, report_options
 from srcaudit.cli.options.trust import seed_option
+from srcaudit.cli.options.verify import verify_options
 from srcaudit.cli.output import notice
 from srcaudit.trust.compare import compare
 
@@ -29,6 +30,7 @@ from srcaudit.trust.compare import compare
 @seed_option
 @audit_options
 @report_options("comparison")
+@verify_options()
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Compare an experiment's conditions, with and without the scores that a blind judge taints.
 

@@ -7,6 +7,7 @@ import click
 from srcaudit.cli.options.audit import audit_options, files_argument
 from srcaudit.cli.options.report import publish, report_options
 from srcaudit.cli.options.trust import fingerprint_option, seed_option
+from srcaudit.cli.options.verify import verify_options
 from srcaudit.cli.output import Decorator, notice
 from srcaudit.trust.gate import gate
 
@@ -31,6 +32,7 @@ def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
 @seed_option
 @audit_options
 @report_options("gate")
+@verify_options()
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Decide whether a judge's scores may be trusted. Exits 1 unless they may.
 
