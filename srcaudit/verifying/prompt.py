@@ -19,7 +19,7 @@ For each charge, in order, find the statement of the output that it accuses, and
 - supported: the source states or plainly implies all of that statement, of the same subject. Paraphrase is fine. \
 Quote the proof of every part, with each name, figure and date that is charged.
 - contradicted: the source says otherwise. Quote it.
-- unsupported: the source does not bear out some part of it.
+- unsupported: the source does not bear out some part of it. A null field bears nothing out.
 - none: it accuses no statement, but praises, cites the source, notes an omission or sums up other charges.
 - unsure: you cannot tell.
 Copy each quote exactly from the source, in one piece: a clause or sentence, or a field's name with its value. A \
@@ -38,14 +38,15 @@ _WHOLE_OUTPUT = "The judge gave no reason, so every statement of the output is a
 _POINTER = 120
 """The characters that are enough to find a clause again in the rationale or the output."""
 _LONGEST_CHARGE = 1000
+_MOST_OF = 0.9
 
 
 def _target(charge: Accusation, output: str) -> str:
     """What sets a charge apart within its clause: the item, and the output's words for it."""
     accused = shorten(output[charge.span.start : charge.span.end], _POINTER) if charge.span else ""
-    item = shorten(charge.item, _POINTER) if charge.item != charge.text else ""
+    item = shorten(charge.item, _POINTER) if len(charge.item) < _MOST_OF * len(charge.text) else ""
     if accused and accused.casefold() not in item.casefold():
-        return f"{item} (output: {accused})".lstrip()
+        return f"{item} (output: {accused})" if item else accused
     return item
 
 

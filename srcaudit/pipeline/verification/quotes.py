@@ -8,11 +8,11 @@ from srcaudit.model.results import Evidence
 from srcaudit.pipeline.verification.source_text import SourceText
 from srcaudit.sources.document.passage import Hit
 from srcaudit.text.fold import Folded, is_unspaced
+from srcaudit.text.sentences import Span, sentence_around
 from srcaudit.text.words import STOP_WORDS, among, key_roots, root, tokens
 
 _LONGEST = 4000
 _FEWEST_WORDS = 3
-_VALUES = ("identifier", "number", "date", "quote")
 
 
 class Quotes(NamedTuple):
@@ -31,38 +31,47 @@ class Quotes(NamedTuple):
         """Whether none of them is long enough to state anything."""
         return not any(map(_states_something, self.hits))
 
-    def hold(self, lookup: Lookup) -> bool:
-        """Whether a mention stands within one of them."""
-        return any(
-            place.start < hit.end and hit.start < place.end
-            for hit in self.hits
-            for place in lookup.query.search(hit.passage)
-        )
+    @property
+    def only_null(self) -> bool:
+        """Whether they quote nothing but fields that have no value."""
+        return all(piece.path and piece.text in ("", "null") for piece in self.evidence)
 
-    def share_of(self, statement: str) -> float:
-        """How much of a statement's content they repeat, from 0 to 1."""
-        wanted = _content(statement)
+    def hold(self, lookup: Lookup) -> bool:
+        """Whether a mention stands in a sentence or field that one of them quotes."""
+        for hit in self.hits:
+            start, end = _sentence(hit)
+            if any(start <= place.start < end for place in lookup.query.search(hit.passage)):
+                return True
+        return False
+
+    def share_of(self, wanted: set[str]) -> float:
+        """How many of some content words stand in the sentences or fields that they quote, from 0 to 1."""
         quoted = set[str]()
         for hit in self.hits:
-            text = hit.passage.text[hit.start : hit.end]
-            quoted |= _content(text) | key_roots(text)
+            text = hit.passage.text[slice(*_sentence(hit))]
             # A field is read with the names of the objects around it.
-            quoted |= key_roots(hit.passage.part_at(hit.start).path or "")
+            quoted |= content(text) | key_roots(f"{text} {hit.passage.part_at(hit.start).path or ''}")
         return sum(among(word, quoted) for word in wanted) / len(wanted) if wanted else 0.0
 
 
-def _content(text: str) -> set[str]:
+def content(text: str) -> set[str]:
+    """The roots of a text's content words, and its numbers."""
     return {root(word) for word in tokens(Folded(text).lower) if word not in STOP_WORDS}
 
 
+def _sentence(hit: Hit) -> Span:
+    start, end = sentence_around(hit.passage.text, hit.start, hit.end)
+    return min(start, hit.start), max(end, hit.end)
+
+
 def _states_something(hit: Hit) -> bool:
-    """Three words or more, or a field's name with its value. Two characters of an unspaced script are one word."""
+    """Three words or more, or a field's name with a value. Two characters of an unspaced script are one word."""
     text = hit.passage.lower[hit.start : hit.end]
     part = hit.passage.part_at(hit.end - 1)
     if part.key and part.text and tokens(text) == tokens(Folded(f"{part.key} {part.text}").lower):
         return True
     words = sum(bool(tokens(word)) for word in text.split()) + sum(map(is_unspaced, text)) // 2
-    return words >= _FEWEST_WORDS and bool(_content(text))
+    return words >= _FEWEST_WORDS and bool(content(text))
 
 
 def find_quotes(quotes: Sequence[str], source: SourceText) -> Quotes:
@@ -74,8 +83,3 @@ def find_quotes(quotes: Sequence[str], source: SourceText) -> Quotes:
         else:
             found.missing.append(quote)
     return found
-
-
-def must_be_quoted(lookup: Lookup) -> bool:
-    """Whether evidence for a statement has to show this mention of it. Names and small counts may be paraphrased."""
-    return lookup.status == "present" and lookup.item.kind in _VALUES and not lookup.item.no_alarm

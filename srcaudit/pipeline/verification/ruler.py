@@ -98,15 +98,21 @@ class VerifierRuler:
         # A source with parts that could not be read proves no absence, however much of it the verifier saw.
         whole = reply.saw_whole_source and not case.record.unread
         unplaced = self._enter_doubts(case, reply.other, whole=whole)
-        for allegation, answer in zip(asked, reply.charges, strict=True):
+        found = [find_quotes(answer.quotes, source) for answer in reply.charges]
+        # Beside a refuted charge, dropping the others clears the flag. A reply with no evidence at all may not do that.
+        clears_unproven = any(ruling.status == "refuted" for ruling in case.rulings.values()) and all(
+            quotes.missing or quotes.trivial for quotes in found
+        )
+        for allegation, answer, quotes in zip(asked, reply.charges, found, strict=True):
             if allegation not in case.rulings:
                 case.allegations.append(allegation)
                 case.rulings[allegation] = left_open("no-rationale", "the judge gives no reason")
-            quotes = find_quotes(answer.quotes, source)
             self.counts.update(quotes=len(quotes.hits) + len(quotes.missing), quotes_not_found=len(quotes.missing))
             ruling = ruling_for(case, allegation, answer, quotes, whole=whole)
             if unplaced and ruling.by == "verifier" and ruling.status == "refuted":
                 ruling = left_open("doubt-not-found", "the verifier also doubts words that are not in the output")
+            if clears_unproven and ruling.status == "dropped":
+                ruling = left_open("no-quote", "the verifier reads no accusation in it, but shows no evidence at all")
             case.rulings[allegation] = ruling
 
     def _enter_doubts(self, case: Case, other: Sequence[Doubt], *, whole: bool) -> bool:

@@ -1,9 +1,9 @@
 """From a verifier's answer to a ruling. An answer counts only as far as its evidence goes."""
 
 from srcaudit.crosscheck.case import Allegation, Case, Ruling
-from srcaudit.lookup.result import Lookup
 from srcaudit.pipeline.verification.protocol import Answer
-from srcaudit.pipeline.verification.quotes import Quotes, must_be_quoted
+from srcaudit.pipeline.verification.quotes import Quotes
+from srcaudit.pipeline.verification.targets import target_of
 from srcaudit.text.display import shorten
 
 _LEAST_SHARE = 0.25
@@ -15,45 +15,34 @@ def left_open(code: str, reason: str) -> Ruling:
     return Ruling("open", code, reason, "verifier")
 
 
-def _accused(case: Case, allegation: Allegation) -> list[Lookup]:
-    """The mentions that a charge names, and those within the statement that it accuses."""
-    start, end = allegation.claim or (0, 0)
-    within = (m for m in case.lookups if m.step is None and start <= m.item.start and m.item.end <= end)
-    return list(dict.fromkeys([*allegation.mentions, *within]))
-
-
 def _unusable(quotes: Quotes, answer: Answer) -> Ruling | None:
     said = f"the verifier called it {answer.answer}, but"
     if quotes.missing:
         return left_open("quote-not-found", f"{said} its quote “{shorten(quotes.missing[0], 60)}” is not in the source")
     if not quotes.hits:
         return left_open("no-quote", f"{said} quoted nothing")
-    return left_open("quote-too-short", f"{said} quoted only a word or two") if quotes.trivial else None
+    return (
+        left_open("quote-too-short", f"{said} its quotes say too little to prove anything") if quotes.trivial else None
+    )
 
 
 def _irrelevant(case: Case, allegation: Allegation, quotes: Quotes) -> Ruling | None:
     """Why quotes that stand in the source still do not bear the accused statement out."""
-    said, accused = "the verifier called it supported, but", _accused(case, allegation)
-    if faulty := next((lookup for lookup in accused if lookup.alarm or lookup.miscited), None):
+    said, target = "the verifier called it supported, but", target_of(case, allegation)
+    if faulty := next((lookup for lookup in target.mentions if lookup.alarm or lookup.miscited), None):
         fault = (
             "is not in the source" if faulty.status == "absent"
-            else "is not the source's value for it" if faulty.misbound
+            else "is not the value that the source gives" if faulty.misbound
             else "is not in the document that the output cites"
         )  # fmt: skip
         return left_open("value-at-fault", f"{said} {shorten(faulty.query.written, 60)} {fault}")
-    if unquoted := next((m for m in allegation.mentions or accused if must_be_quoted(m) and not quotes.hold(m)), None):
+    if quotes.only_null:
+        return left_open("quote-is-null", f"{said} the fields that it quotes have no value")
+    if unquoted := next((lookup for lookup in target.values if not quotes.hold(lookup)), None):
         return left_open("value-not-quoted", f"{said} its quotes do not show {shorten(unquoted.query.written, 60)}")
-    if not _bears_on(case, allegation, quotes):
+    if target.topics and max(map(quotes.share_of, target.topics)) < _LEAST_SHARE:
         return left_open("quote-off-topic", f"{said} its quotes are about something else")
     return None
-
-
-def _bears_on(case: Case, allegation: Allegation, quotes: Quotes) -> bool:
-    if any(must_be_quoted(lookup) for lookup in allegation.mentions):
-        return True
-    if allegation.claim:
-        return quotes.share_of(case.output.text[slice(*allegation.claim)]) >= _LEAST_SHARE
-    return quotes.share_of(allegation.item or allegation.text) > 0
 
 
 def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quotes, *, whole: bool) -> Ruling:
