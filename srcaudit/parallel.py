@@ -13,6 +13,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _FEW_BATCHES = 4
+_WINDOWS_WORKERS = 61
+"""The most that a pool can wait for there."""
 _work: Callable[[Any], Any]
 
 
@@ -62,6 +64,7 @@ def _run(batch: Any) -> Any:
 def ordered_map(work: Callable[[T], R], batches: Iterable[T], jobs: int | None) -> Iterator[R]:
     """`map`, on `jobs` processes or all cores. A few batches start no pool. `work` is sent to each process once."""
     jobs, batches = jobs or cores(), iter(batches)
+    jobs = min(jobs, _WINDOWS_WORKERS) if sys.platform == "win32" else jobs
     first = list(islice(batches, _FEW_BATCHES)) if jobs > 1 else []
     if len(first) < _FEW_BATCHES:
         yield from map(work, chain(first, batches))

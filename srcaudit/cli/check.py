@@ -14,7 +14,8 @@ from srcaudit.model.version import RESULT_SCHEMA
 from srcaudit.pipeline.auditor import Auditor
 from srcaudit.pipeline.running import json_line
 from srcaudit.pipeline.verification.protocol import Verifier
-from srcaudit.readers.formats.streams import MAX_FILE_BYTES, label, open_bytes, read_lines
+from srcaudit.readers.formats.decoding import read_text
+from srcaudit.readers.formats.streams import label, open_bytes
 from srcaudit.reports.text.check import render
 from srcaudit.text.patterns import pattern
 
@@ -33,7 +34,7 @@ def _output(text: str | None, encoding: str | None) -> str:
     if path != "-":
         notice(f"checking the contents of the file {path}")
     with open_bytes(path) as stream:
-        return b"".join(read_lines(stream, label(path), encoding, notice, MAX_FILE_BYTES)).decode()
+        return read_text(stream, label(path), encoding, notice)
 
 
 @click.command("check")
@@ -50,7 +51,7 @@ def _output(text: str | None, encoding: str | None) -> str:
 @click.option("--question", default="", metavar="TEXT", help="What was asked. Repeating it raises no alarm.")
 @output_options("text", "json", "jsonl")
 @click.option("--all", "everything", is_flag=True, help="Show the evidence for every mention, too.")
-@click.option("--encoding", metavar="NAME", help="The output's encoding, where it is not UTF-8 or UTF-16.")
+@click.option("--encoding", metavar="NAME", help="The files' encoding, where it is not UTF-8 or UTF-16.")
 @config_option
 @verify_options(passes=False)
 def command(
@@ -74,10 +75,13 @@ def command(
       srcaudit check 'Invoice INV-2041 is overdue.' --source ledger.csv
       srcaudit check rewrite.md --source draft.md
     """
+    if "-" in sources and text in (None, "-"):
+        raise SrcauditError("the output and the source cannot both be standard input", remedy="Name a file for one.")
     if not (output := _output(text, encoding)).strip():
         raise SrcauditError("the output is empty", remedy="Check the step that wrote it.")
-    paths = ["/dev/stdin" if source == "-" else source for source in sources]
-    result = Auditor(paths, config, on_notice=notice, verify=verify).check(output, question=question)
+    result = Auditor(sources, config, encoding=encoding, on_notice=notice, verify=verify).check(
+        output, question=question
+    )
     if not result.has_source:
         raise SrcauditError("the source holds no text", ", ".join(sources), "Check the path.")
     if form == "text":

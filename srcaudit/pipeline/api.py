@@ -39,7 +39,8 @@ class AuditOptions(ReadOptions, total=False):
 def split_options(options: Mapping[str, Any]) -> tuple[Pipeline, ReadOptions]:
     """A pipeline made from its options, and the options for reading."""
     reading = {key: value for key, value in options.items() if key not in _OWN}
-    return Pipeline(**{key: options[key] for key in _OWN if key in options}), cast(ReadOptions, reading)
+    own = {key: options[key] for key in (*_OWN, "encoding") if key in options}
+    return Pipeline(**own), cast(ReadOptions, reading)
 
 
 def audit(data: Inputs, **options: Unpack[AuditOptions]) -> Audit:

@@ -30,6 +30,7 @@ class Auditor:
         *,
         jobs: int | None = None,
         client: Any = None,
+        encoding: str | None = None,
         on_notice: Notify | None = None,
         source_limit: int = SOURCE_LIMIT,
         verify: Verifier | None = None,
@@ -37,7 +38,7 @@ class Auditor:
     ) -> None:
         """`client` is a Dask client or a scheduler's address. With no `config`, the nearest `srcaudit.toml` is used."""
         self._pipeline = Pipeline(
-            corpus, config, jobs=jobs, client=client, on_notice=on_notice, source_limit=source_limit,
+            corpus, config, jobs=jobs, client=client, encoding=encoding, on_notice=on_notice, source_limit=source_limit,
             verify=verify, verify_passes=verify_passes,
         )  # fmt: skip
 

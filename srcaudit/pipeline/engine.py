@@ -69,6 +69,10 @@ class Engine:
         case = Case(record, source, folded, lookups)
         if judge and source:
             self._cross_check(case, judge, scopes, source)
+        if source is self.corpus and self.handle and (unread := self.handle.unread_note):
+            for lookup in case.lookups:
+                if lookup.status == "absent":
+                    lookup.note = f"{lookup.note}; {unread}" if lookup.note else unread
         return case
 
     def _cross_check(self, case: Case, judge: Judgement, scopes: Scopes, source: Source) -> None:

@@ -35,18 +35,20 @@ def _one_of(values: Iterable[str | None]) -> str:
     return distinct[0] if len(distinct) == 1 else f"{len(distinct)} different" if distinct else "unknown"
 
 
-class Notices(list[str]):
+class Notices:
     """A listener that keeps each notice and passes it on, once."""
 
     def __init__(self, listener: Notify) -> None:
         self._listener = listener
-        self._seen: set[str] = set()
+        self._seen: dict[str, None] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._seen)
 
     def __call__(self, message: str) -> None:
         """Take a notice."""
         if message not in self._seen:
-            self._seen.add(message)
-            self.append(message)
+            self._seen[message] = None
             self._listener(message)
 
 
@@ -60,6 +62,7 @@ class Pipeline:
         *,
         jobs: int | None = None,
         client: Any = None,
+        encoding: str | None = None,
         on_notice: Notify | None = None,
         source_limit: int = SOURCE_LIMIT,
         verify: Verifier | None = None,
@@ -80,7 +83,7 @@ class Pipeline:
             self._verifying = VerifierStage(verify, self._listener, passes=verify_passes)
         elif verify_passes:
             raise SrcauditError("verify_passes needs a verifier", remedy="Pass one as verify=.")
-        self._corpus = Corpus(corpus, self._notices, jobs) if corpus and as_paths(corpus) else None
+        self._corpus = Corpus(corpus, self._notices, jobs, encoding) if corpus and as_paths(corpus) else None
         self._last_engine: Engine | None = None
 
     def _engine(self, texts: Iterable[str] | None) -> Engine:

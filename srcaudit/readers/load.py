@@ -10,7 +10,7 @@ from srcaudit.model.records import Record
 from srcaudit.readers.batch.flagging import Flagger
 from srcaudit.readers.batch.ids import SeenIds
 from srcaudit.readers.batch.skipping import Skipper
-from srcaudit.readers.formats.rows import Rows, as_object, frame_rows, is_frame, plain, unguarded
+from srcaudit.readers.formats.rows import Rows, as_object, frame_rows, is_frame, plain
 from srcaudit.readers.formats.streams import label
 from srcaudit.readers.formats.tables import file_rows, input_files
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
@@ -30,7 +30,7 @@ def read_table(
 ) -> Iterator[tuple[str, Row]]:
     """The plain rows of any table file, each with its origin. A spreadsheet's cells are text, or None if empty."""
     for origin, row in file_rows(os.fspath(path), encoding, on_notice or silent):
-        yield origin, unguarded(as_object(row, origin))
+        yield origin, as_object(row, origin)
 
 
 def _memory_rows(items: Iterable[tuple[int, Any]]) -> Rows:

@@ -4,12 +4,12 @@ import csv
 import io
 
 from srcaudit.model.results import Audit
-from srcaudit.text.display import printable, spreadsheet_text
+from srcaudit.text.spreadsheets import spreadsheet_text
 
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return spreadsheet_text("\n".join(map(printable, value.split("\n"))))
+        return spreadsheet_text(value)
     return str(value).lower() if isinstance(value, bool) else value
 
 

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 from srcaudit.model.files import PathLike
 from srcaudit.model.outputs import note_read
 from srcaudit.model.records import Document
-from srcaudit.readers.corpus import list_files, read_documents
+from srcaudit.readers.corpus.documents import read_documents
+from srcaudit.readers.corpus.listing import list_files
+from srcaudit.readers.formats.decoding import check_encoding
+from srcaudit.readers.formats.streams import STDIN
 from srcaudit.readers.options import Notify
 
 MANIFEST = "srcaudit-index.json"
@@ -22,10 +25,11 @@ class CorpusFile(NamedTuple):
 
     path: Path
     name: str
+    encoding: str | None = None
 
     def documents(self, notify: Notify) -> Iterator[Document]:
         """Its documents, streamed."""
-        return read_documents(self.path, self.name, notify)
+        return read_documents(self.path, self.name, notify, self.encoding)
 
 
 def as_paths(paths: Paths | None) -> list[str]:
@@ -38,16 +42,37 @@ def is_index(path: PathLike) -> bool:
     return Path(path, MANIFEST).is_file()
 
 
-def corpus_files(paths: Sequence[str], notify: Notify, *, besides: Path | None = None) -> list[CorpusFile]:
+def relative(path: PathLike, folder: PathLike) -> str:
+    """A path as seen from a folder, or in full where it is on another drive."""
+    try:
+        return os.path.relpath(path, folder)
+    except ValueError:
+        return os.path.abspath(path)  # noqa: PTH100 - links keep their names
+
+
+def _names(files: list[Path], folders: list[str]) -> list[str]:
+    try:
+        root = os.path.commonpath([*folders, *{file.parent for file in files}] or ["."])
+    except ValueError:  # They are on different drives.
+        return [file.as_posix() for file in files]
+    return [file.relative_to(root).as_posix() for file in files]
+
+
+def corpus_files(
+    paths: Sequence[str], notify: Notify, *, besides: Path | None = None, encoding: str | None = None
+) -> list[CorpusFile]:
     """The files under the paths, less any index among them, named from the folder that the paths share."""
-    files = [Path(os.path.abspath(file)) for file in list_files(paths, notify)]  # noqa: PTH100 - links keep their names
+    if encoding:
+        check_encoding(encoding)
+    listed = list_files([path for path in paths if path != STDIN], notify)
+    files = [Path(os.path.abspath(file)) for file in listed]  # noqa: PTH100 - links keep their names
     indexes = {file.parent for file in files if file.name == MANIFEST} | ({besides} if besides else set())
     files = [file for file in files if not indexes or indexes.isdisjoint(file.parents)]
     for file in files:
         note_read(file)
     folders = [os.path.abspath(path) for path in paths if Path(path).is_dir()]  # noqa: PTH100
-    root = os.path.commonpath([*folders, *{file.parent for file in files}] or ["."])
-    return [CorpusFile(file, file.relative_to(root).as_posix()) for file in files]
+    found = [CorpusFile(file, name, encoding) for file, name in zip(files, _names(files, folders), strict=True)]
+    return [*found, CorpusFile(Path(STDIN), "stdin", encoding)] if STDIN in paths else found
 
 
 def file_hash(path: Path) -> str:

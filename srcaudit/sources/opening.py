@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.outputs import note_read
+from srcaudit.readers.corpus.unread import UNSEARCHED, unread_note
 from srcaudit.readers.options import Notify
 from srcaudit.sources.document.parts import Part, document_parts
 from srcaudit.sources.files import MANIFEST, Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
@@ -20,11 +21,21 @@ if TYPE_CHECKING:
 _SMALL_FILES = 2_000_000
 
 
-class Handle(Protocol):
+class _Searchable(Protocol):
+    def open(self) -> Source | None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
     """A corpus in a form that can be sent to another process."""
+
+    searchable: _Searchable
+    unread_note: str | None
+    """What to say beside an alarm, where a part of the corpus could not be read."""
 
     def open(self) -> Source | None:
         """The source, or None if the corpus holds no text."""
+        return self.searchable.open()
 
 
 @dataclass(frozen=True)
@@ -67,8 +78,9 @@ def _staleness(folder: Path, manifest: "Manifest") -> str | None:
 class Corpus:
     """A corpus whose files are read once for the first batch, and at most once more for all later ones."""
 
-    def __init__(self, paths: Paths, notify: Notify, jobs: int | None) -> None:
-        roots, self._notify, self._jobs = as_paths(paths), notify, jobs
+    def __init__(self, paths: Paths, notify: Notify, jobs: int | None, encoding: str | None = None) -> None:
+        roots, self._listener, self._jobs = as_paths(paths), notify, jobs
+        self._notices: list[str] = []
         self._handle: Handle | None = None
         self._scanned = False
         if indexes := [root for root in roots if is_index(root)]:
@@ -76,19 +88,34 @@ class Corpus:
                 raise SrcauditError("an index cannot be combined with other paths", indexes[0], "Index them together.")
             self._open_index(Path(roots[0]))
             return
-        self._files = corpus_files(roots, notify)
+        self._files = corpus_files(roots, self._notify, encoding=encoding)
         self.hash = corpus_hash((file.name, file_hash(file.path)) for file in self._files)
-        if sum(file.path.stat().st_size for file in self._files) <= _SMALL_FILES:
-            notices: list[str] = []
-            documents = [document for file in self._files for document in file.documents(notices.append)]
-            if sum(weight(d.content) for d in documents) <= SMALL or not all(f.path.is_file() for f in self._files):
-                self._handle = _Loaded([part for d in documents for part in document_parts(d.id, d.content, d.place)])
-                for notice in notices:
-                    notify(notice)
-                if not documents:
-                    raise SrcauditError(
-                        "no document could be read", ", ".join(roots), "Check the path and the notes above."
-                    )
+        piped = not all(file.path.is_file() for file in self._files)
+        if piped or sum(file.path.stat().st_size for file in self._files) <= _SMALL_FILES:
+            self._load(", ".join(roots), whatever_its_size=piped)
+
+    def _notify(self, notice: str) -> None:
+        self._notices.append(notice)
+        self._listener(notice)
+
+    def _handle_of(self, searchable: _Searchable) -> Handle:
+        return Handle(searchable, unread_note(self._notices))
+
+    def _load(self, where: str, *, whatever_its_size: bool) -> None:
+        """Hold the corpus in memory, unless it turns out too large. A pipe cannot be read a second time."""
+        notices: list[str] = []
+        documents, size = [], 0
+        for document in (document for file in self._files for document in file.documents(notices.append)):
+            documents.append(document)
+            if (size := size + weight(document.content)) > SMALL and not whatever_its_size:
+                return
+        for notice in notices:
+            self._notify(notice)
+        if not documents:
+            first = f" ({notices[0].partition(f'. {UNSEARCHED}')[0]})" if notices else ""
+            raise SrcauditError(f"no document could be read{first}", where, "Check the path and the notes above.")
+        parts = [part for d in documents for part in document_parts(d.id, d.content, d.place)]
+        self._handle = self._handle_of(_Loaded(parts))
 
     def _open_index(self, folder: Path) -> None:
         from srcaudit.sources.index.manifest import read_manifest
@@ -98,10 +125,10 @@ class Corpus:
         manifest.columns(folder)
         for file in (folder / MANIFEST, *(folder / manifest.generation).iterdir()):
             note_read(file)
-        self._handle, self.hash = _Stored(folder.resolve(), manifest), manifest.corpus
         for notice in (_staleness(folder, manifest), *(n for file in manifest.files for n in file.notices)):
             if notice:
                 self._notify(notice)
+        self._handle, self.hash = self._handle_of(_Stored(folder.resolve(), manifest)), manifest.corpus
 
     @property
     def ready(self) -> bool:
@@ -115,6 +142,6 @@ class Corpus:
         from srcaudit.sources.scan import Scan
 
         whole = texts is None or self._scanned
-        scan = Scan(self._files, None if whole else texts, self._notify, self._jobs)
+        scan = self._handle_of(Scan(self._files, None if whole else texts, self._notify, self._jobs))
         self._handle, self._scanned = scan if whole else None, True
         return scan

@@ -26,11 +26,6 @@ def width(text: str) -> int:
     )
 
 
-def spreadsheet_text(cell: str) -> str:
-    """Keep a spreadsheet from running a cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
-
-
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 flag`, `1,200 flags`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -16,6 +16,8 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 _ASCII = bytes(range(128))
 _ENTITY = pattern(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _LATEX = pattern(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
+_ESCAPED_WORD = pattern(r"(?<!\S)(?:[^\s\\]*+\\[-_.#&+*!~=@%$])++[^\s\\]*+(?!\S)")
+"""A word in which every backslash is one of Markdown's escapes, unlike a Windows path or a LaTeX command."""
 _COLOUR = pattern(r"\x1b\[[\d;]{0,20}[mK]")
 _GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
@@ -95,7 +97,7 @@ class Folded:
         self._edits: list[tuple[int, int, int]] = []  # end here, start and end in the original
         self._starts: list[int] = []
         plain = original.isascii() and not (
-            ("&" in original and _ENTITY.search(original)) or "{" in original or "\x1b" in original
+            ("&" in original and _ENTITY.search(original)) or "{" in original or "\x1b" in original or "\\" in original
         )
         self.text = original if plain else self._clean(original)
         self.lower = lowered(self.text)
@@ -121,6 +123,9 @@ class Folded:
             ]
         if "\x1b" in text:
             edits += [(m.start(), m.end(), "") for m in _COLOUR.finditer(text)]
+        if "\\" in text:
+            words = _ESCAPED_WORD.finditer(text)
+            edits += [(at, at + 1, "") for word in words for at in range(*word.span()) if text[at] == "\\"]
         if "{" in text:
             edits += [(m.start(), m.end(), m[1] or m[2]) for m in _LATEX.finditer(text)]
         return self._apply(text, sorted(edits)) if edits else text

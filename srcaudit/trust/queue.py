@@ -14,7 +14,7 @@ from srcaudit.model.results import Result
 from srcaudit.pipeline.kept.relevant import Relevant
 from srcaudit.readers.load import read_table
 from srcaudit.sources.document.parts import UNNAMED
-from srcaudit.text.display import spreadsheet_text
+from srcaudit.text.spreadsheets import spreadsheet_text
 from srcaudit.trust.labels import judge_label
 
 _CELL = 32_000
@@ -92,7 +92,7 @@ def queue_items(chosen: Iterable[tuple[Result, str]], kept: Kept, *, blind: bool
 def _context(text: str) -> str:
     if len(text) > _CELL:
         text = f"{text[:_CELL]} [cut: {len(text) - _CELL:,} more characters]"
-    return spreadsheet_text(text)
+    return spreadsheet_text(text.replace("\r\n", "\n"))
 
 
 def _ruling(judge: Judgement | None) -> str:

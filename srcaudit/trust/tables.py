@@ -15,7 +15,7 @@ from srcaudit.model.errors import SrcauditError, require
 from srcaudit.model.files import PathLike, atomic_write
 from srcaudit.model.formats import COMPRESSIONS, suffix
 from srcaudit.model.serial import dumps
-from srcaudit.text.display import spreadsheet_text
+from srcaudit.text.spreadsheets import spreadsheet_text
 
 Rows = Iterable[Mapping[str, Any]]
 

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.corpus import list_files, read_documents
+from srcaudit.readers.corpus.documents import read_documents
+from srcaudit.readers.corpus.listing import list_files
 
 
 @pytest.fixture

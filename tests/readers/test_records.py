@@ -180,9 +180,9 @@ def test_standard_input_is_streamed(monkeypatch):
 
 def test_the_record_layout_loads_nothing_that_other_layouts_need(root):
     program = (
-        "import sys, pathlib; from srcaudit.readers import corpus, load;"
+        "import sys, pathlib; from srcaudit.readers import load; from srcaudit.readers.corpus import documents;"
         "list(load.read_records('corpora/library/answers.jsonl'));"
-        "list(corpus.read_documents(pathlib.Path('corpora/library/corpus.jsonl'), 'c')); print(*sys.modules)"
+        "list(documents.read_documents(pathlib.Path('corpora/library/corpus.jsonl'), 'c')); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
     assert "srcaudit.readers.records" in modules

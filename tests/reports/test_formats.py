@@ -16,6 +16,7 @@ from srcaudit.reports.findings import findings, headline
 from srcaudit.reports.formats import KINDS
 from srcaudit.reports.markdown import escape
 from srcaudit.text.display import printable
+from srcaudit.text.spreadsheets import unescaped
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
@@ -48,7 +49,9 @@ def test_hostile_text_reads_back_from_every_format_of_an_audit(results, hostile_
     assert json.loads(srcaudit.report(audit, "jsonl").split("\n")[1])["id"] == name
     assert "\x1b" not in srcaudit.report(audit, "json") + srcaudit.report(audit, "jsonl")
     assert name in pl.read_parquet(srcaudit.report(audit, "parquet"))["id"]
-    assert shown in [row["id"] for row in csv.DictReader(io.StringIO(srcaudit.report(audit, "csv")))]
+    table = srcaudit.report(audit, "csv")
+    assert name in [unescaped(row["id"]) for row in csv.DictReader(io.StringIO(table))]
+    assert "\x1b" not in table
     assert suite(srcaudit.report(audit, "junit"))[2].get("name") == shown.replace("\uffff", "\ufffd")
     assert shown[2:56] in srcaudit.report(audit, "text")
     html = srcaudit.report(audit, "html")

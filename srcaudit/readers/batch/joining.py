@@ -7,7 +7,7 @@ from typing import Any
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.batch.skipping import Skipper
 from srcaudit.readers.exports.tool import Row
-from srcaudit.readers.formats.rows import as_object, unguarded
+from srcaudit.readers.formats.rows import as_object
 from srcaudit.readers.formats.streams import label
 from srcaudit.readers.formats.tables import file_rows
 from srcaudit.readers.layouts.fieldmap import evaluate
@@ -79,7 +79,7 @@ class Join:
         self._ours, self._theirs = ours.strip(), theirs.strip() or ours.strip()
         if not self._ours:
             raise SrcauditError("the key is empty", "--on", "Write --on KEY, or --on OURS=THEIRS.")
-        rows = ((origin, unguarded(row)) for origin, row in file_rows(os.fspath(path), options.get("encoding"), notify))
+        rows = file_rows(os.fspath(path), options.get("encoding"), notify)
         self.survey = Survey(self.where, rows, options, joined=True)
         self._entries: dict[str, _Entry] = {}
         self._alone: list[str] = []

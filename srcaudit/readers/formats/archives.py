@@ -1,16 +1,18 @@
-"""ZIP files: workbooks, Word documents and Inspect logs."""
+"""ZIP files: archives of records or documents, workbooks, Word documents and Inspect logs."""
 
 import io
+import re
 import struct
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO
+from contextlib import AbstractContextManager, contextmanager
+from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.formats.streams import MAX_FILE_BYTES, read_whole, too_long
+from srcaudit.readers.formats.streams import MAX_FILE_BYTES, read_whole, too_long, unpacked, unpacking
 
 _ZSTANDARD = 93
+_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|\.DS_Store$|~\$)")
 
 
 @contextmanager
@@ -45,9 +47,35 @@ def read_member(archive: zipfile.ZipFile, stream: IO[bytes], name: str, where: s
         raise too_long(where)
     if member.compress_type != _ZSTANDARD:
         return archive.read(member)
-    import zstandard
+    with _member(archive, stream, member, where) as content:
+        return read_whole(content, where)
 
-    stream.seek(member.header_offset + 26)
-    stream.seek(sum(struct.unpack("<HH", stream.read(4))), io.SEEK_CUR)
-    packed = io.BytesIO(stream.read(member.compress_size))
-    return read_whole(zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True), where)
+
+@contextmanager
+def _member(
+    archive: zipfile.ZipFile, stream: IO[bytes], member: zipfile.ZipInfo, where: str
+) -> Iterator[io.BufferedReader]:
+    with reading("a ZIP archive", where):
+        if member.compress_type == _ZSTANDARD:
+            stream.seek(member.header_offset + 26)
+            stream.seek(sum(struct.unpack("<HH", stream.read(4))), io.SEEK_CUR)
+            raw: Any = io.BytesIO(stream.read(member.compress_size))
+        else:
+            raw = unpacking(archive.open(member), "ZIP", where)
+    with unpacked(raw, where) as content:
+        yield content
+
+
+class Archive:
+    """A ZIP archive of files. Nothing is written to disk."""
+
+    def __init__(self, stream: IO[bytes], where: str) -> None:
+        self._stream, self._where = stream, where
+        with reading("a ZIP archive", where):
+            self.zip = zipfile.ZipFile(stream)
+        names = sorted({member.filename for member in self.zip.infolist() if not member.is_dir()})
+        self.files = [name for name in names if not _CLUTTER.search(name)]
+
+    def open(self, name: str) -> AbstractContextManager[io.BufferedReader]:
+        """A file's bytes, streamed and unpacked."""
+        return _member(self.zip, self._stream, self.zip.getinfo(name), f"{self._where}/{name}")

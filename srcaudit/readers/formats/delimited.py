@@ -5,8 +5,9 @@ import itertools
 from collections.abc import Iterator
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.formats.grids import HEAD_ROWS, Line, filled, header_index, known_names
-from srcaudit.readers.formats.streams import whole_lines
+from srcaudit.readers.formats.decoding import whole_lines
+from srcaudit.readers.formats.headers import HEAD_ROWS, Line, filled, header_index, known_names
+from srcaudit.readers.formats.tabbed import TabReader, shows_no_quoting
 from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 _SEPARATORS = ",;\t|"
@@ -42,11 +43,15 @@ def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
     separators = _SEPARATORS
     if head and len(declared := head[0].rstrip("\n")) == 5 and declared.lower().startswith("sep="):
         separators, head[0] = declared[4], "\n"
-    number = 1
+    number, tabs = 1, None
     try:
         fits = {separator: _fit([line[:100_000] for line in head], separator) for separator in separators}
         separator = max(fits, key=lambda separator: fits[separator][0])
-        padded = fits[separator][1]
+        (*_, columns), padded = fits[separator]
+        if separator == "\t" and not padded:
+            tabs = TabReader(columns, quoted=not shows_no_quoting(head, columns))
+            yield from tabs.rows(itertools.chain(head, texts))
+            return
         reader = csv.reader(
             itertools.chain(head, texts), delimiter=separator, skipinitialspace=padded, strict=not padded
         )
@@ -54,6 +59,7 @@ def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
+        number = tabs.line if tabs else number
         if "limit" in str(error):
             raise too_large(f"{where}, line {number}") from None
         raise SrcauditError(

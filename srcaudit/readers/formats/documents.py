@@ -6,6 +6,7 @@ from typing import IO
 
 from srcaudit.model.errors import require
 from srcaudit.model.records import Document
+from srcaudit.readers.corpus.unread import unread_notice
 from srcaudit.readers.formats.archives import check_size, reading
 from srcaudit.readers.options import Notify
 from srcaudit.text.display import count
@@ -61,10 +62,8 @@ def pdf_documents(stream: IO[bytes], name: str, where: str, notify: Notify) -> I
                 blank.append(str(number))
     if blank:
         pages = ", ".join(blank[:20]) + (", ..." if len(blank) > 20 else "")
-        notify(
-            f"{where}: no text on {count(len(blank), 'page')} (page {pages}), perhaps a scan. "
-            "What stands only there will be reported as absent; run OCR on it first."
-        )
+        what = f"no text on {count(len(blank), 'page')} (page {pages}), perhaps a scan"
+        notify(unread_notice(where, what, "Run OCR on it first."))
 
 
 def word_document(stream: IO[bytes], name: str, where: str) -> Document:

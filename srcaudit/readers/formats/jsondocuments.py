@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from srcaudit.readers.formats.rows import Cells, is_chat
+from srcaudit.readers.formats.rows import PANDAS_INDEX, Cells, are_ids, is_chat
 from srcaudit.readers.layouts.names import RECORD_NAMES, normal
 
 _OUTPUTS = frozenset(RECORD_NAMES["output"] + RECORD_NAMES["messages"])
@@ -12,12 +12,19 @@ def _is_objects(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
+def _indexed(rows: list[Cells], labels: Any) -> list[Any]:
+    if isinstance(labels, list) and len(labels) == len(rows) and are_ids(labels):
+        return [Cells({PANDAS_INDEX: label, **row}) for label, row in zip(labels, rows, strict=True)]
+    return rows
+
+
 def _by_column(document: dict[str, Any]) -> list[Any] | None:
     columns = list(document.values())
     if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns) and (
         _OUTPUTS & set(map(normal, document)) or all(key.isdigit() for key in columns[0])
     ):
-        return [Cells((name, column[key]) for name, column in document.items()) for key in columns[0]]
+        rows = [Cells((name, column[key]) for name, column in document.items()) for key in columns[0]]
+        return _indexed(rows, list(columns[0]))
     lists = all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns)
     if lists and len(columns) > 1 and set(RECORD_NAMES["output"]) & set(map(normal, document)):
         return [Cells(zip(document, cells, strict=True)) for cells in zip(*columns, strict=True)]
@@ -38,7 +45,8 @@ def unwrap(document: Any) -> list[Any] | None:
         if tool.recognises(document) and not all(isinstance(value, dict) for value in document.values()):
             return None
     if document.keys() - {"index"} == {"columns", "data"} and all(isinstance(row, list) for row in document["data"]):
-        return [Cells(zip(map(str, document["columns"]), cells, strict=False)) for cells in document["data"]]
+        table = [Cells(zip(map(str, document["columns"]), cells, strict=False)) for cells in document["data"]]
+        return _indexed(table, document.get("index"))
     if (rows := _by_column(document)) is not None:
         return rows
     if _OUTPUTS & {normal(key) for key, value in document.items() if not isinstance(value, dict)}:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.formats.decoding import peek_line, whole_lines
 from srcaudit.readers.formats.rows import Rows, is_chat
-from srcaudit.readers.formats.streams import MAX_FILE_BYTES, peek_line, too_long, whole_lines
+from srcaudit.readers.formats.streams import gather
 from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, loads, too_deep
 
 _SPACE = re.compile(r"\s*")
@@ -44,14 +45,10 @@ def read_values(lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTE
 
 def _spread_values(lines: Iterator[bytes], where: str) -> Iterator[tuple[int, Any]]:
     """Values that run over several lines: one document, or several in a row as `jq` prints them."""
-    data = bytearray()
-    for line in lines:
-        data += line
-        if len(data) > MAX_FILE_BYTES:
-            raise too_long(where)
+    data = gather(lines, where)
     try:
         try:
-            values = [(1, loads(bytes(data), where))]
+            values = [(1, loads(data, where))]
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise

@@ -2,16 +2,20 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.values.cells import describe
 from srcaudit.readers.values.jsontext import MAX_DEPTH, too_deep
-from srcaudit.text.display import spreadsheet_text
 
 Rows = Iterator[tuple[str, Any]]
 """Origins with rows. A row that could not be read is its SrcauditError, so that reading can go on past it."""
+
+PANDAS_INDEX = "__index_level_0__"
+"""What pandas calls an index without a name in Parquet."""
+_ROW_NUMBER = re.compile(r"[1-9]?\d")
 
 
 class Cells(dict[str, Any]):
@@ -25,16 +29,6 @@ def as_object(row: Any, origin: str) -> dict[str, Any]:
     if isinstance(row, SrcauditError):
         raise row
     raise SrcauditError(f"a record must be an object, but this is {describe(row)}", origin, 'Write {"output": "..."}.')
-
-
-def unguarded(row: Any) -> Any:
-    """The row without the apostrophes that keep a spreadsheet from running its cells as formulas."""
-    if not isinstance(row, Cells):
-        return row
-    guarded = [
-        key for key, cell in row.items() if isinstance(cell, str) and cell[1:] and cell == spreadsheet_text(cell[1:])
-    ]
-    return Cells(row | {key: row[key][1:] for key in guarded})
 
 
 def plain(value: Any, origin: str, depth: int = 0) -> Any:
@@ -68,13 +62,21 @@ def typed_rows(rows: Iterable[Mapping[str, Any]], where: str) -> Rows:
         yield origin, Cells(plain(row, origin))
 
 
+def are_ids(labels: Sequence[Any]) -> bool:
+    """Whether the labels of an index without a name are ids, rather than the row numbers that pandas gives."""
+    texts = [str(label) for label in labels if isinstance(label, str | int) and label != ""]
+    return 0 < len(labels) == len(set(texts)) and not any(_ROW_NUMBER.fullmatch(text) for text in texts)
+
+
 def frame_rows(frame: Any) -> Rows:
-    """The rows of a polars or pandas data frame. A named pandas index is a column."""
+    """The rows of a polars or pandas data frame. A pandas index is a column if it has a name or holds ids."""
     if hasattr(frame, "iter_slices"):
         return typed_rows(frame.iter_rows(named=True), "data frame")
     if hasattr(frame, "collect"):
         return frame_rows(frame.collect())
     named = any(name and name not in frame.columns for name in frame.index.names)
+    if not named and frame.index.nlevels == 1 and are_ids(frame.index.tolist()):
+        frame = frame.assign(**{PANDAS_INDEX: frame.index})
     return typed_rows((frame.reset_index() if named else frame).to_dict("records"), "data frame")
 
 

@@ -1,26 +1,27 @@
-"""Files and standard input as lines of UTF-8, whatever their compression and encoding."""
+"""Files and standard input as bytes, whatever their compression, within the limit on size."""
 
-import codecs
 import io
+import re
 import sys
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.formats import suffix as suffix
 from srcaudit.model.handwritten import wide_encoding as wide_encoding
 from srcaudit.model.outputs import note_read
-from srcaudit.readers.options import Notify
-from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 STDIN = "-"
 MAX_FILE_BYTES = 2 * 2**30
 """For formats that cannot be streamed, after decompression."""
 
-_CONTROLS = bytes([*range(8), *range(14, 27), *range(28, 32)])
-_ASK_ENCODING = "Name the encoding with --encoding, or save the file as UTF-8."
+_BUFFER = 2**16
+_PIECE = 2**22
+_HELD_PLAIN = 2**27
+_COMPRESSED = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ)"
+    rb"|(?P<Zstandard>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
+)
 
 
 def label(path: str) -> str:
@@ -43,37 +44,91 @@ class _Borrowed(io.RawIOBase):
         return len(data)
 
 
-@contextmanager
-def open_bytes(path: str) -> Iterator[io.BufferedReader]:
-    """The input's bytes, with gzip undone."""
-    with ExitStack() as stack:
+class _Unpacking(_Borrowed):
+    """A decompressor, whose library may raise anything for damaged data."""
+
+    def __init__(self, stream: Any, kind: str, where: str) -> None:
+        self._read, self._kind, self._where = stream.read, kind, where
+
+    def readinto(self, buffer: Any) -> int:
         try:
-            raw = _Borrowed(sys.stdin.buffer) if path == STDIN else io.FileIO(path)
-        except OSError as error:
-            raise SrcauditError(f"cannot read: {error.strerror}", path, "Check the path.") from error
-        with suppress(OSError):  # A replaced standard input may have no descriptor.
-            note_read((sys.stdin if path == STDIN else raw).fileno())
-        stream: Any = stack.enter_context(io.BufferedReader(raw, 2**16))
-        if stream.peek(2)[:2] != b"\x1f\x8b":
-            yield stream
-            return
+            return super().readinto(buffer)
+        except SrcauditError:
+            raise
+        except Exception as error:
+            cause = f"the {self._kind} data is damaged ({error})"
+            raise SrcauditError(cause, self._where, "Copy the file again.") from error
+
+
+def unpacking(stream: Any, kind: str, where: str) -> io.BufferedReader:
+    """A decompressor's bytes, with its errors reported as damage."""
+    return io.BufferedReader(_Unpacking(stream, kind, where), _BUFFER)
+
+
+class _ZstandardFile:
+    """Zstandard frames as a stream. The library's own reader takes a file that was cut off for a whole one."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._pieces, self._ready = self._unpack(stream), io.BytesIO()
+
+    @staticmethod
+    def _unpack(stream: IO[bytes]) -> Iterator[bytes]:
+        import zstandard
+
+        library, frame = zstandard.ZstdDecompressor(max_window_size=2**31), None
+        # A byte can unpack to 32 KiB, so little is fed at a time.
+        while data := stream.read(1024):
+            while data:
+                frame = frame or library.decompressobj()
+                yield frame.decompress(data)
+                data, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
+        if frame:
+            raise EOFError("it ends in the middle of a frame")
+
+    def read(self, size: int) -> bytes:
+        """`size` bytes, or fewer at the end."""
+        data = self._ready.read(size)
+        while len(data) < size and (piece := next(self._pieces, None)) is not None:
+            self._ready = io.BytesIO(piece)
+            data += self._ready.read(size - len(data))
+        return data
+
+
+def _decompressor(kind: str, stream: Any) -> Any:
+    if kind == "gzip":
         import gzip
 
-        try:
-            yield io.BufferedReader(_Borrowed(stack.enter_context(gzip.GzipFile(fileobj=stream))), 2**16)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise SrcauditError(f"the gzip data is damaged ({error})", label(path), "Copy the file again.") from error
+        return gzip.GzipFile(fileobj=stream)
+    if kind == "bzip2":
+        import bz2
+
+        return bz2.BZ2File(stream)
+    if kind == "xz":
+        import lzma
+
+        return lzma.LZMAFile(stream)
+    return _ZstandardFile(stream)
 
 
-def read_whole(stream: IO[bytes], where: str) -> bytes:
-    """All that is left of a stream, up to the limit."""
-    parts, size = [], 0
-    while part := stream.read(2**22):
-        parts.append(part)
-        size += len(part)
-        if size > MAX_FILE_BYTES:
-            raise too_long(where)
-    return b"".join(parts)
+@contextmanager
+def unpacked(raw: Any, where: str) -> Iterator[io.BufferedReader]:
+    """A stream's bytes, with gzip, Zstandard, bzip2 or xz undone."""
+    with raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw, _BUFFER) as stream:
+        kind = (found := _COMPRESSED.match(stream.peek(16))) and found.lastgroup
+        yield unpacking(_decompressor(kind, stream), kind, where) if kind else stream
+
+
+@contextmanager
+def open_bytes(path: str) -> Iterator[io.BufferedReader]:
+    """The bytes of a file, or of standard input for `-`, unpacked."""
+    try:
+        raw = _Borrowed(sys.stdin.buffer) if path == STDIN else io.FileIO(path)
+    except OSError as error:
+        raise SrcauditError(f"cannot read: {error.strerror}", path, "Check the path.") from error
+    with unpacked(raw, label(path)) as stream:
+        with suppress(OSError):  # A replaced standard input may have no descriptor.
+            note_read((sys.stdin if path == STDIN else raw).fileno())
+        yield stream
 
 
 def too_long(where: str) -> SrcauditError:
@@ -84,76 +139,37 @@ def too_long(where: str) -> SrcauditError:
     )
 
 
-def is_binary(stream: io.BufferedReader) -> bool:
-    """Whether the stream starts like something other than text. A stray control character is not enough."""
-    head = stream.peek(1024)[:1024]
-    controls = len(head) - len(head.translate(None, _CONTROLS))
-    return head.startswith(b"%PDF-") or (controls > 1 + len(head) // 50 and not wide_encoding(head))
+def gather(pieces: Iterable[bytes], where: str) -> bytes:
+    """The pieces as one, up to the limit.
 
-
-def _recoded(stream: io.BufferedReader, where: str, encoding: str, limit: int) -> Iterator[bytes]:
-    try:
-        text = io.TextIOWrapper(stream, encoding, newline="")
-    except LookupError:
-        raise SrcauditError(f"unknown encoding '{encoding}'", remedy="Try utf-8, utf-16 or cp1252.") from None
-    try:
-        for line in iter(lambda: text.readline(limit), ""):
-            yield line.encode("utf-8", "replace")
-    except UnicodeError as error:
-        raise SrcauditError(f"the text is not {encoding} ({error})", where, _ASK_ENCODING) from error
-
-
-def _utf8(stream: io.BufferedReader, where: str, notify: Notify, limit: int) -> Iterator[bytes]:
-    told = False
-    for number, line in enumerate(iter(lambda: stream.readline(limit), b""), 1):
-        if not line.isascii() and len(line) < limit:
-            try:
-                line.decode()
-            except UnicodeDecodeError as error:
-                if error.reason == "unexpected end of data" and error.end - error.start > 1:
-                    yield line[: error.start] + "\ufffd".encode()
-                    continue
-                try:
-                    line = line.decode("cp1252").encode()
-                except UnicodeDecodeError:
-                    cause = "the text is neither UTF-8 nor Windows-1252"
-                    raise SrcauditError(cause, f"{where}, line {number}", _ASK_ENCODING) from None
-                if not told:
-                    told = True
-                    notify(f"{where}, line {number}: not UTF-8, so read as Windows-1252. --encoding names another.")
-        yield line
-
-
-def read_lines(
-    stream: io.BufferedReader, where: str, encoding: str | None, notify: Notify, limit: int = MAX_RECORD_BYTES
-) -> Iterator[bytes]:
-    """Lines as UTF-8, with their endings and without a byte order mark. A line past `limit` comes in pieces."""
-    encoding = encoding or wide_encoding(stream.peek(16)[:16])
-    lines = _recoded(stream, where, encoding, limit + 1) if encoding else _utf8(stream, where, notify, limit + 1)
-    for line in lines:
-        yield line.removeprefix(codecs.BOM_UTF8)
-        break
-    yield from lines
-
-
-def peek_line(lines: Iterator[bytes]) -> tuple[list[bytes], bytes]:
-    """Take lines up to the first that is not blank: all that were taken, and that one."""
-    taken = []
-    for line in lines:
-        taken.append(line)
-        if line and not line.isspace():
-            return taken, line
-    return taken, b""
-
-
-def whole_lines(
-    lines: Iterator[bytes], where: str, limit: int = MAX_RECORD_BYTES
-) -> Iterator[tuple[int, bytes | SrcauditError]]:
-    """Numbered lines, with an error in place of each that is past the limit."""
-    for number, line in enumerate(lines, 1):
-        if len(line) <= limit:
-            yield number, line
+    Past the first 128 MiB they are held compressed until all have come, so that a small file which unpacks to too much
+    is refused in little memory.
+    """
+    plain, packed, size = io.BytesIO(), [], 0
+    waiting = bytearray()
+    for piece in pieces:
+        if (size := size + len(piece)) > MAX_FILE_BYTES:
+            raise too_long(where)
+        if size <= _HELD_PLAIN:
+            plain.write(piece)
             continue
-        yield number, too_large(f"{where}, line {number}") if limit == MAX_RECORD_BYTES else too_long(where)
-        while line and not line.endswith(b"\n"):
-            line = next(lines, b"")
+        waiting += piece
+        if len(waiting) >= _PIECE:
+            import zstandard
+
+            packed.append(bytes(memoryview(zstandard.compress(waiting, 1))))  # The copy drops the unused capacity.
+            waiting.clear()
+    plain.writelines(zstandard.decompress(piece) for piece in packed)
+    plain.write(waiting)
+    return plain.getvalue()
+
+
+def read_whole(stream: IO[bytes], where: str) -> bytes:
+    """All that is left of a stream, up to the limit."""
+    if stream.seekable():
+        at = stream.tell()
+        if (size := stream.seek(0, io.SEEK_END) - stream.seek(at)) > MAX_FILE_BYTES:
+            raise too_long(where)
+        if size:
+            return stream.read(size)
+    return gather(iter(lambda: stream.read(_PIECE), b""), where)

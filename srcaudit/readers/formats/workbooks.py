@@ -9,12 +9,14 @@ from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError, require
 from srcaudit.readers.formats.archives import check_size, reading
-from srcaudit.readers.formats.grids import Line, grid_rows, known_names, split_header
+from srcaudit.readers.formats.grids import grid_rows
+from srcaudit.readers.formats.headers import Line, filled, known_names, split_header
 from srcaudit.readers.formats.rows import Rows
 from srcaudit.readers.options import Notify
+from srcaudit.text.spreadsheets import unescaped
 
 _CELL_LIMIT = 32_767
-_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 _PADDED = re.compile(r'(?:"([^"]*)")?(00+)')
 
 
@@ -28,7 +30,7 @@ def _number_text(value: float, style: str) -> str:
 def _cell_text(value: Any, style: str) -> str:
     """A cell as it is shown, but unrounded: 123 in the format `00000` is `00123`."""
     if isinstance(value, str):
-        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value).replace("\r\n", "\n")
+        return unescaped(value).replace("\r\n", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
@@ -56,7 +58,32 @@ class Workbook:
             sheet.reset_dimensions()
         return book
 
+    def _merged(self, sheet: str) -> dict[int, dict[int, int]]:
+        """The cells that are merged downward: by first row and column, the last row. openpyxl streams no merges."""
+        from openpyxl.utils import column_index_from_string
+
+        merged: dict[int, dict[int, int]] = {}
+        with reading("xlsx", self._where), self._book[sheet]._get_source() as source:
+            tail = b""
+            while piece := source.read(2**20):
+                for column, first, last in _MERGED.findall(tail + piece):
+                    merged.setdefault(int(first), {})[column_index_from_string(column.decode()) - 1] = int(last)
+                tail = piece[-60:]
+        return merged
+
     def grid(self, sheet: str) -> Iterator[Line]:
+        """A sheet's rows. A cell that is merged across rows stands in each of them that has a cell of its own."""
+        merged, carried = self._merged(sheet), dict[int, tuple[int, str]]()
+        for number, cells in self._cells(sheet):
+            carried = {column: held for column, held in carried.items() if held[0] >= number}
+            if carried and filled(cells):
+                cells += [""] * (max(carried) + 1 - len(cells))
+                for column, (_, text) in carried.items():
+                    cells[column] = text
+            carried |= {at: (last, cells[at]) for at, last in merged.get(number, {}).items() if at < len(cells)}
+            yield number, cells
+
+    def _cells(self, sheet: str) -> Iterator[Line]:
         """A formula gives its saved result. Without one it gives its text, as it is often text that starts with `=`."""
         results = None
         with reading("xlsx", self._where):
@@ -79,7 +106,7 @@ class Workbook:
         if sheet and sheet not in self.sheets:
             raise SrcauditError(f"there is no sheet '{sheet}'", self._where, f"It has: {', '.join(self.sheets)}.")
         if not sheet and len(self.sheets) > 1:
-            headers = {name: split_header(self.grid(name))[1] for name in self.sheets}
+            headers = {name: split_header(self._cells(name)).cells for name in self.sheets}
             used = [name for name in self.sheets if headers[name]] or self.sheets
             sheet = max(used, key=lambda name: known_names(headers[name]))
             if others := [name for name in used if name != sheet]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from srcaudit.readers.formats.rows import PANDAS_INDEX, are_ids
 from srcaudit.readers.layouts.names import (
     JUDGE_NAMES,
     JUDGE_PREFIXES,
@@ -36,6 +37,8 @@ _REVIEW_SUFFIXES = {**{name: (name,) for name in sorted(REVIEW_FIELDS)}, **RULIN
 _RULINGS = frozenset(name for part in ("flagged", "passed", "label", "score") for name in _JUDGE_SUFFIXES[part])
 _SUFFIXES = _RULINGS | frozenset(_JUDGE_SUFFIXES["rationale"])
 _KEYED = re.compile(r"(judge|review)[._ ](scores|raters|fingerprint)[._ ](.+)|(meta|source)\.(.+)", re.I | re.S)
+_INDEX_COLUMNS = (PANDAS_INDEX, "Unnamed: 0", "column A")
+"""What becomes of a pandas index without a name."""
 _LAST_WORD = re.compile(r"(.{1,100}?)[._ /]{1,3}([A-Za-z]{1,20})", re.S)
 _RESERVED = frozenset(
     (*TEXT_NAMES, *REVIEW_PREFIXES, *_SUFFIXES, "meta", "metadata", "truth", "annotation", "is", "has")
@@ -162,6 +165,9 @@ def plan_columns(
         taken = any(key.startswith(f"{field}.") for key in plan)
         if not taken and (column := field if own else _pick(columns, usual) or ""):
             plan[field] = column
+    index = next((name for name in _INDEX_COLUMNS if name in names), None)
+    if index and "id" not in plan and are_ids([row.get(index) for row in rows[:-1] or rows]):
+        plan["id"] = index
     if scores_only:
         # Here `id` is the score's own, and `source` says who gave it.
         plan.pop("source", None)

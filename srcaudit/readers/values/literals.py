@@ -15,14 +15,16 @@ _TOKEN = re.compile(
     r"""[\s,]*+(?:
       (?P<text>'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")
     | (?P<number>[-+]?\d++\.?\d*+(?:[eE][-+]?\d++)?)
-    | (?P<name>[A-Za-z_][\w.]*+[(=]?)
+    | (?P<name>dtype=\w++(?![.(])(?:\[\w+\])?|-inf|[A-Za-z_][\w.]*+[(=]?)
     | (?P<mark>\.\.\.|[\[\](){}:])
     )""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"""\\(?:[\\'"abfnrtv]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})""")
-_OPENING = re.compile(r"\s*(?:[\[{]|\(['\"]|array\()")
-_WORDS = {"True": True, "False": False, "None": None, "nan": None, "object": None}
+_OPENING = re.compile(r"\s*(?:[\[{]|\(['\"]|(?:np\.)?array\()")
+_NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(nan)|(?:float|u?int)\d+\(([^()]+)\)|str_\((['\"].*['\"])\))")
+_WORDS = {"True": True, "False": False, "None": None, "np.True_": True, "np.False_": False}
+_WORDS |= dict.fromkeys(("nan", "np.nan", "inf", "-inf", "object"))
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _END = object()
 
@@ -56,6 +58,8 @@ class _Parser:
             return self.pairs(depth + 1)
         if word in _CLOSERS:
             return self.items(depth + 1, _CLOSERS[word])
+        if word.startswith("dtype=") and word != "dtype=":
+            return ("dtype", word)
         if word.endswith("("):
             return self.call(depth + 1)
         if word.endswith("="):
@@ -81,6 +85,15 @@ class _Parser:
         arguments = self.items(depth, ")")
         plain = [argument for argument in arguments if not isinstance(argument, tuple)]
         return dict(arguments) if not plain else plain[0] if len(plain) == 1 else plain
+
+
+def without_numpy(cell: str) -> str:
+    """A single value as NumPy 2 prints it, such as `np.float64(0.5)` or `np.True_`, as plain text."""
+    if not cell.startswith("np.") or not (found := _NUMPY_SCALAR.fullmatch(cell)):
+        return cell
+    if found[4]:
+        return items[0] if isinstance(items := decode(f"[{found[4]}]"), list) and len(items) == 1 else cell
+    return found[1] or found[2] or found[3]
 
 
 def _decoded(cell: Any) -> Any:

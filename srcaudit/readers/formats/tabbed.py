@@ -1,0 +1,58 @@
+"""TSV, which some tools quote as CSV does and others never quote. Only the rows can tell which."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator
+
+from srcaudit.readers.formats.headers import Line
+
+
+class TabReader:
+    """Reads cells as quoted, until a line with a tab for each column shows that its quotes are text."""
+
+    def __init__(self, columns: int, *, quoted: bool = True) -> None:
+        self._tabs, self.quoted = columns - 1, quoted
+        self.line = 1
+        self._taken: list[str] = []
+
+    def _is_whole(self, line: str) -> bool:
+        return line.count("\t") == self._tabs
+
+    def _taking(self, lines: Iterator[str]) -> Iterator[str]:
+        for line in lines:
+            self._taken.append(line)
+            yield line
+
+    def _quoted_rows(self, lines: Iterator[str]) -> Iterator[Line]:
+        taken = self._taken
+        try:
+            for cells in csv.reader(self._taking(lines), delimiter="\t", strict=True):
+                # A stray quote has run several cells, or whole rows, into one.
+                if (len(taken) > 1 or len(cells) <= self._tabs) and all(map(self._is_whole, taken)):
+                    return
+                yield self.line, cells
+                self.line += len(taken)
+                taken.clear()
+        except csv.Error:
+            if not all(self._is_whole(line) for line in taken if line.strip()):
+                raise
+
+    def rows(self, lines: Iterable[str]) -> Iterator[Line]:
+        """Rows of cells, each with the line where it starts."""
+        rest = iter(lines)
+        if self.quoted:
+            yield from self._quoted_rows(rest)
+            self.quoted = not self._taken
+        for number, line in enumerate(itertools.chain(self._taken, rest), self.line):
+            yield number, line.removesuffix("\n").split("\t")
+
+
+def shows_no_quoting(head: list[str], columns: int) -> bool:
+    """Whether the first lines prove that quotes are text, which then holds for a cell such as `"Yes"` too."""
+    reader = TabReader(columns)
+    try:
+        list(reader.rows(head))
+    except csv.Error:
+        return False
+    # The last line may open a cell that closes further down.
+    return not reader.quoted and reader.line < len(head)
