@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from srcaudit.model.results import Mention, Result
 from srcaudit.pipeline.auditor import Auditor
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.options import ReadOptions
 from srcaudit.text.display import count, shorten
 
@@ -26,6 +27,13 @@ def _sentences(result: Result) -> Iterator[str]:
     if not result.alarms:
         checked = sum(mention.status != "unchecked" for mention in result.mentions)
         yield f"Nothing is absent from the source ({count(checked, 'mention')} checked)."
+    for statement in result.unsupported:
+        yield f"The verifier finds no support for: {shorten(statement.text, 200)}"
+    for charge in result.charges:
+        if charge.by == "verifier":
+            quoted = f" The source has: {shorten(charge.evidence[0].text, 120)}" if charge.evidence else ""
+            accused = shorten(charge.item or charge.text or "the whole output", 80)
+            yield f"The charge against “{accused}” is {charge.status}: {charge.reason}.{quoted}"
     for mention in result.refuted:
         place = f" The source has: {shorten(mention.evidence[0].snippet, 120)}" if mention.evidence else ""
         yield f"The judge's charge against {shorten(mention.text, 80)} is refuted.{place}"
@@ -41,21 +49,26 @@ class Outcome:
 
     result: Result
     passed: bool | None
+    verifier_failure: str | None = None
 
     @property
     def reason(self) -> str:
-        return _NO_SOURCE if self.passed is None else "\n".join(_sentences(self.result))
+        failure = [f"The verifier gave no usable reply: {self.verifier_failure}."] if self.verifier_failure else []
+        return _NO_SOURCE if self.passed is None else "\n".join([*_sentences(self.result), *failure])
 
 
 class Checker:
     """Checks one case at a time against one corpus and configuration."""
 
-    def __init__(self, corpus: Any, config: Any) -> None:
-        self._auditor = Auditor(corpus, config, jobs=1)
+    def __init__(self, corpus: Any, config: Any, verify: Verifier | None = None) -> None:
+        """`verify` is asked about every case whose flag the rules did not confirm, with or without a judge."""
+        self._auditor = Auditor(corpus, config, jobs=1, source_limit=0, verify=verify, verify_passes=verify is not None)
 
     def check(self, row: Mapping[str, Any], **options: Unpack[ReadOptions]) -> Outcome:
         """`row` is the case as its tool would save it, so that a plug-in and an audit of the file read it alike."""
-        (result,) = self._auditor.stream([row], **options)
+        audit = self._auditor.audit([row], **options)
+        (result,), work = audit.records, audit.summary.verifier
         if not result.has_source:
             return Outcome(result, None)
-        return Outcome(result, not result.alarms and result.verdict in ("clean", "artifact", "unjudged"))
+        passed = not (result.alarms or result.unsupported) and result.verdict in ("clean", "artifact", "unjudged")
+        return Outcome(result, passed, work.first_failure if work else None)

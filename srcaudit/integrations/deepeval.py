@@ -13,6 +13,7 @@ from srcaudit.config import Config
 from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.files import PathLike
 from srcaudit.model.keywords import strict_keywords
+from srcaudit.pipeline.verification.protocol import Verifier
 
 __all__ = ["SourceMetric"]
 
@@ -45,11 +46,12 @@ class SourceMetric(BaseMetric):  # type: ignore[misc]
         *,
         corpus: PathLike | Sequence[PathLike] | None = None,
         config: Config | PathLike | None = None,
+        verify: Verifier | None = None,
         _checker: Checker | None = None,
     ) -> None:
         self.judge, self.threshold, self.include_reason = judge, 1.0, True
         # DeepEval builds a copy for each test case from the attributes that this method takes.
-        self._checker = _checker or Checker(corpus, config)
+        self._checker = _checker or Checker(corpus, config, verify)
 
     @property
     def __name__(self) -> str:

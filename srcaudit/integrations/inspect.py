@@ -1,6 +1,6 @@
 """A scorer for Inspect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Target, accuracy, scorer, stderr
@@ -8,6 +8,8 @@ from inspect_ai.solver import TaskState
 
 from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.keywords import strict_keywords
+from srcaudit.pipeline.verification.protocol import Verifier
+from srcaudit.verifying.described import described_verifier
 
 __all__ = ["source_scorer"]
 
@@ -21,6 +23,7 @@ def source_scorer(
     flag_if: str | None = None,
     corpus: str | Sequence[str] | None = None,
     config: str | None = None,
+    verify: Verifier | Mapping[str, Any] | str | None = None,
 ) -> Any:
     """Check each output against its source, and cross-check a judge that is listed before this scorer.
 
@@ -28,7 +31,7 @@ def source_scorer(
     `judge` names the scorer to cross-check; by default it is chosen as `srcaudit audit` would choose it.
     A sample without a source is left unscored.
     """
-    checker = Checker(corpus, config)
+    checker = Checker(corpus, config, described_verifier(verify))
     paths = {"source": f"metadata.{source}"} if source else None
 
     async def score(state: TaskState, target: Target) -> Score:

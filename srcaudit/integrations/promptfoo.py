@@ -1,6 +1,7 @@
 """A Python assertion for promptfoo."""
 
 import functools
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,10 +11,16 @@ from srcaudit.readers.layouts.names import RECORD_NAMES, normal
 from srcaudit.readers.values.jsontext import as_text
 from srcaudit.readers.values.literals import decode
 from srcaudit.readers.values.paths import get
+from srcaudit.verifying.described import described_verifier
 
 __all__ = ["get_assert"]
-_SETTINGS = ("source", "judge", "flag_if", "corpus", "config")
-_checker = functools.lru_cache(maxsize=4)(Checker)
+_SETTINGS = ("source", "judge", "flag_if", "corpus", "config", "verify")
+
+
+@functools.lru_cache(maxsize=4)
+def _checker(corpus: Any, config: Any, verify: str) -> Checker:
+    """`verify` comes as JSON, which can be a key of the cache."""
+    return Checker(corpus, config, described_verifier(json.loads(verify)))
 
 
 def _field(field: str, *holders: Any) -> Any:
@@ -31,7 +38,8 @@ def get_assert(output: Any, context: Mapping[str, Any]) -> dict[str, Any]:
     """Pass when nothing that the output cites is absent from the source. Without a source, fail.
 
     The assertion's `config` may hold `source` and `judge` (paths into `context`, such as `vars.docs`), `flag_if`,
-    `corpus` and `config`. The source is otherwise the variable, or the response's metadata, with a usual name.
+    `corpus`, `config` and `verify`. The source is otherwise the variable, or the response's metadata, with a
+    usual name.
     """
     settings, variables = context.get("config") or {}, context.get("vars")
     if unknown := settings.keys() - _SETTINGS:
@@ -46,6 +54,7 @@ def get_assert(output: Any, context: Mapping[str, Any]) -> dict[str, Any]:
         "judge": judge,
     }
     corpus = settings.get("corpus")
-    checker = _checker(tuple(corpus) if isinstance(corpus, list) else corpus, settings.get("config"))
+    paths = tuple(corpus) if isinstance(corpus, list) else corpus
+    checker = _checker(paths, settings.get("config"), json.dumps(settings.get("verify")))
     outcome = checker.check(row, flag_if=settings.get("flag_if") if judge else None)
     return {"pass": bool(outcome.passed), "score": float(bool(outcome.passed)), "reason": outcome.reason}

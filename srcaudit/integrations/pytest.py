@@ -9,6 +9,7 @@ from srcaudit.model.files import PathLike
 from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Result
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.records import record_to_row
 
 __all__ = ["assert_in_source"]
@@ -25,6 +26,7 @@ def assert_in_source(
     reference: str = "",
     judge: Judgement | Mapping[str, Any] | None = None,
     config: Config | PathLike | None = None,
+    verify: Verifier | None = None,
 ) -> Result:
     """Fail if the output cites something that is not in the source, or if there is no source.
 
@@ -35,7 +37,7 @@ def assert_in_source(
     record = Record(
         id="output", output=output, source=source, question=question, ambient=ambient, reference=reference, judge=typed
     )
-    outcome = Checker(corpus, config).check({"judge": judge, **record_to_row(record)})
+    outcome = Checker(corpus, config, verify).check({"judge": judge, **record_to_row(record)})
     if not outcome.passed:
         raise AssertionError(outcome.reason)
     return outcome.result

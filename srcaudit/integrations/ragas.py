@@ -12,6 +12,7 @@ from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.keywords import strict_keywords
+from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.exports.ragas import read_metric
 from srcaudit.readers.exports.tool import failed, statement_claims
 from srcaudit.readers.formats.rows import plain
@@ -35,13 +36,15 @@ class SourceMetric(SingleTurnMetric):  # type: ignore[misc]
         flag_if: str | None = None,
         corpus: PathLike | Sequence[PathLike] | None = None,
         config: Config | PathLike | None = None,
+        verify: Verifier | None = None,
     ) -> None:
         if judge is not None and getattr(judge, "llm", True) is None:
             raise SrcauditError("the judge has no model", remedy="Give it one, as in Faithfulness(llm=llm).")
         optional = ("user_input", "retrieved_contexts", "reference", "reference_contexts", "rubrics")
         columns = {"response", *(f"{column}:optional" for column in optional)}
         super().__init__(_required_columns={MetricType.SINGLE_TURN: columns}, name=NAME)
-        self._judge, self._flag_if, self._checker = judge, flag_if if judge else None, Checker(corpus, config)
+        self._judge, self._flag_if = judge, flag_if if judge else None
+        self._checker = Checker(corpus, config, verify)
 
     def init(self, run_config: Any) -> None:
         if self._judge:
