@@ -24,6 +24,8 @@ class Accusation:
     """The accused item within `text`, which may list several."""
     span: Span | None = None
     """The accused stretch of the output, where it is known."""
+    refuted: bool = False
+    """The rules have refuted it already, and that stands if the answer is `unsure`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +39,8 @@ class Inquiry:
     question: str = ""
     rationale: str = ""
     """All that the judge wrote, from which the charges were read."""
+    judge_saw_source: bool | None = None
+    """Whether the judge was shown the source, where that is known."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,9 @@ def _accusation(case: Case, allegation: Allegation) -> Accusation:
     if not claim and len(own) == 1:
         claim = own[0].start, own[0].end
     start, end = case.output.span(*claim) if claim else (0, 0)
-    return Accusation(text=allegation.text, item=allegation.item, span=Span(start=start, end=end) if claim else None)
+    span, ruling = Span(start=start, end=end) if claim else None, case.rulings.get(allegation)
+    refuted = ruling is not None and ruling.status == "refuted"
+    return Accusation(text=allegation.text, item=allegation.item, span=span, refuted=refuted)
 
 
 def _inquiry(case: Case, source: Source, asked: list[Allegation]) -> Inquiry:
@@ -47,6 +49,7 @@ def _inquiry(case: Case, source: Source, asked: list[Allegation]) -> Inquiry:
         charges=tuple(_accusation(case, allegation) for allegation in asked),
         question=record.question,
         rationale=record.judge.rationale if record.judge and asked else "",
+        judge_saw_source=case.judge_saw_source,
     )
 
 

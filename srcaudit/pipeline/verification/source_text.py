@@ -69,6 +69,12 @@ class SourceText:
                 self._shown[first] = passage
         return [document for documents in chosen.values() for document in documents]
 
+    def relevant(self, statement: str, count: int) -> list[Passage]:
+        """The best passages for one statement, unconverted. Like `searchable`, it is no part of the public API."""
+        found = list(islice(self.searchable.relevant(context_words(Folded(statement).lower)), count))
+        self._shown.update((passage.parts[0], passage) for passage in found)
+        return found
+
     def find(self, quote: str) -> Hit | None:
         """Where a quote stands. The passages handed out come first, since a scan indexes only the outputs' words."""
         folded = Folded(quote)
