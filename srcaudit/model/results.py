@@ -5,21 +5,23 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from srcaudit.model.displayed import Displayed
-from srcaudit.model.errors import SrcauditError
 from srcaudit.model.kept import Kept
 from srcaudit.model.keywords import strict_keywords
+from srcaudit.model.policy import Kind as Kind
+from srcaudit.model.policy import Policy, Rule
 from srcaudit.model.records import Judgement, Review, Span
 from srcaudit.model.verification import VerifierSummary
 from srcaudit.model.version import RESULT_SCHEMA
 
 if TYPE_CHECKING:
+    import pandas
     import polars
 
-Kind = Literal["identifier", "number", "date", "quote", "name", "phrase", "tag"]
 Status = Literal["present", "derived", "echoed", "absent", "unchecked"]
 Match = Literal["exact", "normalized", "value", "rounded"]
 ChargeStatus = Literal["refuted", "upheld", "open"]
 Verdict = Literal["artifact", "suspect", "confirmed", "undecided", "missed", "clean", "unjudged", "unchecked"]
+Rows = Literal["mentions", "charges", "records"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -81,6 +83,12 @@ class Mention:
         return self.status == "absent" or self.misbound
 
 
+def _breaks(mention: Mention, rule: Rule) -> bool:
+    if rule == "strict":
+        return mention.status != "present" or mention.misbound or mention.miscited
+    return rule == "alarm" and mention.alarm
+
+
 @dataclass(frozen=True, kw_only=True)
 class Charge:
     """One thing that the judge accuses, with indexes into the record's mentions."""
@@ -130,6 +138,20 @@ class Result(Displayed):
     meta: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
     unsupported: tuple[Unsupported, ...] = ()
+    policy: Policy | None = None
+    """The rules that `check` was given, by kind of mention. They change `ok` and `violations`, and no verdict."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether there was a source, no mention breaks the policy, and no verifier found a statement at fault."""
+        upheld = any(charge.status == "upheld" and charge.by == "verifier" for charge in self.charges)
+        return self.has_source and not (self.violations or self.unsupported or upheld)
+
+    @property
+    def violations(self) -> tuple[Mention, ...]:
+        """The mentions that break the policy. Without one, they are the alarms."""
+        rules = self.policy or {}
+        return tuple(m for m in self.mentions if _breaks(m, rules.get(m.kind, "alarm")))
 
     @property
     def alarms(self) -> tuple[Mention, ...]:
@@ -147,11 +169,18 @@ class Result(Displayed):
         return tuple(m for m in self.mentions if m.charge == "refuted")
 
     @strict_keywords
-    def to_polars(self) -> "polars.DataFrame":
-        """A table with a row per mention."""
-        from srcaudit.model.frames import mention_frame
+    def to_polars(self, rows: Rows = "mentions") -> "polars.DataFrame":
+        """A table with a row per mention, charge or record."""
+        from srcaudit.model.frames import frame
 
-        return mention_frame([self])
+        return frame([self], rows)
+
+    @strict_keywords
+    def to_pandas(self, rows: Rows = "mentions") -> "pandas.DataFrame":
+        """The table of `to_polars`, with nullable columns."""
+        from srcaudit.model.frames import as_pandas
+
+        return as_pandas(self.to_polars(rows))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,15 +195,28 @@ class Gap:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReviewedRate:
+    """The share of all records that reviews would fail, with its 95% interval. It holds for a random sample."""
+
+    reviews: int
+    failed: int
+    value: float | None = None
+    """None when the reviews skip a common verdict, and so are no random sample."""
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class HallucinationRate:
-    """Counts of hallucinating outputs among the `judged`: by the judge's flags, and the audit's bounds."""
+    """Counts among the `judged` outputs. None of them sees an error that the judge passed and the audit cannot find."""
 
     judged: int
     flagged: int
     at_least: int
     """`confirmed` and `missed`."""
     at_most: int
-    """Every flag that is no `artifact`, and `missed`."""
+    """Every flag that is no `artifact`, and `missed`. The true count may be higher."""
+    reviewed: ReviewedRate | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,6 +250,7 @@ class Summary:
     citations: Citations
     gaps: tuple[Gap, ...] = ()
     verifier: VerifierSummary | None = None
+    outputs_with_misbound: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,10 +270,15 @@ class Audit(Displayed):
         return f"<Audit: {self.summary.records:,} records{counts}>"
 
     @strict_keywords
-    def to_polars(self, rows: Literal["mentions", "records"] = "mentions") -> "polars.DataFrame":
-        """A table with a row per mention, or per record."""
-        from srcaudit.model.frames import mention_frame, record_frame
+    def to_polars(self, rows: Rows = "mentions") -> "polars.DataFrame":
+        """A table with a row per mention, charge or record."""
+        from srcaudit.model.frames import frame
 
-        if rows not in ("mentions", "records"):
-            raise SrcauditError(f"rows must be 'mentions' or 'records', not {rows!r}")
-        return mention_frame(self.records) if rows == "mentions" else record_frame(self.records)
+        return frame(self.records, rows)
+
+    @strict_keywords
+    def to_pandas(self, rows: Rows = "mentions") -> "pandas.DataFrame":
+        """The table of `to_polars`, with nullable columns."""
+        from srcaudit.model.frames import as_pandas
+
+        return as_pandas(self.to_polars(rows))

@@ -76,6 +76,6 @@ def result_of(case: Case) -> Result:
             "charges": charges, "has_source": case.source is not None, "output": record.output,
             "question": record.question, "judge": record.judge and replace(record.judge, context=None),
             "judge_saw_source": case.judge_saw_source, "review": record.review,
-            "meta": record.meta, "origin": record.origin, "unsupported": tuple(case.unsupported),
+            "meta": record.meta, "origin": record.origin, "unsupported": tuple(case.unsupported), "policy": None,
         },
     )  # fmt: skip

@@ -15,6 +15,7 @@ from srcaudit.model.results import (
     Summary,
 )  # fmt: skip
 from srcaudit.model.verification import VerifierSummary
+from srcaudit.pipeline.reviewed import ReviewTally
 from srcaudit.text.display import count
 from srcaudit.text.patterns import pattern
 
@@ -51,6 +52,7 @@ class Tally:
     def __init__(self) -> None:
         self.verifier: VerifierSummary | None = None
         self._counts: Counter[str] = Counter()
+        self._reviews = ReviewTally()
         self._cited: Counter[_Shape] = Counter()
         self._absent: Counter[_Shape] = Counter()
         self._examples: dict[_Shape, list[str]] = {}
@@ -61,9 +63,12 @@ class Tally:
         shapes: dict[_Shape, bool] = {}
         counts["records"] += 1
         counts[result.verdict] += 1
+        self._reviews.add(result)
+        misbound = False
         for mention in result.mentions:
             kind, status = mention.kind, mention.status
             counts[status + " mentions"] += 1
+            misbound |= mention.misbound
             if status == "absent":
                 absent.add(kind)
             if kind == "tag":
@@ -77,6 +82,7 @@ class Tally:
             if kind in ("identifier", "tag") and status != "unchecked" and (shape := _shape(mention)):
                 shapes[shape] = shapes.get(shape, True) and status == "absent"
                 self._note(shape, [mention.text] if status == "absent" else [])
+        counts["misbound"] += misbound
         if absent:
             counts.update(f"absent {kind}" for kind in (*absent, "any"))
         for shape, all_absent in shapes.items():
@@ -98,6 +104,7 @@ class Tally:
         """Add the counts of the batch that follows."""
         self.verifier = other.verifier or self.verifier
         self._counts.update(other._counts)
+        self._reviews.merge(other._reviews)
         for shape, cited in other._cited.items():
             if shape in self._cited or len(self._cited) < _MOST_SHAPES:
                 self._cited[shape] += cited
@@ -126,7 +133,7 @@ class Tally:
             outputs_with_absent={kind: n[f"absent {kind}"] for kind in ("any", *_ALARMS)},
             hallucination_rate=HallucinationRate(
                 judged=n["judged"], flagged=n["flags"], at_least=n["confirmed"] + n["missed"],
-                at_most=n["flags"] - n["artifact"] + n["missed"],
+                at_most=n["flags"] - n["artifact"] + n["missed"], reviewed=self._reviews.summary(),
             ),
             citations=Citations(
                 tags=n["tags"], resolved=n["resolved"], mentions=n["values"],
@@ -134,6 +141,7 @@ class Tally:
             ),
             gaps=tuple(self._gaps()),
             verifier=self.verifier,
+            outputs_with_misbound=n["misbound"],
         )  # fmt: skip
 
 

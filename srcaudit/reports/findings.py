@@ -6,15 +6,16 @@ from typing import Literal, NamedTuple
 
 from srcaudit.model.records import Span
 from srcaudit.model.results import KINDS, Charge, Gap, Mention, Result, Summary, Verdict
+from srcaudit.reports.rates import rate_sentences
 from srcaudit.text.display import count, share, shorten
 
 CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
 MEANINGS: dict[Verdict, str] = {
     "artifact": "flagged, but all that the judge accuses is in the source",
     "suspect": "flagged, at least in part, over things that are in the source",
-    "confirmed": "flagged, for something that is not in the source",
+    "confirmed": "flagged, for something that the source does not bear out",
     "undecided": "flagged, for reasons that a look-up cannot settle",
-    "missed": "passed, though something is not in the source",
+    "missed": "passed, though the source does not bear something out",
     "clean": "passed, and nothing is absent",
     "unjudged": "no judgement, or the judge failed",
     "unchecked": "no source to check against",
@@ -52,51 +53,50 @@ class StatementFinding(NamedTuple):
 
 
 def headline(summary: Summary) -> str:
-    """The answer in one sentence."""
-    judged, flags, refuted = summary.hallucination_rate.judged, summary.flags, summary.flags_with_refuted_charge
+    """The answer in one sentence. What it says of the flags, it counts in verdicts, as the table and the filters do."""
+    judged, verdicts = summary.hallucination_rate.judged, summary.verdicts
     if not summary.checked:
         return f"Nothing was checked: none of the {count(summary.records, 'record')} has a source."
     if not judged:
-        absent = summary.outputs_with_absent["any"]
+        absent, misbound = summary.outputs_with_absent["any"], summary.outputs_with_misbound
         return (
             f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in "
-            f"the source."
+            f"the source{f', and {misbound:,} a value that belongs to something else' if misbound else ''}."
         )
-    if not flags:
+    if not summary.flags:
         return (
-            f"The judge flagged none of {count(judged, 'output')}, and missed {summary.verdicts['missed']:,} with "
-            f"something that is not in the source."
+            f"The judge flagged none of {count(judged, 'output')}, and missed {verdicts['missed']:,} with "
+            f"something that the source does not bear out."
         )
-    whole = summary.verdicts["artifact"]
-    lead = f"The judge flagged {flags:,} of {count(judged, 'output')}; the source refutes"
-    return (
-        f"{lead} {whole:,} of those flags outright and {refuted - whole:,} in part."
-        if refuted
-        else f"{lead} none of those flags."
+    refuted = f"{verdicts['artifact']:,}" if verdicts["artifact"] else "none"
+    lead = (
+        f"The judge flagged {summary.flags:,} of {count(judged, 'output')}; the source refutes {refuted} of those flags"
     )
+    others = {"casts doubt on": verdicts["suspect"], "confirms": verdicts["confirmed"]}
+    *first, last = [lead, *(f"{verb} {n:,}" for verb, n in others.items() if n)]
+    return f"{', '.join(first)} and {last}." if first else f"{last}."
 
 
 def membership_line(summary: Summary) -> str:
-    """The outputs that cite something that the source lacks, by kind."""
+    """The outputs that cite something that the source lacks, by kind, and those with a misbound value."""
     absent = summary.outputs_with_absent
     kinds = [
         f"{'an' if kind == 'identifier' else 'a'} {kind} in {n:,}"
         for kind in KINDS
         if (n := absent.get(kind, 0)) or kind in ("identifier", "number", "quote")
     ]
-    return (
+    line = (
         f"{share(absent['any'], summary.checked)} outputs cite something that is not in the source: {', '.join(kinds)}."
+    )
+    misbound = summary.outputs_with_misbound
+    return (
+        f"{line} In {count(misbound, 'output')}, a value of the source belongs to something else." if misbound else line
     )
 
 
 def rate_line(summary: Summary) -> str:
-    """The hallucination rate as judged, and its bounds after the audit."""
-    rate = summary.hallucination_rate
-    if not rate.judged or not summary.checked:
-        return ""
-    low, high = rate.at_least / rate.judged, rate.at_most / rate.judged
-    bounds = f"{low:.1%}" if low == high else f"between {low:.1%} and {high:.1%}"
-    return f"Hallucination rate: {rate.flagged / rate.judged:.1%} as judged, {bounds} after the audit."
+    """The hallucination rate as judged, what the audit can add to it, and the rate by any reviews."""
+    return rate_sentences(summary.hallucination_rate, summary.records) if summary.checked else ""
 
 
 def citation_line(summary: Summary) -> str:

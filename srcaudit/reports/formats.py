@@ -109,7 +109,7 @@ def render(
         shown = {"everything": everything} if kind == "check" else listing
         return str(module.render(result, **shown, colour=colour) if shown else module.render(result))
     if form == "json":
-        whole = {"schema": RESULT_SCHEMA, **vars(result)} if kind == "check" else result
+        whole = {"schema": RESULT_SCHEMA, "ok": result.ok, **vars(result)} if kind == "check" else result
         return dumps(whole, indent=kind not in ("audit", "check", "index"))
     if kind == "check" and form in _ROWS:
         result = _audit_of(result)

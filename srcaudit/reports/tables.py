@@ -17,7 +17,7 @@ def as_csv(audit: Audit) -> str:
     """CSV that is safe to open in a spreadsheet and to print."""
     frame, buffer = audit.to_polars(), io.StringIO(newline="")
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(frame.columns)
+    writer.writerow(map(_cell, frame.columns))
     writer.writerows(map(_cell, row) for row in frame.iter_rows())
     return buffer.getvalue()
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from srcaudit.model.results import Result
+from srcaudit.pipeline.reviewed import ReviewTally
 from srcaudit.stats.agreement import cohen_kappa, krippendorff_alpha, weighted_kappa
-from srcaudit.stats.intervals import rate, rate_of, stratified_rate
+from srcaudit.stats.intervals import rate, rate_of
 from srcaudit.stats.resampling import bootstrap_means, cluster_totals
 from srcaudit.trust.labels import judge_label, review_label
 from srcaudit.trust.results.calibration import LABELS, Agreement, DimensionGap, FailureRate, Label, Raters
@@ -35,22 +36,14 @@ def label_agreement(results: Sequence[Result], said: Callable[[Result], Label]) 
 
 
 def failure_rate(results: Sequence[Result]) -> FailureRate | None:
-    """Carry the reviews over to all records, separately for each of the judge's labels."""
-    strata: dict[Label, list[Label | None]] = defaultdict(list)
+    """Carry the reviews over to all records, separately for each vote of the judge and each verdict."""
+    tally = ReviewTally()
     for result in results:
-        strata[judge_label(result.judge)].append(review_label(result))
-    samples = [
-        (len(reviews), rate_of(review == "fail" for review in reviews if review in ("pass", "fail")))
-        for reviews in strata.values()
-    ]
-    estimate = stratified_rate(samples)
-    if estimate is None:
+        tally.add(result)
+    if (estimate := tally.estimate()) is None:
         return None
-    return FailureRate(
-        as_judged=rate(len(strata["fail"]), len(results) - len(strata["unjudged"])),
-        reviewed=rate(sum(sample.count for _, sample in samples), sum(sample.total for _, sample in samples)),
-        estimate=estimate,
-    )
+    votes = [label for result in results if (label := judge_label(result.judge)) != "unjudged"]
+    return FailureRate(as_judged=rate_of(vote == "fail" for vote in votes), reviewed=tally.sample(), estimate=estimate)
 
 
 def rater_agreement(results: Sequence[Result]) -> Raters | None:

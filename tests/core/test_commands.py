@@ -22,14 +22,15 @@ MISSED = {
     "judge": {"flagged": False},
 }
 REPORT = """\
-The judge flagged 1 of 2 outputs; the source refutes 1 of those flags outright and 0 in part.
+The judge flagged 1 of 2 outputs; the source refutes 1 of those flags.
 
   artifact  1  flagged, but all that the judge accuses is in the source
-  missed    1  passed, though something is not in the source
+  missed    1  passed, though the source does not bear something out
 
 1 of 2 (50.0%) outputs cite something that is not in the source: an identifier in 1, a number in 0,
 a quote in 0.
-Hallucination rate: 50.0% as judged, 50.0% after the audit.
+Hallucination rate: 50.0% as judged. The audit finds a fault in 50.0% (confirmed or missed). The
+true rate may be higher: a look-up cannot see a false claim in prose that the judge passed.
 
 flagged-but-present: INV-1042 is in the source
   r1 (standard input, line 1): artifact

@@ -11,7 +11,7 @@ FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 JUDGE = {"model_command": f"{sys.executable} {FIXTURES / 'judging/toy_judge.py'}", "log": None}
 SERVICE = f"{sys.executable} {FIXTURES / 'judging/service.py'}"
 KINDS = {
-    "check": (lambda folder: srcaudit.check("See INV-2041 <b>.", "INV-2014"), "INV-2041"),
+    "check": (lambda folder: srcaudit.check("See INV-2041 <b>\x1b[31m.", "INV-2014"), "INV-2041"),
     "judge": (lambda folder: srcaudit.judge(FIXTURES / "judging/answers.jsonl", **JUDGE), "does not mention"),
     "probe": (lambda folder: srcaudit.probe(FIXTURES / "judging/probes.toml", command=SERVICE, **JUDGE), "probe"),
     "triggers": (
@@ -30,6 +30,7 @@ def test_a_result_and_its_saved_json_give_the_same_reports(kind, tmp_path):
     for form in ("text", "markdown", "html"):
         report = srcaudit.report(result, form)
         assert words in report.replace("\\", "")
+        assert "\x1b" not in report
         assert srcaudit.report(path, form) == report
     assert words in result._repr_html_()
 

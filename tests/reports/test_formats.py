@@ -36,7 +36,7 @@ def failed(xml):
     return [case.get("name") for case in suite(xml).iter("testcase") if case.find("failure") is not None]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if not kind.keys])
 def test_no_control_character_reaches_a_report(results, kind):
     for form in set(KINDS[kind].formats) - {"json", "jsonl", "parquet"}:
         assert not CONTROLS.search(srcaudit.report(results[kind], form)), form
@@ -112,7 +112,7 @@ def test_junit_fails_findings_or_the_verdicts_asked_for():
 
 
 def test_junit_of_a_gate_and_of_a_calibration(results, demo):
-    assert failed(srcaudit.report(srcaudit.gate(demo), "junit")) == ["context", "refuted", "style"]
+    assert failed(srcaudit.report(srcaudit.gate(demo), "junit")) == ["context", "refuted", "style", "evidence"]
     xml = srcaudit.report(results["calibration"], "junit")
     assert (suite(xml).get("tests"), failed(xml)) == ("2", ["agreement>=0.99"])
 

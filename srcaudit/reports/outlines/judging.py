@@ -1,7 +1,7 @@
 """A judge's run."""
 
 from srcaudit.judging.judge import Judging
-from srcaudit.reports.outline import Outline, Table, Tone
+from srcaudit.reports.outline import Block, Outline, Table, Tone
 from srcaudit.reports.text.judging import criteria_table, shown_line, totals
 from srcaudit.text.display import shorten
 
@@ -15,7 +15,7 @@ def outline(run: Judging) -> Outline:
         if r.outcome != "pass"
     ]
     errors = [[shorten(item.id, 60), shorten(item.error, 400)] for item in run.judged if item.error]
-    blocks = [
+    blocks: list[Block] = [
         Table("Criteria", *criteria_table(run)),
         Table("Not passed", ["record", "criterion", "outcome", "score", "reason"], faults, "lllrl"),
         Table("Unjudged", ["record", "cause"], errors, "l"),

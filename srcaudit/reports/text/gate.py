@@ -1,7 +1,8 @@
 """The gate's decision for the terminal."""
 
+from srcaudit.reports.rates import rate_sentences
 from srcaudit.reports.text.table import page, paragraph
-from srcaudit.text.display import count, printable, share
+from srcaudit.text.display import count, printable
 from srcaudit.trust.results.gate import BEYOND_REACH, Gate
 
 _HEADINGS = {"failed": "Failed", "inconclusive": "Inconclusive", "passed": "Passed", "untested": "Not tested"}
@@ -30,11 +31,9 @@ def _checks(result: Gate, status: str) -> str:
 
 
 def _rate(result: Gate) -> str:
-    rate = result.hallucination_rate
-    if not rate.judged or any(c.name == "source" and c.status != "passed" for c in result.checks):
+    if any(check.name == "source" and check.status == "inconclusive" for check in result.checks):
         return ""
-    bounds = " to ".join(dict.fromkeys(f"{bound / rate.judged:.1%}" for bound in (rate.at_least, rate.at_most)))
-    return f"Hallucination rate: {share(rate.flagged, rate.judged)} as judged, {bounds} after the audit."
+    return paragraph(rate_sentences(result.hallucination_rate, result.records))
 
 
 def render(result: Gate) -> str:

@@ -1,0 +1,29 @@
+"""The hallucination rate in words: what each figure counts, and what none of them can see."""
+
+from srcaudit.model.results import HallucinationRate, ReviewedRate
+from srcaudit.text.display import count
+
+_UNSEEN = "The true rate may be higher: a look-up cannot see a false claim in prose that the judge passed."
+
+
+def _by_reviews(rate: ReviewedRate, records: int) -> str:
+    if rate.value is None:
+        return f"No rate follows from the {count(rate.reviews, 'review')}: a common verdict has none."
+    figure = f"{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
+    if rate.reviews == records:
+        return f"By the reviews, it is {figure}."
+    return f"Corrected by {count(rate.reviews, 'review')}, if drawn at random, it is {figure}."
+
+
+def rate_sentences(rate: HallucinationRate, records: int) -> str:
+    """Nothing, if no output was judged."""
+    if not rate.judged:
+        return ""
+    judged, found, standing = (f"{n / rate.judged:.1%}" for n in (rate.flagged, rate.at_least, rate.at_most))
+    lead = f"Hallucination rate: {judged} as judged."
+    audit = f"The audit finds a fault in {found} (confirmed or missed)"
+    audit += f"; with the flags that it leaves open, that is {standing}." if rate.at_most > rate.at_least else "."
+    reviews = _by_reviews(rate.reviewed, records) if rate.reviewed else ""
+    if rate.reviewed and rate.reviewed.value is not None:
+        return f"{lead} {reviews} {audit} A look-up cannot see a false claim in prose that the judge passed."
+    return f"{lead} {audit} {_UNSEEN} {reviews}".rstrip()
