@@ -4,6 +4,7 @@ import contextlib
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from srcaudit.text.display import shorten
 
 FIQA = "BeIR/fiqa"
 _LAYOUT = "A BEIR folder holds corpus.jsonl, queries.jsonl and qrels/test.tsv."
+_HUB_SECONDS = 8
 _WITHOUT_NETWORK = (
     "Without a network, pass --data DIR for a copy in BEIR layout, or --example for a small invented set."
 )
@@ -124,13 +126,37 @@ def read_folder(folder: Path, notify: Notify) -> Collection:
     return Collection(folder.resolve().name, *tables)
 
 
-def _split(path: str, config: str | None, split: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
+def _is_offline(name: str) -> bool:
+    """Whether the Hub gives no answer at all. The library would take half a minute of retries to find that out."""
+    try:
+        from huggingface_hub import HfApi
+
+        HfApi().dataset_info(name, timeout=_HUB_SECONDS)
+    except Exception as error:  # An HTTP error has a response, whichever transport raised it.
+        return getattr(error, "response", None) is None
+    return False
+
+
+@contextmanager
+def _cache_only(datasets: Any) -> Iterator[None]:
+    from huggingface_hub import constants
+
+    before = datasets.config.HF_HUB_OFFLINE, constants.HF_HUB_OFFLINE
+    datasets.config.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE = True
+    try:
+        yield
+    finally:
+        datasets.config.HF_HUB_OFFLINE, constants.HF_HUB_OFFLINE = before
+
+
+def _split(path: str, config: str | None, split: str, *, offline: bool) -> Iterator[tuple[str, Mapping[str, Any]]]:
     try:
         datasets = require("datasets", "datasets", f"Loading {path}")
     except SrcauditError as error:
         raise SrcauditError(error.cause, remedy=f"{error.remedy}. {_WITHOUT_NETWORK}") from error
     try:
-        rows = datasets.load_dataset(path, config, split=split)
+        with _cache_only(datasets) if offline else nullcontext():
+            rows = datasets.load_dataset(path, config, split=split)
     except Exception as error:  # The library passes on the errors of whichever transport it uses.
         raise SrcauditError(f"cannot load the data set: {shorten(str(error), 200)}", path, _WITHOUT_NETWORK) from error
     for number, row in enumerate(rows, 1):
@@ -140,5 +166,6 @@ def _split(path: str, config: str | None, split: str) -> Iterator[tuple[str, Map
 def read_hub(name: str) -> Collection:
     """A data set as the Hugging Face Hub has BEIR's: `NAME` with `corpus` and `queries`, and `NAME-qrels`."""
     name = name.rstrip("/")
-    documents, queries = (_entries(_split(name, part, part)) for part in ("corpus", "queries"))
-    return Collection(name, documents, queries, _relevant(_split(f"{name}-qrels", None, "test")))
+    offline = _is_offline(name)
+    documents, queries = (_entries(_split(name, part, part, offline=offline)) for part in ("corpus", "queries"))
+    return Collection(name, documents, queries, _relevant(_split(f"{name}-qrels", None, "test", offline=offline)))

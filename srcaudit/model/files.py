@@ -23,6 +23,11 @@ def add_draft(path: Path) -> Path:
     return path
 
 
+def keep_draft(path: Path) -> None:
+    """Let a file or folder that is now finished outlive this process."""
+    del _drafts[path]
+
+
 def remove_draft(path: Path) -> None:
     """Remove a temporary file or folder, if this process made it."""
     if _drafts.get(path) == os.getpid():

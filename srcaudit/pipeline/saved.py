@@ -1,46 +1,90 @@
-"""Reading an audit that was saved with `--format json`."""
+"""Reading what was saved with `--format json`: from a file or standard input, compressed or not, in any Unicode."""
 
+import codecs
 import os
 import re
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.results import Audit
+from srcaudit.model.files import PathLike
+from srcaudit.model.handwritten import wide_encoding
+from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.model.serial import restore
 from srcaudit.model.version import RESULT_SCHEMA
+from srcaudit.readers.formats.streams import STDIN, label, open_bytes, read_whole
 
+HOW_TO_SAVE = "Save one with --format json from a command such as audit or gate."
 _OPENING = re.compile(rb'\W{0,8}\s*"schema"\s*:\s*\d+\s*,\s*"signature"\s*:\s*"srcaudit:')
 
 
-def restore_audit(data: Any, where: str) -> Audit:
-    """An audit from its parsed JSON."""
-    schema = data.get("schema") if isinstance(data, dict) else None
-    if isinstance(schema, int) and schema > RESULT_SCHEMA:
-        raise SrcauditError(
-            f"the result has schema {schema}, and this srcaudit reads up to {RESULT_SCHEMA}", where, "Upgrade srcaudit."
-        )
+def read_saved(path: PathLike, remedy: str = HOW_TO_SAVE) -> dict[str, Any]:
+    """The JSON of a saved result of any kind, which has a `schema`."""
+    where = label(os.fspath(path))
+    with open_bytes(os.fspath(path)) as stream:
+        raw = read_whole(stream, where)
+    if not raw or raw.isspace():
+        raise SrcauditError("the file is empty", where, remedy)
     try:
-        return restore(Audit, data)
+        # PowerShell's `>` saves UTF-16. The parser is the strict one, since a result must read back unchanged.
+        encoding = wide_encoding(raw[:16])
+        data = orjson.loads(raw.decode(encoding) if encoding else raw.removeprefix(codecs.BOM_UTF8))
+    except UnicodeDecodeError as error:
+        raise SrcauditError(f"not a saved result: {error}", where, remedy) from error
+    except orjson.JSONDecodeError as error:
+        several = "after document" in error.msg
+        cause = "it holds several JSON values, as records and --format jsonl do" if several else error.msg
+        raise SrcauditError(f"not a saved result: {cause}", f"{where}, line {error.lineno}", remedy) from error
+    if not isinstance(data, dict) or type(data.get("schema")) is not int:
+        raise SrcauditError("not a saved result: it has no 'schema' version that is a whole number", where, remedy)
+    return data
+
+
+def check_charges(result: Result, where: str) -> None:
+    """Refuse a charge that points at no mention."""
+    if any(not 0 <= number < len(result.mentions) for charge in result.charges for number in charge.mentions):
+        raise SrcauditError(f"a charge of record '{result.id}' names a mention that it lacks", where, HOW_TO_SAVE)
+
+
+def _check_references(audit: Audit, where: str) -> None:
+    """Refuse what fits the types but points nowhere, as after an edit."""
+    if set(VERDICTS) - audit.summary.verdicts.keys() or "any" not in audit.summary.outputs_with_absent:
+        raise SrcauditError("the audit's summary lacks some of its counts", where, HOW_TO_SAVE)
+    for result in audit.records:
+        check_charges(result, where)
+    sources = audit.kept.sources
+    for name, record in audit.kept.records.items():
+        known = record.source is not None and 0 <= record.source < len(sources)
+        texts = len(sources[record.source or 0].texts) if known else 0
+        if (record.source is not None and not known) or any(not 0 <= place.text < texts for place in record.places):
+            raise SrcauditError(f"record '{name}' names a kept source that the audit lacks", where, HOW_TO_SAVE)
+
+
+def restore_audit(data: dict[str, Any], where: str) -> Audit:
+    """An audit from what `read_saved` gave."""
+    if data["schema"] > RESULT_SCHEMA:
+        cause = f"the result has schema {data['schema']}, and this srcaudit reads up to {RESULT_SCHEMA}"
+        raise SrcauditError(cause, where, "Upgrade srcaudit.")
+    try:
+        audit = restore(Audit, data)
     except ValueError as error:
-        raise SrcauditError(
-            f"not a saved audit: {error}", where, "Save one with `srcaudit audit --format json`."
-        ) from error
+        remedy = "Save one with `srcaudit audit --format json`."
+        raise SrcauditError(f"not a saved audit: {error}", where, remedy) from error
+    _check_references(audit, where)
+    return audit
 
 
 def saved_path(data: object) -> Path | None:
-    """The file, if the input is just one that begins as a saved audit does."""
+    """The file or standard input, if the input is just one that begins as a saved audit does."""
     path = data[0] if isinstance(data, list | tuple) and len(data) == 1 else data
-    if not isinstance(path, str | os.PathLike) or not Path(path).is_file():
+    if not isinstance(path, str | os.PathLike) or not (path == STDIN or os.path.isfile(path)):  # noqa: PTH113
         return None
-    with Path(path).open("rb") as stream:
-        return Path(path) if _OPENING.match(stream.read(200)) else None
+    with open_bytes(os.fspath(path)) as stream:
+        return Path(path) if _OPENING.match(stream.peek(800)[:800].replace(b"\0", b"")) else None
 
 
 def saved_audit(data: object) -> Audit | None:
     """The audit in a file, if the input is just that."""
-    if not (path := saved_path(data)):
-        return None
-    from srcaudit.readers.values.jsontext import loads
-
-    return restore_audit(loads(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), str(path)), str(path))
+    return restore_audit(read_saved(path), label(str(path))) if (path := saved_path(data)) else None

@@ -9,6 +9,8 @@ from srcaudit.model.records import Claim, Judgement, Record, Review, Span, Step
 from srcaudit.readers.values.cells import describe, read_flag, read_score
 
 T = TypeVar("T")
+MAX_OUTPUT = 2_000_000
+"""Characters, which is more than any model writes in one reply."""
 FIELDS = frozenset(f.name for f in dataclasses.fields(Record)) - {"origin"}
 JUDGE_FIELDS = frozenset(f.name for f in dataclasses.fields(Judgement))
 _CLAIM_FIELDS = frozenset(f.name for f in dataclasses.fields(Claim))
@@ -207,9 +209,12 @@ def parse_record(row: Mapping[str, Any], origin: str, default_id: str = "") -> R
         name, judge, review, steps = get("id"), get("judge"), get("review"), get("steps")
         if isinstance(name, (dict, list, bool)):
             raise _misfit("id", "text or a number", name)
+        if len(_text(row["output"], "output")) > MAX_OUTPUT:
+            cause = f"the output has {len(row['output']):,} characters, and the limit is {MAX_OUTPUT:,}"
+            raise SrcauditError(cause, origin or None, "Split it into several records.")
         return Record(
             id=read_id(name) or default_id,
-            output=_text(row["output"], "output"),
+            output=row["output"],
             source=get("source"),
             question=_prose(get("question", ""), "question"),
             ambient=_prose(get("ambient", ""), "ambient"),

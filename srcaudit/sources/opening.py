@@ -125,7 +125,7 @@ class Corpus:
         manifest.columns(folder)
         for file in (folder / MANIFEST, *(folder / manifest.generation).iterdir()):
             note_read(file)
-        for notice in (_staleness(folder, manifest), *(n for file in manifest.files for n in file.notices)):
+        for notice in (_staleness(folder, manifest), *manifest.all_notices):
             if notice:
                 self._notify(notice)
         self._handle, self.hash = self._handle_of(_Stored(folder.resolve(), manifest)), manifest.corpus

@@ -1,13 +1,12 @@
 """Which judge a calibration measured, and whether it is still the same one."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.results import Result
 from srcaudit.model.serial import restore
-from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, loads
+from srcaudit.pipeline.saved import read_saved
 from srcaudit.text.display import shorten
 from srcaudit.trust.results import TRUST_SCHEMA
 from srcaudit.trust.results.calibration import Calibration
@@ -51,21 +50,14 @@ def fingerprint_of(results: Iterable[Result], stated: Mapping[str, str]) -> Fing
 def load_calibration(path: PathLike) -> Calibration:
     """Read what `calibrate --save` wrote."""
     where, remedy = str(path), "Make one with: srcaudit calibrate FILE --save calibration.json"
+    data = read_saved(path, remedy)
+    if data.get("kind") != "calibration":
+        raise SrcauditError("this is not a saved calibration of a judge's flags", where, remedy)
+    if data["schema"] != TRUST_SCHEMA:
+        cause = f"the calibration has schema {data['schema']}, and this version reads {TRUST_SCHEMA}"
+        raise SrcauditError(cause, where, "Upgrade srcaudit, or calibrate again.")
     try:
-        with Path(path).open("rb") as stream:
-            raw = stream.read(MAX_RECORD_BYTES + 1)
-        if len(raw) > MAX_RECORD_BYTES:
-            raise SrcauditError(f"is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB", where, remedy)
-        # PowerShell's `>` writes UTF-16.
-        data = loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"), where)
-        if not isinstance(data, dict) or data.get("kind") != "calibration":
-            raise SrcauditError("this is not a saved calibration of a judge's flags", where, remedy)
-        if data.get("schema") != TRUST_SCHEMA:
-            cause = f"the calibration has schema {data.get('schema')!r:.40}, and this version reads {TRUST_SCHEMA}"
-            raise SrcauditError(cause, where, "Upgrade srcaudit, or calibrate again.")
         return restore(Calibration, data)
-    except OSError as error:
-        raise SrcauditError(f"cannot read: {error.strerror}", where, remedy) from error
     except ValueError as error:
         raise SrcauditError(f"cannot read it as a saved calibration ({error})", where, remedy) from error
 

@@ -130,6 +130,8 @@ def test_a_full_disk_is_named(name):
 def test_termination_leaves_no_draft():
     before = contents()
     with subprocess.Popen([*MAIN, "audit", "-o", "out.jsonl"], stdin=subprocess.PIPE) as process:
+        process.stdin.write(LINE.encode())
+        process.stdin.flush()
         while process.poll() is None and not any(Path().glob(".out.jsonl.*")):
             time.sleep(0.02)
         process.terminate()

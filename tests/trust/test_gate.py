@@ -188,8 +188,8 @@ def test_a_calibration_may_be_saved_by_windows(calibration, encoding):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("{", "cannot read it"),
-        ("[]", "not a saved calibration"),
+        ("{", "not a saved result"),
+        ('{"schema": 1}', "not a saved calibration"),
         ('{"kind": "calibration", "schema": 99}', "schema 99"),
         ('{"kind": "calibration", "schema": 1}', "cannot read it"),
     ],

@@ -6,7 +6,7 @@ from typing import Any
 
 from srcaudit.readers.chats import read_turns
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, without
-from srcaudit.readers.formats.grids import REPEATED
+from srcaudit.readers.formats.headers import REPEATED
 from srcaudit.readers.formats.rows import Cells, Rows
 from srcaudit.readers.layouts.names import Topic, normal, topic
 from srcaudit.readers.values.cells import read_flag

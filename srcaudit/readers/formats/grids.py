@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.readers.formats.headers import REPEATED as REPEATED
 from srcaudit.readers.formats.headers import Line, column_names, filled, output_column, split_header
 from srcaudit.readers.formats.rows import Cells, Rows
 from srcaudit.readers.options import Notify

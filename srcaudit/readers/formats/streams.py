@@ -1,5 +1,6 @@
 """Files and standard input as bytes, whatever their compression, within the limit on size."""
 
+import functools
 import io
 import re
 import sys
@@ -8,7 +9,6 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.handwritten import wide_encoding as wide_encoding
 from srcaudit.model.outputs import note_read
 
 STDIN = "-"
@@ -110,25 +110,34 @@ def _decompressor(kind: str, stream: Any) -> Any:
     return _ZstandardFile(stream)
 
 
-@contextmanager
-def unpacked(raw: Any, where: str) -> Iterator[io.BufferedReader]:
-    """A stream's bytes, with gzip, Zstandard, bzip2 or xz undone."""
-    with raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw, _BUFFER) as stream:
-        kind = (found := _COMPRESSED.match(stream.peek(16))) and found.lastgroup
-        yield unpacking(_decompressor(kind, stream), kind, where) if kind else stream
+def unpacked(raw: Any, where: str) -> io.BufferedReader:
+    """A stream's bytes, with gzip, Zstandard, bzip2 or xz undone. Closing it may leave `raw` open."""
+    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw, _BUFFER)
+    kind = (found := _COMPRESSED.match(stream.peek(16))) and found.lastgroup
+    return unpacking(_decompressor(kind, stream), kind, where) if kind else stream
+
+
+@functools.lru_cache(maxsize=1)
+def _standard_input(stream: Any) -> io.BufferedReader:
+    """One reader for all who open it, so that a peek takes nothing from the next."""
+    return unpacked(_Borrowed(stream), label(STDIN))
 
 
 @contextmanager
 def open_bytes(path: str) -> Iterator[io.BufferedReader]:
     """The bytes of a file, or of standard input for `-`, unpacked."""
+    if path == STDIN:
+        with suppress(OSError):  # A replaced standard input may have no descriptor.
+            note_read(sys.stdin.fileno())
+        yield _standard_input(sys.stdin.buffer)
+        return
     try:
-        raw = _Borrowed(sys.stdin.buffer) if path == STDIN else io.FileIO(path)
+        raw = io.FileIO(path)
     except OSError as error:
         raise SrcauditError(f"cannot read: {error.strerror}", path, "Check the path.") from error
-    with unpacked(raw, label(path)) as stream:
-        with suppress(OSError):  # A replaced standard input may have no descriptor.
-            note_read((sys.stdin if path == STDIN else raw).fileno())
-        yield stream
+    with raw:
+        note_read(raw.fileno())
+        yield unpacked(raw, path)
 
 
 def too_long(where: str) -> SrcauditError:

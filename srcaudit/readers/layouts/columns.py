@@ -22,7 +22,7 @@ from srcaudit.readers.layouts.names import (
 )
 from srcaudit.readers.records import JUDGE_FIELDS, REVIEW_FIELDS
 from srcaudit.readers.values.cells import is_blank, read_flag, read_label, read_score
-from srcaudit.readers.values.literals import decode
+from srcaudit.readers.values.literals import decode, decode_reply
 
 Plan = dict[str, str]
 Values = Sequence[Mapping[str, Any]]
@@ -51,7 +51,7 @@ def flatten(row: Mapping[str, Any], cells: bool, groups: Collection[str] = ()) -
     for column, value in row.items():
         name = normal(column)
         own = name in ("judge", "review", "meta") or name in JUDGE_PREFIXES or name in groups
-        inner = decode(value) if own and cells else value
+        inner = decode_reply(value) if own and cells else value
         if own and isinstance(inner, dict):
             flat.update({f"{column}.{key}": item for key, item in inner.items()})
         elif not own or value is not None:

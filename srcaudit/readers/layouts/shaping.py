@@ -5,14 +5,15 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.exports.tool import Metric, Row, Sample, failed
-from srcaudit.readers.formats.grids import REPEATED
+from srcaudit.readers.formats.headers import REPEATED
 from srcaudit.readers.formats.rows import Cells
-from srcaudit.readers.layouts.columns import Plan, flatten, plan_columns
+from srcaudit.readers.layouts.columns import Plan, flatten, plan_columns, rules_on_outputs
 from srcaudit.readers.layouts.description import describe_reading
 from srcaudit.readers.layouts.fieldmap import evaluate, paths_in
 from srcaudit.readers.layouts.layout import build
 from srcaudit.readers.layouts.names import RECORD_NAMES, normal
 from srcaudit.readers.layouts.survey import Survey, expecting
+from srcaudit.readers.layouts.unparsed import Unparsed
 from srcaudit.readers.options import Notify
 from srcaudit.readers.values.cells import read_score
 from srcaudit.readers.values.jsontext import as_text
@@ -37,7 +38,8 @@ class Shaper:
             self._examples = [
                 survey.flatten(row) for row in survey.examples if survey.is_chosen(row) and not survey.tool
             ]
-        self._plans: dict[tuple[str | None, ...], Plan] = {}
+        self._plans: dict[tuple[str | None, ...], tuple[Plan, Unparsed]] = {}
+        self._doubted: set[str] = set()
         self._told: set[str] = set()
 
     def _make_plan(self, flat: Row, names: Plan, mapped: Row) -> Plan:
@@ -62,13 +64,22 @@ class Shaper:
         rest = [column for column in flat if column not in plan.values() and normal(column) not in used]
         return {f"meta.{column.replace('.', '_')}": column for column in rest} | plan
 
-    def _plan(self, flat: Row, names: Plan, mapped: Row) -> Plan:
+    def _plan(self, flat: Row, names: Plan, mapped: Row) -> tuple[Plan, Unparsed]:
         key = (*flat, None, *names.values(), None, *mapped)
         if key not in self._plans:
             if len(self._plans) > 1000:
                 self._plans.clear()
-            self._plans[key] = self._make_plan(flat, names, mapped)
+            plan, survey = self._make_plan(flat, names, mapped), self.survey
+            ruled = (
+                survey.tool or survey.options.get("flag_if") or survey.options.get("join") or rules_on_outputs(mapped)
+            )
+            self._plans[key] = plan, Unparsed(plan, self._examples, survey.metric, ruled=bool(ruled))
         return self._plans[key]
+
+    def _doubt(self, subject: str, origin: str, doubt: str) -> None:
+        if origin and subject not in self._doubted:
+            self._doubted.add(subject)
+            self._notify(f"{origin}: {doubt}")
 
     def _export_judge(self, sample: Sample, metric: Metric | None) -> Row:
         name = self.survey.metric
@@ -96,11 +107,16 @@ class Shaper:
                 (f, evaluate(f, path, row, origin, (survey.where, number))) for f, path in self._paths.items() if path
             )
             mapped = {field: value for field, value in found if value is not MISSING}
-            plan = self._plan(flat, names, mapped)
+            plan, unparsed = self._plan(flat, names, mapped)
             values = self._export_judge(sample, metric) if tool else {}
             values |= {field: flat[column] for field, column in plan.items()} | mapped
             if "output" in values and values.get("messages") is None and (cells or plan.get("output") != "output"):
                 values["output"] = as_text(values["output"])
+            if broken := unparsed.broken_judgement(flat):
+                values |= {"judge.error": broken, "judge.model": None, "judge.label": None}
+                self._doubt("judge", origin, f"{broken}. Each such record counts as unjudged.")
+            for column, doubt in unparsed.doubts(flat):
+                self._doubt(column, origin, doubt)
             layout = build(values, self._claim_paths, row, origin, cells)
         judge = layout.get("judge") if tool else None
         if judge and judge.get("saw") == "reference" and _holds_source(layout.get("question"), layout.get("source")):

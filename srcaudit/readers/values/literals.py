@@ -16,6 +16,7 @@ _TOKEN = re.compile(
       (?P<text>'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")
     | (?P<number>[-+]?\d++\.?\d*+(?:[eE][-+]?\d++)?)
     | (?P<name>dtype=\w++(?![.(])(?:\[\w+\])?|-inf|[A-Za-z_][\w.]*+[(=]?)
+    | (?P<enum><[\w.]++:[^<>]{1,200}+>)
     | (?P<mark>\.\.\.|[\[\](){}:])
     )""",
     re.VERBOSE | re.DOTALL,
@@ -25,6 +26,7 @@ _OPENING = re.compile(r"\s*(?:[\[{]|\(['\"]|(?:np\.)?array\()")
 _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(nan)|(?:float|u?int)\d+\(([^()]+)\)|str_\((['\"].*['\"])\))")
 _WORDS = {"True": True, "False": False, "None": None, "np.True_": True, "np.False_": False}
 _WORDS |= dict.fromkeys(("nan", "np.nan", "inf", "-inf", "object"))
+_WRAPPED = re.compile(r"```(?:json)?\s*+(\{.*)```|\w+\(\w+=.*\)", re.DOTALL)
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _END = object()
 
@@ -48,6 +50,8 @@ class _Parser:
             with suppress(ValueError):
                 return loads(word, "")
             return word
+        if token.lastgroup == "enum":
+            return word.partition(":")[2].strip(" '\">")
         if word == closer:
             return _END
         if word in _WORDS:
@@ -112,6 +116,15 @@ def decode(cell: Any) -> Any:
         return _decoded(cell)
     except (ValueError, SrcauditError):
         return cell
+
+
+def decode_reply(cell: Any) -> Any:
+    """As `decode`, for a judge's object as it was logged: perhaps in a code fence, or as `Verdict(flagged=True)`."""
+    if isinstance(cell, str) and (found := _WRAPPED.fullmatch(cell.strip())):
+        value = decode(found[1] or f"[{found[0]}]")
+        value = value[0] if found[1] is None and isinstance(value, list) else value
+        return value if isinstance(value, dict) else cell
+    return decode(cell)
 
 
 def decode_source(cell: Any) -> Any:

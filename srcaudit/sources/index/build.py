@@ -12,10 +12,10 @@ from pathlib import Path
 
 from srcaudit.model.displayed import Displayed
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.files import PathLike
+from srcaudit.model.files import PathLike, add_draft, keep_draft, naming_full_disk
 from srcaudit.model.version import RULES
 from srcaudit.readers.options import Notify, silent
-from srcaudit.sources.files import MANIFEST, CorpusFile, Paths, as_paths, corpus_files, file_hash, is_index
+from srcaudit.sources.files import MANIFEST, CorpusFile, Paths, as_paths, corpus_files, file_hash, is_index, relative
 from srcaudit.sources.index.arrays import StoredColumn
 from srcaudit.sources.index.filing import file_batches
 from srcaudit.sources.index.manifest import IndexedFile, Manifest, read_manifest
@@ -51,7 +51,7 @@ def _info(folder: Path, manifest: Manifest, changes: Mapping[str, tuple[str, ...
         path=str(folder), format=manifest.format, rules=manifest.rules, corpus=manifest.corpus, files=len(files),
         documents=sum(f.documents for f in files), passages=sum(f.passages for f in files),
         corpus_bytes=sum(f.size for f in files), index_bytes=sum(manifest.sizes.values()), changes=changes,
-        notices=tuple(notice for f in files for notice in f.notices),
+        notices=manifest.all_notices,
     )  # fmt: skip
 
 
@@ -63,7 +63,7 @@ def _survey(folder: Path, files: list[CorpusFile], known: Mapping[str, IndexedFi
         same = old and (old.size, old.modified) == (status.st_size, status.st_mtime_ns)
         digest = old.hash if old and same else file_hash(file.path)
         entry = old if old and old.hash == digest else IndexedFile(name=file.name, hash=digest)
-        path = os.path.relpath(file.path, folder)
+        path = relative(file.path, folder)
         found.append(replace(entry, path=path, size=status.st_size, modified=status.st_mtime_ns))
     return found
 
@@ -162,26 +162,40 @@ def _write(
         yield replace(entry, documents=documents, passages=passages, characters=characters, notices=said)
 
 
-def index(paths: Paths, output: PathLike, *, jobs: int | None = None, on_notice: Notify | None = None) -> IndexInfo:
+def index(
+    paths: Paths,
+    output: PathLike,
+    *,
+    jobs: int | None = None,
+    encoding: str | None = None,
+    on_notice: Notify | None = None,
+) -> IndexInfo:
     """Build the index of a corpus in the folder `output`, or bring it up to date by reading only what changed."""
     notify, folder, roots = on_notice or silent, Path(output).resolve(), as_paths(paths)
-    files = corpus_files(roots, notify, besides=folder)
-    with _claimed(folder):
+    skipped: list[str] = []
+    files = corpus_files(roots, skipped.append, besides=folder, encoding=encoding)
+    if not all(file.path.is_file() for file in files):
+        raise SrcauditError("a pipe cannot be indexed", remedy="Save it to a file first.")
+    with _claimed(folder), naming_full_disk(output):
         old, columns = _earlier(folder, notify)
-        known = {file.name: file for file in old.files} if old else {}
+        encoding = encoding or (old.encoding if old else None)
+        files = [file._replace(encoding=encoding) for file in files]
+        known = {file.name: file for file in old.files} if old and old.encoding == encoding else {}
         now = _survey(folder, files, known)
         changes = _changes(known, now)
-        relative = tuple(os.path.relpath(root, folder) for root in roots)
+        origins = tuple(relative(root, folder) for root in roots)
         if old and [file.name for file in now] == list(known) and not any(changes.values()):
-            manifest = replace(old, roots=relative, files=tuple(now))
+            manifest = replace(old, roots=origins, files=tuple(now))
         else:
             starts = zip(known, accumulate((file.passages for file in known.values()), initial=0), strict=False)
             kept = {name: start for name, start in starts if name not in changes["changed"]}
-            generation = folder / f"data-{os.urandom(6).hex()}"
+            generation = add_draft(folder / f"data-{os.urandom(6).hex()}")
             generation.mkdir()
             writer = SegmentWriter(generation, columns)
             written = tuple(_write(writer, files, now, kept, jobs))
-            manifest = Manifest(roots=relative, files=written, generation=generation.name, sizes=writer.finish())
+            manifest = Manifest(roots=origins, files=written, generation=generation.name, sizes=writer.finish())
+            keep_draft(generation)
+        manifest = replace(manifest, encoding=encoding, notices=tuple(skipped))
         manifest.publish(folder)
     info = _info(Path(output), manifest, changes)
     for notice in info.notices:

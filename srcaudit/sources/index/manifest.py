@@ -43,6 +43,15 @@ class Manifest:
     files: tuple[IndexedFile, ...]
     generation: str
     sizes: Mapping[str, int]
+    encoding: str | None = None
+    """What `--encoding` named."""
+    notices: tuple[str, ...] = ()
+    """What listing the files left out."""
+
+    @property
+    def all_notices(self) -> tuple[str, ...]:
+        """All that was said of the corpus when it was read."""
+        return (*self.notices, *(notice for file in self.files for notice in file.notices))
 
     @property
     def corpus(self) -> str:
