@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from srcaudit.model.results import Mention as Mention
     from srcaudit.model.results import Result as Result
     from srcaudit.model.results import Summary as Summary
-    from srcaudit.pipeline.api import audit as audit
     from srcaudit.pipeline.api import check as check
     from srcaudit.pipeline.auditor import Auditor as Auditor
     from srcaudit.pipeline.verification.protocol import Answer as Answer
@@ -47,6 +46,7 @@ if TYPE_CHECKING:
     from srcaudit.sources.index.build import index as index
     from srcaudit.triggering.triggers import Triggering as Triggering
     from srcaudit.triggering.triggers import triggers as triggers
+    from srcaudit.trust.auditing import audit as audit
     from srcaudit.trust.calibrate import calibrate as calibrate
     from srcaudit.trust.compare import compare as compare
     from srcaudit.trust.gate import gate as gate
@@ -62,7 +62,8 @@ _MODULES = {
     "model.records": "Claim Judgement Record Review Span Step",
     "model.results": "Audit Charge Evidence Mention Result Summary",
     "config": "Config",
-    "pipeline.api": "audit check",
+    "pipeline.api": "check",
+    "trust.auditing": "audit",
     "pipeline.auditor": "Auditor",
     "pipeline.verification.protocol": "Answer Doubt Inquiry Verification Verifier",
     "verifying.model": "ModelVerifier",

@@ -10,11 +10,13 @@ import regex
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.handwritten import read_text
+from srcaudit.model.keywords import strict_keywords
 from srcaudit.model.toml import read_toml, reject_unknown
 
 _PATTERN_KEYS = ("identifiers", "ignore", "tags")
 
 
+@strict_keywords
 @dataclass(frozen=True, kw_only=True)
 class Config:
     """Additions to the built-in rules, as in `srcaudit.toml`."""

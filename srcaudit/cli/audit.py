@@ -1,7 +1,7 @@
 """`srcaudit audit`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Literal
 
@@ -14,10 +14,9 @@ from srcaudit.cli.output import OutputFile, emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.kept import SOURCE_LIMIT
-from srcaudit.model.records import Record
 from srcaudit.model.results import Summary
 from srcaudit.pipeline.api import split_options
-from srcaudit.pipeline.pipeline import Notices
+from srcaudit.pipeline.pipeline import Notices, records_of
 from srcaudit.pipeline.running import Done
 from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally, gap_notice
@@ -35,13 +34,6 @@ def _stream_lines(batches: Iterable[Done], destination: str | None) -> Summary:
             stream.write(done.lines)
             tally.merge(done.tally)
     return tally.summary()
-
-
-def _records(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Iterator[Record]:
-    for row, record in pairs:
-        if rows is not None:
-            rows.append(row)
-        yield record
 
 
 @click.command("audit")
@@ -107,7 +99,7 @@ def command(
     rows: list[Any] | None = [] if corrected else None
     streaming = form == "jsonl" and not corrected and not only_plans()
     keeper = pipeline.keeper() if form in _WITH_SOURCES else None
-    records = keeper.watch(_records(pairs, rows)) if keeper else _records(pairs, rows)
+    records = keeper.watch(records_of(pairs, rows)) if keeper else records_of(pairs, rows)
     batches = with_progress(pipeline.run(records, lines=streaming), lambda done: done.records, "records")
     if streaming:
         summary = _stream_lines(batches, destination)

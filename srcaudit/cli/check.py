@@ -6,17 +6,15 @@ import sys
 import click
 
 from srcaudit.cli.options.audit import config_option
+from srcaudit.cli.options.report import publish, report_options
 from srcaudit.cli.options.verify import verify_options
-from srcaudit.cli.output import emit, notice, output_options, wants_colour
+from srcaudit.cli.output import notice
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.serial import dumps
-from srcaudit.model.version import RESULT_SCHEMA
+from srcaudit.model.policy import read_policy
 from srcaudit.pipeline.auditor import Auditor
-from srcaudit.pipeline.running import json_line
 from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.formats.decoding import read_text
 from srcaudit.readers.formats.streams import label, open_bytes
-from srcaudit.reports.text.check import render
 from srcaudit.text.patterns import pattern
 
 _LIKE_A_PATH = pattern(r"(?![a-z]+://)(?:\S*[a-z_][/\\][a-z_]\S*|\S+\.(?:txt|md|json|html?))")
@@ -49,7 +47,10 @@ def _output(text: str | None, encoding: str | None) -> str:
     help="A file, folder, glob or index. Repeatable.",
 )
 @click.option("--question", default="", metavar="TEXT", help="What was asked. Repeating it raises no alarm.")
-@output_options("text", "json", "jsonl")
+@click.option(
+    "--policy", multiple=True, metavar="KIND=RULE", help="ignore, alarm or strict, as in quote=ignore. Repeatable."
+)
+@report_options("check")
 @click.option("--all", "everything", is_flag=True, help="Show the evidence for every mention, too.")
 @click.option("--encoding", metavar="NAME", help="The files' encoding, where it is not UTF-8 or UTF-16.")
 @config_option
@@ -58,6 +59,7 @@ def command(
     text: str | None,
     sources: tuple[str, ...],
     question: str,
+    policy: tuple[str, ...],
     form: str,
     destination: str | None,
     everything: bool,
@@ -68,7 +70,8 @@ def command(
     """Check one output, or a rewrite, against its source.
 
     TEXT is the output itself or a file that holds it; - or none is standard input. Exits 1 if an identifier, number,
-    date, quote or tag is not in the source, or if a verifier finds a statement that the source does not bear out.
+    date, quote or tag is not in the source or belongs to something else there, or if a verifier finds a statement that
+    the source does not bear out.
 
     \b
     Example:
@@ -80,13 +83,10 @@ def command(
     if not (output := _output(text, encoding)).strip():
         raise SrcauditError("the output is empty", remedy="Check the step that wrote it.")
     result = Auditor(sources, config, encoding=encoding, on_notice=notice, verify=verify).check(
-        output, question=question
+        output, question=question, policy=read_policy(policy)
     )
     if not result.has_source:
         raise SrcauditError("the source holds no text", ", ".join(sources), "Check the path.")
-    if form == "text":
-        emit(render(result, everything=everything, colour=wants_colour(destination)), destination)
-    else:
-        emit(dumps({"schema": RESULT_SCHEMA, **vars(result)}) if form == "json" else json_line(result), destination)
-    if result.alarms or result.unsupported:
+    publish(result, form, destination, everything=everything)
+    if not result.ok:
         sys.exit(1)

@@ -1,11 +1,12 @@
 """`audit` and `check`, each in one call."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack, cast
 
 from srcaudit.config import Config
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.policy import Policy
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.auditor import Auditor
@@ -71,9 +72,11 @@ def as_audit(
 
 
 def check(
-    output: str,
+    output: str | None = None,
     source: Any = None,
     *,
+    messages: Sequence[Any] | None = None,
+    policy: Policy | None = None,
     corpus: Paths | None = None,
     question: str = "",
     ambient: str = "",
@@ -82,7 +85,17 @@ def check(
     config: Config | PathLike | None = None,
     verify: Verifier | None = None,
 ) -> Result:
-    """Check one output against `source` (text or any JSON value) or `corpus` (paths, or a stored index)."""
+    """Check one output against `source` (text or any JSON value) or `corpus` (paths, or a stored index).
+
+    A chat in `messages` may stand in for the output and the source. `policy` says what breaks `Result.ok`.
+    """
     return Auditor(corpus, config, verify=verify).check(
-        output, source, question=question, ambient=ambient, reference=reference, judge=judge
+        output,
+        source,
+        question=question,
+        ambient=ambient,
+        reference=reference,
+        judge=judge,
+        messages=messages,
+        policy=policy,
     )

@@ -1,7 +1,7 @@
 """The reusable auditor."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -10,13 +10,24 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.kept import SOURCE_LIMIT
 from srcaudit.model.keywords import strict_keywords
-from srcaudit.model.records import Judgement
+from srcaudit.model.policy import Policy, read_policy
+from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.pipeline import Pipeline
 from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.options import Inputs, Notify, ReadOptions
 from srcaudit.readers.records import parse_record
 from srcaudit.sources.files import Paths
+
+
+def _judgement(judge: Judgement | Mapping[str, Any]) -> Judgement | None:
+    if isinstance(judge, Judgement):
+        return judge
+    read = parse_record({"output": "", "judge": judge}, "").judge
+    if read and read.score is not None and not {"flagged", "error"} & judge.keys():
+        cause = "the judge gives a score but no flag, and either end may be the bad one"
+        raise SrcauditError(cause, remedy="Add 'flagged'.")
+    return read
 
 
 class Auditor:
@@ -45,26 +56,35 @@ class Auditor:
     @strict_keywords
     def check(
         self,
-        output: str,
+        output: str | None = None,
         source: Any = None,
         *,
+        messages: Sequence[Any] | None = None,
+        policy: Policy | None = None,
         question: str = "",
         ambient: str = "",
         reference: str = "",
         judge: Judgement | Mapping[str, Any] | None = None,
     ) -> Result:
-        """Check one output against `source` (text or any JSON value, never a path), or else against the corpus."""
+        """Check one output against `source` (text or any JSON value, never a path), or else against the corpus.
+
+        With `messages`, the output is the last reply unless it is given, and the tool results are the source. `policy`
+        gives a kind of mention the rule `ignore` or `strict` in place of `alarm`.
+        """
+        rules = read_policy(policy)
+        if output is None and messages is None:
+            raise SrcauditError("there is no output to check", remedy="Pass its text, or a chat as messages=.")
         if isinstance(source, os.PathLike | bytes):
             raise SrcauditError(f"source cannot be {type(source).__name__}", remedy="Pass text, or a path as corpus=.")
         row = {"output": output, "source": source, "question": question, "ambient": ambient, "reference": reference}
-        if isinstance(judge, Judgement):
-            return self._pipeline.one(replace(parse_record(row, "", "1"), judge=judge))
-        record = parse_record(row | {"judge": judge}, "", "1")
-        if judge and record.judge and record.judge.score is not None and not {"flagged", "error"} & judge.keys():
-            raise SrcauditError(
-                "the judge gives a score but no flag, and either end may be the bad one", remedy="Add 'flagged'."
-            )
-        return self._pipeline.one(record)
+        record = parse_record(row, "", "1") if messages is None else self._from_chat(messages, row)
+        result = self._pipeline.one(record if judge is None else replace(record, judge=_judgement(judge)))
+        return replace(result, policy=rules) if rules else result
+
+    def _from_chat(self, messages: Sequence[Any], row: Mapping[str, Any]) -> Record:
+        given = {key: value for key, value in row.items() if value or (key == "output" and value == "")}
+        ((_, record),) = self._pipeline.read([{"id": "1", "messages": messages, **given}], {})
+        return replace(record, origin="")
 
     @strict_keywords
     def audit(self, data: Inputs, **options: Unpack[ReadOptions]) -> Audit:

@@ -35,6 +35,14 @@ def _one_of(values: Iterable[str | None]) -> str:
     return distinct[0] if len(distinct) == 1 else f"{len(distinct)} different" if distinct else "unknown"
 
 
+def records_of(pairs: Iterable[tuple[Any, Record]], rows: list[Any] | None) -> Iterator[Record]:
+    """The records of what `Pipeline.read` gives, with their rows added to `rows`."""
+    for row, record in pairs:
+        if rows is not None:
+            rows.append(row)
+        yield record
+
+
 class Notices:
     """A listener that keeps each notice and passes it on, once."""
 
@@ -145,12 +153,14 @@ class Pipeline:
             kept=keeper.kept() if keeper else Kept(),
         )
 
-    def audit(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Audit:
-        """Read, run and collect."""
+    def audit(
+        self, data: Inputs, options: ReadOptions, *, need_flags: bool = True, rows: list[Any] | None = None
+    ) -> Audit:
+        """Read, run and collect. The input's own rows are added to `rows`."""
         notices = Notices(options.get("on_notice") or self._listener)
-        rows = self.read(data, options | {"on_notice": notices}, need_flags=need_flags)
+        pairs = self.read(data, options | {"on_notice": notices}, need_flags=need_flags)
         keeper = self.keeper()
-        return self.collect(self.run(keeper.watch(record for _, record in rows)), notices, keeper)
+        return self.collect(self.run(keeper.watch(records_of(pairs, rows))), notices, keeper)
 
     def _signature(self, results: list[Result]) -> str:
         judges = [result.judge for result in results if result.judge]

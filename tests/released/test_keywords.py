@@ -32,6 +32,7 @@ def test_every_function_refuses_an_unknown_keyword(name):
         (lambda: srcaudit.Auditor().stream(ROWS, flagif="score<3"), "flag_if"),
         (lambda: srcaudit.Auditor().check("x", questoin="y"), "question"),
         (lambda: srcaudit.audit(ROWS).to_polars(row="records"), "rows"),
+        (lambda: srcaudit.Config(ignores=["x"]), "ignore"),
         (lambda: srcaudit.Judgement(flaged=True), "flagged"),
         (lambda: assert_in_source("x", sources="y"), "source"),
     ],

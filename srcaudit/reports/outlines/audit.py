@@ -67,7 +67,8 @@ def _placed(evidence: Evidence) -> str:
     return f" ({where})" if (where := place(evidence)) else ""
 
 
-def _quotes(charge: Charge | None) -> list[str]:
+def quotes_of(charge: Charge | None) -> list[str]:
+    """The words of the source that decided a charge."""
     return [f"“{shorten(e.text, 300)}”{_placed(e)}" for e in charge.evidence[:_QUOTES]] if charge else []
 
 
@@ -87,7 +88,7 @@ def ground(mention: Mention) -> str:
 
 def _grounds(finding: Finding | StatementFinding) -> str:
     own = ground(finding.mention) if isinstance(finding, Finding) else ""
-    return "; ".join(filter(None, [own, *_quotes(finding.charge), shorten(verifier_remark(finding), 200)]))
+    return "; ".join(filter(None, [own, *quotes_of(finding.charge), shorten(verifier_remark(finding), 200)]))
 
 
 def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list[Block]:
@@ -133,38 +134,3 @@ def outline(audit: Audit, *, show: Collection[str] = (), everything: bool = Fals
         CAVEAT,
     ]
     return Outline("audit", headline(audit.summary), blocks, audit.signature)
-
-
-def record_outline(result: Result) -> Outline:
-    """One record with all its mentions."""
-    rows = [
-        [
-            shorten(m.text, 80),
-            m.kind,
-            "misbound" if m.misbound else m.status + " (weak)" * m.weak,
-            m.charge or "",
-            ground(m),
-        ]
-        for m in result.mentions
-    ]
-    charges = [
-        [
-            shorten(c.item or c.text, 200),
-            c.status + " (verifier)" * (c.by == "verifier"),
-            "; ".join([c.reason, *_quotes(c)]),
-        ]
-        for c in result.charges
-    ]
-    unsupported = [[shorten(statement.text, 300)] for statement in result.unsupported]
-    blocks = [
-        Table("", ["mention", "kind", "status", "charge", "source"], rows, "l"),
-        Table("", ["charge", "status", "reason"], charges, "l"),
-        Table("", ["not borne out by the source, as the verifier found"], unsupported, "l"),
-    ]
-    sentence = f"{len(result.absent):,} of {count(len(result.mentions), 'mention')} not in the source."
-    if misbound := sum(mention.misbound for mention in result.mentions):
-        sentence += f" {misbound:,} in the source, but of something else."
-    if result.judge or not result.has_source:
-        verdict = result.verdict if result.has_source else "unchecked"
-        sentence = f"{verdict}: {MEANINGS[verdict]}."
-    return Outline("check", sentence, blocks)

@@ -18,7 +18,19 @@ def _faulty(mentions: Sequence[Mention], total: str, fault: str) -> str:
     return f"{len(mentions):,} of {total} {'is' if len(mentions) == 1 else 'are'} {fault}: {listed}"
 
 
+def policy_line(result: Result) -> str:
+    """What a policy makes of the mentions, if there is one."""
+    if not result.policy or not result.has_source:
+        return ""
+    rules = ", ".join(f"{kind}={rule}" for kind, rule in result.policy.items())
+    if not result.violations:
+        return f"No mention breaks the policy ({rules})."
+    return _faulty(result.violations, count(len(result.mentions), "mention"), f"against the policy ({rules})")
+
+
 def _answer(result: Result) -> str:
+    if not result.has_source:
+        return "Nothing was checked: there is no source."
     if not result.mentions:
         return (
             "Nothing to check: the output holds no identifier, number, date, quote or tag, or none that is not ignored."
@@ -45,4 +57,4 @@ def render(result: Result, *, everything: bool = False, colour: bool = False) ->
             how = ", ".join(filter(None, [mention.kind, mention.match, "weak" if mention.weak else None]))
             title = f"{painter.style(mention.status, 'green')}: {shorten(mention.text, 60)} ({how})"
             blocks.append("\n".join([title, *painter.mention(result, mention, "green")]))
-    return page([painter.style(paragraph(_answer(result))), *blocks])
+    return page([painter.style(paragraph(_answer(result))), paragraph(policy_line(result)), *blocks])
