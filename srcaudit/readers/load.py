@@ -9,6 +9,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.records import Record
 from srcaudit.readers.batch.flagging import Flagger
 from srcaudit.readers.batch.ids import SeenIds
+from srcaudit.readers.batch.pooling import Input, pool
 from srcaudit.readers.batch.skipping import Skipper
 from srcaudit.readers.formats.rows import Rows, as_object, frame_rows, is_frame, plain
 from srcaudit.readers.formats.streams import label
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 _IN_MEMORY = "the data"
+_MOST_UNREAD = 10
 
 
 def read_table(
@@ -69,25 +71,24 @@ def _inputs(data: Any, encoding: str | None, notify: Notify) -> Iterator[tuple[s
 class _Reading:
     """One pass over the inputs."""
 
-    def __init__(self, options: ReadOptions, need_flags: bool) -> None:
+    def __init__(self, options: ReadOptions, need_flags: bool, joined: list[Input]) -> None:
         self.options, self.notify = options, options.get("on_notice") or silent
         self.flagger = Flagger(options, need_flags)
         self.skipper = Skipper(bool(options.get("skip_invalid")), self.notify)
         self.seen, self.number = SeenIds(), 0
         self.empty, self.first_empty = 0, ""
-        self.joins = self._open_joins()
+        self.unread: dict[str, tuple[str, int]] = {}
+        self.joins = self._open_joins(joined)
         self.redirected = bool(options.get("map") or options.get("metric") or options.get("tool"))
 
-    def _open_joins(self) -> "list[Join]":
-        paths = self.options.get("join")
-        if not paths:
-            if self.options.get("on"):
+    def _open_joins(self, joined: list[Input]) -> "list[Join]":
+        if not joined:
+            if self.options.get("on") and not self.options.get("join"):
                 raise SrcauditError("there is no file to join", "--on", "Add --join FILE.")
             return []
         from srcaudit.readers.batch.joining import Join
 
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return [Join(path, self.options, self.notify, self.skipper) for path in paths]
+        return [Join(where, rows, self.options, self.notify, self.skipper) for where, rows in joined]
 
     def _recognise(self, where: str, rows: Rows, is_start: bool) -> "Shaper":
         from srcaudit.readers.layouts.shaping import Shaper
@@ -139,7 +140,7 @@ class _Reading:
             return [(layout, [])]
         layouts = [layout]
         if layout.get("messages") is not None:
-            from srcaudit.readers.chats import expand
+            from srcaudit.readers.chats.turns import expand
 
             layouts = expand(layout, origin, bool(self.options.get("every_turn")))
             for turn, one in enumerate(layouts if self.options.get("every_turn") else (), 1):
@@ -176,6 +177,9 @@ class _Reading:
                 self.flagger.require_rule(record, given)
                 if shaper and not record.output and not record.steps:
                     self.empty, self.first_empty = self.empty + 1, self.first_empty or origin
+                for what in record.unread:
+                    first, total = self.unread.get(what, (origin, 0))
+                    self.unread[what] = first, total + 1
                 good += 1
                 yield row, record
         if not good:
@@ -188,6 +192,11 @@ class _Reading:
         self.skipper.report()
         if self.empty:
             self.notify(f"{self.first_empty}: the output is empty ({count(self.empty, 'such record')}).")
+        for what, (origin, total) in itertools.islice(self.unread.items(), _MOST_UNREAD):
+            self.notify(
+                f"{origin}: part of the source cannot be read: {what}. "
+                f"What is not found in the rest is unchecked ({count(total, 'such record')})."
+            )
         for join in self.joins:
             join.report()
         self.flagger.report(self.notify)
@@ -197,8 +206,12 @@ def read_rows(
     data: Inputs, *, need_flags: bool = True, **options: Unpack[ReadOptions]
 ) -> Iterator[tuple[Mapping[str, Any], Record]]:
     """Each record with the input row that it came from. Without `need_flags`, a score needs no rule."""
-    reading = _Reading(options, need_flags)
-    for where, rows in _inputs(data, options.get("encoding"), reading.notify):
+    encoding, notify, paths = options.get("encoding"), options.get("on_notice") or silent, options.get("join") or ()
+    files = map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)
+    joined = [(label(file), file_rows(file, encoding, notify)) for file in files]
+    inputs, joined = pool(_inputs(data, encoding, notify), joined, options)
+    reading = _Reading(options, need_flags, joined)
+    for where, rows in inputs:
         yield from reading.read(where, rows)
     reading.report()
 

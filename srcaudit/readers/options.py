@@ -7,7 +7,10 @@ from typing import Any, Literal, Protocol, TypedDict
 from srcaudit.model.records import Record
 
 Notify = Callable[[str], None]
-TOOLS = ("ragas", "deepeval", "promptfoo", "inspect", "phoenix", "mlflow", "braintrust")
+TOOLS = (
+    "ragas", "deepeval", "promptfoo", "inspect", "phoenix", "mlflow", "braintrust", "langfuse", "langsmith", "azure",
+    "opentelemetry",
+)  # fmt: skip
 
 
 class Frame(Protocol):

@@ -174,7 +174,9 @@ def is_native(row: Any) -> bool:
     """Whether a row is in the record layout as it stands, with no name or cell to interpret."""
     if type(row) is not dict or "output" not in row or not FIELDS.issuperset(row):
         return False
-    judge, review = row.get("judge"), row.get("review")
+    output, judge, review = row["output"], row.get("judge"), row.get("review")
+    if isinstance(output, dict | list) or (type(output) is str and output[:1] in "[{" and '"role"' in output):
+        return False
     if isinstance(review, dict) and (not REVIEW_FIELDS.issuperset(review) or isinstance(review.get("flagged"), str)):
         return False
     if not isinstance(judge, dict):

@@ -8,7 +8,7 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
-from srcaudit.readers.chats import read_turns
+from srcaudit.readers.chats.messages import read_turns
 from srcaudit.readers.load import read_table
 from srcaudit.readers.options import Notify
 

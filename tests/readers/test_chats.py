@@ -1,7 +1,7 @@
 import pytest
 
 from srcaudit.model.records import Step
-from srcaudit.readers.chats import read_turns
+from srcaudit.readers.chats.messages import read_turns
 
 
 def say(role, content):
@@ -67,11 +67,16 @@ def test_every_turn_sees_only_what_came_before(read):
         OPENAI[:7] + OPENAI[8:],
         [*OPENAI[:7], answer("c2", None), OPENAI[8]],
         [*OPENAI[:7], answer("c2", [{"type": "image"}]), OPENAI[8]],
-        [OPENAI[1], OPENAI[4]],
     ],
 )
-def test_without_every_result_there_is_no_source(read, messages):
-    assert read([{"messages": messages}])[0].source is None
+def test_without_every_result_the_source_is_incomplete(read, notices, messages):
+    (record,) = read([{"messages": messages}])
+    assert (len(record.source), len(record.unread)) == (1, 1)
+    assert record.unread[0] in notices[0]
+
+
+def test_without_any_result_there_is_no_source(read):
+    assert read([{"messages": [OPENAI[1], OPENAI[4]]}])[0].source is None
 
 
 def test_a_trace_that_ends_in_a_call_is_audited_for_its_arguments(read):
@@ -85,7 +90,7 @@ def test_an_output_beside_the_messages_is_the_reply(read):
 
 def test_bad_chats(refusal):
     assert "must be a list" in refusal([{"messages": "hello"}])
-    assert "message 1 has the role 'narrator'" in refusal([{"messages": [say("narrator", "x")]}])
+    assert "the unknown role 'narrator'" in refusal([{"messages": [say("narrator", "x")]}])
     assert "no assistant turn" in refusal([{"messages": OPENAI[:2]}])
 
 

@@ -131,7 +131,8 @@ def test_an_inspect_agent_has_its_tool_results_for_a_source(exports, read):
 
 
 def test_who_gave_a_score_is_not_taken_for_the_source(exports, read):
-    records = read(exports / "langfuse/traces.csv", join=exports / "langfuse/scores.csv", flag_if="score>0.5")
+    outputs = [{"id": f"t{number}", "output": "x"} for number in range(1, 6)]
+    records = read(outputs, join=exports / "langfuse/scores.csv", flag_if="score>0.5")
     assert [(record.source, record.judge.flagged) for record in records[:5]] == [(None, flag) for flag in FLAGS[:5]]
 
 

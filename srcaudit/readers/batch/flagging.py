@@ -36,7 +36,7 @@ class Flagger:
         elif not (self._rule or judge.error or judge.insufficient) and self._need_flags:
             if "flagged" in given or (judge.score is None and "label" not in given):
                 self._idle_scores += judge.score is not None or bool(judge.scores)
-            elif judge.score is not None:
+            elif judge.score is not None and str(given.get("label")).lower() not in ("true", "false", "yes", "no"):
                 raise SrcauditError(
                     f"the judge gives a score ({judge.score:g}) but no flag, and either end may be the bad one",
                     record.origin,
@@ -46,7 +46,7 @@ class Flagger:
                 raise SrcauditError(
                     f"the judge's label is {describe(given['label'])}, which may mean a pass or a flag",
                     record.origin,
-                    "Pass a rule that names the bad label, such as --flag-if 'label==no'.",
+                    "Pass a rule that names the bad label, such as --flag-if 'label==no' or --flag-if 'label==true'.",
                 )
 
     def _value(self, field: str, judge: Judgement, rows: Sequence[Any]) -> Any:

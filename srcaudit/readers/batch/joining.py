@@ -1,15 +1,12 @@
 """`--join`: judgements, reviews and missing fields from a second file."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.batch.skipping import Skipper
-from srcaudit.readers.exports.tool import Row
-from srcaudit.readers.formats.rows import as_object
-from srcaudit.readers.formats.streams import label
-from srcaudit.readers.formats.tables import file_rows
+from srcaudit.readers.exports.tool import ALIASES, Row
+from srcaudit.readers.formats.rows import Rows, as_object
 from srcaudit.readers.layouts.fieldmap import evaluate
 from srcaudit.readers.layouts.shaping import Shaper
 from srcaudit.readers.layouts.survey import Survey, expecting
@@ -73,13 +70,12 @@ def _merged(own: Row, other: Row) -> Row:
 class Join:
     """One joined file, held in memory by key."""
 
-    def __init__(self, path: str | os.PathLike[str], options: ReadOptions, notify: Notify, skipper: Skipper) -> None:
-        self.where, self._notify = label(os.fspath(path)), notify
+    def __init__(self, where: str, rows: Rows, options: ReadOptions, notify: Notify, skipper: Skipper) -> None:
+        self.where, self._notify = where, notify
         ours, _, theirs = (options.get("on") or "id").partition("=")
         self._ours, self._theirs = ours.strip(), theirs.strip() or ours.strip()
         if not self._ours:
             raise SrcauditError("the key is empty", "--on", "Write --on KEY, or --on OURS=THEIRS.")
-        rows = file_rows(os.fspath(path), options.get("encoding"), notify)
         self.survey = Survey(self.where, rows, options, joined=True)
         self._entries: dict[str, _Entry] = {}
         self._alone: list[str] = []
@@ -124,7 +120,7 @@ class Join:
 
     def apply(self, layout: Row, raw: Row, names: list[str], origin: str, number: int) -> tuple[Row, Row]:
         """The row with what the joined file adds, and the joined row. `names` are the ids it may go by."""
-        keys = [self._key(self._ours, raw, name, origin, number) for name in names]
+        keys = [self._key(self._ours, raw, name, origin, number) for name in names] + raw.get(ALIASES, [])
         entry = next((self._entries[key] for key in keys if key in self._entries), None)
         if entry is None:
             self._alone_count += 1

@@ -4,14 +4,18 @@ import itertools
 from typing import Any
 
 from srcaudit.readers.exports import tool
+from srcaudit.readers.exports.runs import run_columns, with_own_source
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool
 from srcaudit.readers.formats.rows import Rows
-from srcaudit.readers.layouts.names import RECORD_NAMES, normal, topic
+from srcaudit.readers.layouts.names import topic
+from srcaudit.readers.traces.runs import output_text
+from srcaudit.readers.traces.spans import Span
 from srcaudit.readers.values.cells import read_score
 from srcaudit.readers.values.jsontext import as_text
 from srcaudit.readers.values.literals import decode
 from srcaudit.readers.values.paths import get
 
+_BOOKKEEPING = ("scores", "metadata", "exc_info")
 _RULES = {
     "Factuality": "score==0 (choice D, the only disagreement; --flag-if changes it)",
     "Faithfulness": "score<1 (any unsupported statement; --flag-if changes it)",
@@ -34,25 +38,55 @@ def _score_entries(row: Row) -> dict[str, Row]:
     return {name: {"name": name, "score": score} for name, score in scores.items()}
 
 
-def _is_root(span: Any) -> bool:
-    return not isinstance(span, dict) or span.get("span_id") == span.get("root_span_id")
+def _span(row: Row) -> Span:
+    kind = "score" if get(row, "span_attributes.purpose") == "scorer" else get(row, "span_attributes.type")
+    return Span(
+        type=as_text(kind),
+        name=as_text(get(row, "span_attributes.name")),
+        id=as_text(row.get("span_id")),
+        parent=as_text(get(row, "span_parents[0]")),
+        input=row.get("input"),
+        output=row.get("output") if row.get("output") is not None else row.get("error") if kind == "tool" else None,
+    )
+
+
+def _roots(spans: list[Row]) -> list[Row]:
+    """A root's id was once its trace's. Now only its lack of parents tells it, and `is_root` in exports."""
+    marked = [s for s in spans if str(s.get("is_root")).lower() == "true" or s.get("span_id") == s.get("root_span_id")]
+    ids = {as_text(span.get("span_id")) for span in spans}
+    outermost = [span for span in spans if not ((parent := _span(span).parent) and parent in ids)]
+    return marked or [span for span in outermost if _span(span).kind != "judge"] or outermost or spans[:1]
+
+
+def _start(span: Row) -> float:
+    start = get(span, "metrics.start")
+    return start if isinstance(start, int | float) else 0
 
 
 def _gather(rows: Rows) -> Rows:
-    """Fold each scorer's span, which has the rationale, into its root span."""
+    """Fold each trace's spans, with the scorers' rationales and the tools' results, into its root span."""
     first = list(itertools.islice(rows, 1))
     if not first or not isinstance(first[0][1], dict) or "root_span_id" not in first[0][1]:
         yield from itertools.chain(first, rows)
         return
-    spans = [*first, *rows]
-    children: dict[str, list[Row]] = {}
-    for _, span in spans:
-        if not _is_root(span):
-            children.setdefault(as_text(span.get("root_span_id")), []).append(span)
-    for origin, span in spans:
-        if _is_root(span):
-            own = children.get(as_text(get(span, "root_span_id")))
-            yield origin, span | {"children": own} if own else span
+    traces: dict[str, dict[str, Row]] = {}
+    origins = {}
+    for origin, row in itertools.chain(first, rows):
+        if not isinstance(row, dict):
+            yield origin, row
+            continue
+        # The SDK logs a span in several updates.
+        spans = traces.setdefault(as_text(row.get("root_span_id")) or origin, {})
+        span = spans.setdefault(as_text(row.get("span_id")) or origin, {})
+        for key, value in row.items():
+            both = isinstance(value, dict) and isinstance(span.get(key), dict)
+            span[key] = span[key] | value if both else span.get(key) if value is None else value
+        origins.setdefault(id(span), origin)
+    for spans in traces.values():
+        ordered = sorted(spans.values(), key=_start)
+        for root in (roots := _roots(ordered)):
+            children = [span for span in ordered if not any(span is other for other in roots)]
+            yield origins[id(root)], root | {"children": children}
 
 
 def _metric(name: str, entry: Row) -> Metric:
@@ -78,29 +112,17 @@ def _split(row: Row) -> Sample:
     entries = {name: {"error": error} for name, error in (metadata.pop("scorer_errors", None) or {}).items()}
     entries |= _score_entries(row)
     for span in row.get("children", ()):
-        entries |= {name: entry | {"metadata": span.get("metadata")} for name, entry in _score_entries(span).items()}
+        details = decode(span.get("metadata")) or {}
+        for name, entry in _score_entries(span).items():
+            # A scorer with several scores keeps the details of each under its name.
+            entries[name] = entry | {"metadata": details[name] if isinstance(details.get(name), dict) else details}
+    name = metadata.pop("id", None) or row.get("id")
+    root = _span(row)
+    columns, names = run_columns(root, [root, *map(_span, row.get("children", ()))], metadata)
+    columns |= {"id": name, "expected": output_text(row.get("expected"))}
     # In an exported span, `context` is the place in the calling code, and other fields are bookkeeping.
-    is_span = "root_span_id" in row
-    columns = {} if is_span else {k: v for k, v in row.items() if k not in ("scores", "metadata", "exc_info")}
-    columns |= {
-        "id": metadata.pop("id", None) or row.get("id"),
-        "input": tool.question_text(row.get("input")),
-        "output": tool.output_text(row.get("output")),
-        "expected": tool.output_text(row.get("expected")),
-    }
-    holders = {"metadata": metadata, "input": decode(row.get("input")), "output": decode(row.get("output"))}
-    found = (
-        (f"{holder}.{key}", value)
-        for name in RECORD_NAMES["source"]
-        for holder, fields in holders.items()
-        if isinstance(fields, dict)
-        for key, value in fields.items()
-        if normal(key) == name
-    )
-    names = {}
-    if not any(normal(name) in RECORD_NAMES["source"] for name in columns) and (source := next(found, None)):
-        names["source"], columns[source[0]] = source
-    columns["meta"] = {key: value for key, value in metadata.items() if f"metadata.{key}" not in columns}
+    others = {} if "root_span_id" in row else {k: v for k, v in row.items() if k not in _BOOKKEEPING}
+    columns, names = with_own_source(columns, names, others)
     return Sample(columns=columns, names=names, metrics={name: _metric(name, e) for name, e in entries.items()})
 
 

@@ -4,6 +4,9 @@ import json
 import re
 from typing import Any
 
+from srcaudit.readers.chats.parts import Message, Part, call, first, objects
+from srcaudit.readers.chats.results import result, retrieved
+from srcaudit.readers.exports.runs import FETCHED
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed
 from srcaudit.readers.layouts.names import normal, topic
 from srcaudit.readers.values.jsontext import as_text
@@ -35,12 +38,15 @@ def _section(logs: str, title: str) -> list[Any]:
         return []
 
 
-def _judgement(entry: Row) -> Row:
+def read_judgement(entry: Row) -> Row:
+    """A metric's result. One with `threshold=None` has no `success`, so only its verdicts can flag."""
     if entry.get("error") or entry.get("score") is None:
         return failed(entry.get("error"))
     logs = as_text(get(entry, "verboseLogs"))
     reasons = [_SCORE_OPENING.sub("", as_text(entry.get("reason")))]
-    judge: Row = {"score": entry["score"], "flagged": not entry["success"]}
+    judge: Row = {"score": entry["score"]}
+    if entry.get("success") is not None:
+        judge["flagged"] = not entry["success"]
     if normal(entry["name"]) in ("faithfulness", "hallucination"):
         # `borderline` and `idk` are neither: the metric lets them pass without calling them supported.
         verdicts = [
@@ -48,7 +54,10 @@ def _judgement(entry: Row) -> Row:
             for item in _section(logs, "Verdicts")
         ]
         claims = _section(logs, "Claims")
-        judge["flagged"] |= any(flagged for flagged, _ in verdicts)
+        if verdicts:
+            judge["flagged"] = judge.get("flagged") or any(flagged for flagged, _ in verdicts)
+        elif normal(entry["name"]) == "faithfulness":
+            judge.setdefault("flagged", entry["score"] < 1)
         if len(claims) == len(verdicts):
             judge["claims"] = [
                 {"text": text, "flagged": flagged, "rationale": reason}
@@ -67,7 +76,7 @@ def _metric(entry: Row, row: Row) -> Metric:
     name = entry["name"]
     own = "context" if normal(name) == "hallucination" else "retrievalContext"
     return Metric(
-        judge=_judgement(entry) | {"model": get(entry, "evaluationModel")},
+        judge=read_judgement(entry) | {"model": get(entry, "evaluationModel")},
         topic=topic(name),
         rule="its own 'success', or a 'no' among its verdicts"
         if topic(name) == "hallucination"
@@ -77,17 +86,35 @@ def _metric(entry: Row, row: Row) -> Metric:
     )
 
 
+def _tool_parts(case: Row) -> Message:
+    """The calls of a test case or of a turn, with what they returned."""
+    parts: list[Part] = []
+    for used in objects(get(case, "toolsCalled")) + objects(get(case, "mcpToolsCalled")):
+        name = as_text(used.get("name"))
+        parts += [call(name, get(used, "inputParameters", "args")), *result(first(used, "output", "result"), name)]
+    for resource in objects(get(case, "mcpResourcesCalled")):
+        parts += retrieved(get(resource, "result.contents", "result"))
+    return Message(parts)
+
+
+def _turn(turn: Row) -> list[Any]:
+    context = Message(retrieved(get(turn, "retrievalContext") or []))
+    return [context, _tool_parts(turn), {"role": turn["role"], "content": turn["content"]}]
+
+
 def _split(row: Row) -> Sample:
-    names = ("name", "input", "actualOutput", "expectedOutput", "retrievalContext", "context")
-    columns = {name: value for name in names if (value := get(row, name)) is not None}
+    fields = ("name", "input", "actualOutput", "expectedOutput", "retrievalContext", "context")
+    columns = {name: value for name in fields if (value := get(row, name)) is not None}
+    names = {"id": "name"}
     if turns := row.get("turns"):
-        columns["messages"] = [{"role": turn["role"], "content": turn["content"]} for turn in turns]
-        columns["retrievalContext"] = [text for turn in turns for text in get(turn, "retrievalContext") or ()] or None
+        columns["messages"] = [message for turn in turns for message in _turn(turn)]
     else:
-        columns.setdefault("actualOutput", None)
+        columns["actualOutput"] = columns.get("actualOutput") or ""
+        if parts := _tool_parts(row):
+            names["messages"], columns[FETCHED] = FETCHED, [parts]
     return Sample(
         columns=columns | {"meta": get(row, "additionalMetadata", "metadata")},
-        names={"id": "name"},
+        names=names,
         metrics={entry["name"]: _metric(entry, row) for entry in get(row, "metricsData") or ()},
     )
 

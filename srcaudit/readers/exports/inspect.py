@@ -5,7 +5,9 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from srcaudit.readers.chats import expand, read_turns
+from srcaudit.readers.chats.messages import read_chat, read_turns
+from srcaudit.readers.chats.parts import final_words
+from srcaudit.readers.exports.runs import FETCHED
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, without
 from srcaudit.readers.formats.archives import read_member, reading
 from srcaudit.readers.formats.rows import Rows
@@ -81,25 +83,29 @@ def _split(sample: Row) -> Sample:
     row = _resolved(kept, sample.get("attachments") or {})
     output = get(row, "output.completion")
     if output is None and (choice := get(row, "output.choices[0].message")):
-        output = "\n".join(text for _, text in read_turns([choice | {"tool_calls": None}], _WHERE))
+        output = final_words(read_chat([choice], _WHERE))
     metadata, epoch = row["metadata"] or {}, sample["epoch"]
     columns = {
         "id": f"{sample['id']}:epoch-{epoch}" if str(epoch) != "1" else sample["id"],
-        "output.completion": output,
+        "output.completion": output or "",
         "input": _text(row["input"]),
         "target": _text(row["target"]),
     }
     names = {"output": "output.completion"}
     key = next((key for name in RECORD_NAMES["source"] for key in metadata if normal(key) == name), None)
     messages = row["messages"] or []
-    if any(message["role"] == "tool" for message in messages) and normal(key or "source") == "source":
-        chat = expand({"messages": messages}, _WHERE, every_turn=False)[0]
-        columns |= {"tool results": chat["source"], "steps": chat["steps"]}
-        names["source"], key = "tool results", None
-    elif key:
+    if key:
         names["source"] = f"metadata.{key}"
         columns[names["source"]] = metadata[key]
-    columns["ambient"] = without(_text(messages), [metadata.get(key), columns["input"]]).strip()
+    chat = read_chat(messages, _WHERE)
+    if any(part.documents or part.kind == "unread" for message in chat for part in message):
+        names["messages"], columns[FETCHED] = FETCHED, chat
+        if normal(key or "") == "source":
+            # Beside tool results, this names where the sample came from.
+            del columns[names.pop("source")]
+            key = None
+    else:
+        columns["ambient"] = without(_text(messages), [metadata.get(key), columns["input"]]).strip()
     columns["meta"] = {name: value for name, value in metadata.items() if name != key}
     scores = (row["scores"] or {}).items()
     metrics = dict(pair for name, score in scores for pair in _metrics(name, score, output))

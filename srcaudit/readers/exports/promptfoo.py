@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from srcaudit.readers.chats import read_turns
+from srcaudit.readers.chats.messages import read_turns
 from srcaudit.readers.exports.tool import Metric, Row, Sample, Tool, failed, without
 from srcaudit.readers.formats.headers import REPEATED
 from srcaudit.readers.formats.rows import Cells, Rows
@@ -19,7 +19,15 @@ _FAILURE = re.compile(
     r"[\w -]{0,40}(did not match expected format|produced malformed response)"
 )
 _NO_REASONING = re.compile(r"(Faithfulness [\d.]+ is [<>=]+ [\d.]+|All assertions passed|Assertion passed)\Z")
-_GRADED = ("llm-rubric", "g-eval", "model-graded", "factuality", "context-faithfulness")
+_GRADED = (
+    "llm-rubric",
+    "agent-rubric",
+    "search-rubric",
+    "g-eval",
+    "model-graded",
+    "factuality",
+    "context-faithfulness",
+)
 _CSV_COLUMNS = ("description", "status", "score", "namedscores", "graderreason", "comment", "promptidx")
 _SPLIT_LIST = (
     "promptfoo made one test of each item of a list variable, so each output is held against one item only. "
@@ -77,10 +85,12 @@ def _prompt_text(prompt: Any) -> str:
 
 
 def _metric(component: Row, row: Row, output: str | None) -> Metric:
-    kind, details = component["assertion"]["type"], component.get("metadata") or {}
+    # The `pass` of a `not-` assertion is already inverted.
+    kind, details = component["assertion"]["type"].removeprefix("not-"), component.get("metadata") or {}
     rubric = as_text(details.get("renderedAssertionValue") or component["assertion"].get("value"))
-    broken = bool(details.get("graderError"))
-    judge = _judgement(component.get("pass"), component.get("score"), as_text(component.get("reason")), broken)
+    reason, is_inverted = as_text(component.get("reason")), kind != component["assertion"]["type"]
+    broken = bool(details.get("graderError") or (is_inverted and _FAILURE.match(reason)))
+    judge = _judgement(component.get("pass"), component.get("score"), reason, broken)
     judge["model"] = get(component, "assertion.provider") or get(row, "testCase.options.provider")
     if isinstance(judge["model"], dict):
         judge["model"] = get(judge["model"], "id", "text.id")

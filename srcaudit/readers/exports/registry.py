@@ -1,6 +1,18 @@
 """The tools whose exports are read, in the order in which they are tried."""
 
-from srcaudit.readers.exports import braintrust, deepeval, inspect, mlflow, phoenix, promptfoo, ragas
+from srcaudit.readers.exports import (
+    azure,
+    braintrust,
+    deepeval,
+    inspect,
+    langfuse,
+    langsmith,
+    mlflow,
+    opentelemetry,
+    phoenix,
+    promptfoo,
+    ragas,
+)
 from srcaudit.readers.exports.tool import Tool
 
 TOOLS: dict[str, Tool] = {
@@ -9,6 +21,10 @@ TOOLS: dict[str, Tool] = {
     "inspect": inspect.TOOL,
     "mlflow": mlflow.TOOL,
     "phoenix": phoenix.TOOL,
+    "opentelemetry": opentelemetry.TOOL,
+    "langfuse": langfuse.TOOL,
+    "langsmith": langsmith.TOOL,
+    "azure": azure.TOOL,
     "ragas": ragas.TOOL,
     "braintrust": braintrust.TOOL,
 }

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from srcaudit.readers.formats.rows import Rows
-from srcaudit.readers.layouts.names import Topic
+from srcaudit.readers.layouts.names import Topic, normal
 from srcaudit.readers.values.cells import read_score
 from srcaudit.readers.values.jsontext import as_text
-from srcaudit.readers.values.literals import decode
-from srcaudit.readers.values.paths import get
 
 Row = dict[str, Any]
 BLIND = "is source-blind by construction, so it cannot tell a faithful citation from an invented one"
+ALIASES = "(aliases)"
+"""In a row that was gathered from several: the other ids by which a joined file may name it."""
+METRICS = "(metrics)"
+"""In a row that holds scores alone: their names."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,8 @@ class Sample:
     metrics: dict[str, Metric]
     names: Mapping[str, str] = field(default_factory=dict)
     """The columns that hold fields of the record, by field."""
+    reviews: Mapping[str, Row] = field(default_factory=dict)
+    """What people said under each metric's name, laid out like a judgement."""
     remark: str = ""
 
 
@@ -53,6 +57,8 @@ class Tool:
     """The rows of a whole JSON document, if this tool wrote it."""
     gather: Callable[[Rows], Rows] | None = None
     """Regroups the file's rows, where one is not one output."""
+    is_score: Callable[[Row], bool] | None = None
+    """Tells a score from a span, for a tool that exports them apart. Its files are read together."""
     source_hint: str = "FIELD"
 
 
@@ -61,21 +67,9 @@ def failed(cause: Any = None) -> Row:
     return {"flagged": None, "error": as_text(cause).strip() or "the export holds no result"}
 
 
-def text_of(value: Any, *keys: str) -> str | None:
-    """The text of a value that a user's own function took or returned: under one of `keys`, or else as JSON."""
-    inner = decode(value)
-    if isinstance(inner, dict):
-        found = get(inner, *keys) or (next(iter(inner.values())) if len(inner) == 1 else None)
-        return as_text(found if isinstance(found, str) else value)
-    return None if value is None else as_text(value)
-
-
-def output_text(value: Any) -> str | None:
-    return text_of(value, "choices[0].message.content", "answer", "response", "output", "messages[-1].content", "text")
-
-
-def question_text(value: Any) -> str | None:
-    return text_of(value, "question", "query", "input", "messages[-1].content", "prompt")
+def normalised(row: Row) -> Row:
+    """The row with its keys in one spelling, since an API and its SDK differ in that."""
+    return {normal(key): value for key, value in row.items()}
 
 
 def without(text: str, parts: Iterable[Any]) -> str:

@@ -18,17 +18,21 @@ def is_saved(folder: Path) -> bool:
 
 
 def _arguments(address: str) -> dict[str, Any]:
+    hub = require("huggingface_hub", "datasets", "Reading a Hugging Face data set")
     path, _, query = address.removeprefix("hf://").removeprefix("datasets/").partition("?")
-    parts, chosen = path.strip("/").split("/", 2), dict(parse_qsl(query))
-    if len(parts) < 2 or not set(chosen) <= {"config", "split"}:
+    chosen = dict(parse_qsl(query))
+    if not set(chosen) <= {"config", "split"}:
         raise SrcauditError("cannot read this address", address, _FORM)
-    name, _, revision = parts[1].partition("@")
+    try:
+        place = hub.parse_hf_uri(f"hf://datasets/{path.strip('/')}")
+    except ValueError as error:
+        raise SrcauditError("cannot read this address", address, _FORM) from error
     arguments = {
-        "path": f"{parts[0]}/{name}",
+        "path": place.id,
         "name": chosen.get("config"),
         "split": chosen.get("split"),
-        "revision": revision,
-        "data_files": "".join(parts[2:]),
+        "revision": place.revision,
+        "data_files": place.path_in_repo,
     }
     return {key: value for key, value in arguments.items() if value}
 

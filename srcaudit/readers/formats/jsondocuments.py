@@ -37,6 +37,7 @@ def unwrap(document: Any) -> list[Any] | None:
         return [{"messages": document}] if is_chat(document) else document
     if not isinstance(document, dict) or not document or isinstance(document.get("output"), str):
         return None
+    from srcaudit.readers.chats.envelopes import is_exchange
     from srcaudit.readers.exports.registry import TOOLS
 
     for tool in TOOLS.values():
@@ -44,6 +45,8 @@ def unwrap(document: Any) -> list[Any] | None:
             return rows
         if tool.recognises(document) and not all(isinstance(value, dict) for value in document.values()):
             return None
+    if is_exchange(document):
+        return None
     if document.keys() - {"index"} == {"columns", "data"} and all(isinstance(row, list) for row in document["data"]):
         table = [Cells(zip(map(str, document["columns"]), cells, strict=False)) for cells in document["data"]]
         return _indexed(table, document.get("index"))

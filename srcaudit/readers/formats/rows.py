@@ -86,4 +86,8 @@ def is_frame(data: object) -> bool:
 
 def is_chat(items: list[Any]) -> bool:
     """Whether a list is one chat's messages rather than rows."""
-    return bool(items) and isinstance(items[0], dict) and {"role", "content"} <= items[0].keys()
+    if not items or not isinstance(items[0], dict) or "stop_reason" in items[0] or "output" in items[0]:
+        return False
+    from srcaudit.readers.chats.messages import is_message
+
+    return {"role", "content"} <= items[0].keys() or is_message(items[0])

@@ -40,6 +40,7 @@ _KEYED = re.compile(r"(judge|review)[._ ](scores|raters|fingerprint)[._ ](.+)|(m
 _INDEX_COLUMNS = (PANDAS_INDEX, "Unnamed: 0", "column A")
 """What becomes of a pandas index without a name."""
 _LAST_WORD = re.compile(r"(.{1,100}?)[._ /]{1,3}([A-Za-z]{1,20})", re.S)
+_SYSTEM_NAMES = ("system", "systeminstruction", "instructions")
 _RESERVED = frozenset(
     (*TEXT_NAMES, *REVIEW_PREFIXES, *_SUFFIXES, "meta", "metadata", "truth", "annotation", "is", "has")
 )
@@ -177,11 +178,11 @@ def plan_columns(
         if field in plan and plan[field] != field:
             lists = [decode(value) for value in _values(plan[field], rows)]
             if not lists or not all(
-                isinstance(items, list) and isinstance((items or [{}])[0], dict) for items in lists
+                isinstance(items, list) and isinstance((items or [{}])[0], dict | list) for items in lists
             ):
                 del plan[field]
-    if "messages" in plan and "ambient" not in plan and "system" in columns:
-        plan["ambient"] = columns["system"]
+    if "messages" in plan and "ambient" not in plan and (system := _pick(columns, _SYSTEM_NAMES)):
+        plan["ambient"] = system
     for prefix in reversed(REVIEW_PREFIXES):
         plan |= _part("review", columns, _REVIEW_SUFFIXES, prefix)
     if "review.label" in plan and not _all_read(read_label, _values(plan["review.label"], rows)):

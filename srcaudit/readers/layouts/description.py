@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.exports.runs import FETCHED
 from srcaudit.readers.exports.tool import Metric, Row
 from srcaudit.readers.layouts.columns import Plan, rivals
 from srcaudit.readers.layouts.survey import Survey, expecting
@@ -10,8 +11,8 @@ from srcaudit.readers.layouts.survey import Survey, expecting
 _SHOWN = (
     "id",
     "output",
-    "messages",
     "source",
+    "messages",
     "question",
     "reference",
     "judge.score",
@@ -64,7 +65,8 @@ def describe_reading(survey: Survey, taken: Plan, flat: Row, layout: Row, *, cel
         if field in taken and (field not in ("id", "question", "reference") or not survey.tool):
             others = rivals(field, flat, taken) if field in ("output", "source") else []
             aside = f" (not {', '.join(others)}; --map {field}=... chooses)" if others else ""
-            fields.append(f"{field.removeprefix('judge.')}: {taken[field]}{aside}")
+            title = "source" if taken[field] == FETCHED else field.removeprefix("judge.")
+            fields.append(f"{title}: {taken[field]}{aside}")
     metric = _first_result(survey) if survey.tool else None
     kind = f"an export of {survey.tool.title}" if survey.tool else "a table"
     lines = [f"{survey.where}: {'joined' if survey.joined else 'read'} as {kind}", "; ".join(fields)]

@@ -94,6 +94,10 @@ def build(
                 value = decode_source(value)
             elif field in _STRUCTURED:
                 value = decode(value)
+            if field == "ambient" and isinstance(value, dict | list):
+                from srcaudit.readers.chats.envelopes import system_text
+
+                value = system_text(value)
             layout[field] = _prose(value) if field in ("question", "reference", "ambient") else value
         elif head in ("meta", "source"):
             if value is not None or not cells:

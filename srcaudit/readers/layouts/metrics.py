@@ -11,7 +11,7 @@ def find_metric(asked: str, names: Collection[str]) -> str | None:
     """The metric that a name means. A tool's trimmings, as in `x(mode=f1)` and `X [GEval]`, may be left off."""
     if asked in names:
         return asked
-    alike = [name for name in names if normal(name) == normal(asked)]
+    alike = [name for name in names if normal(name) == normal(asked.removeprefix("feedback."))]
     alike = alike or [name for name in names if normal(name.partition("(")[0].partition("[")[0]) == normal(asked)]
     return alike[0] if len(alike) == 1 else None
 

@@ -34,7 +34,7 @@ RECORD_NAMES = {
         "reference reference_answer expected_output expected_answer expected_response ground_truth ground_truths "
         "gold_answer gold expected target reference.answer reference.output"
     ),
-    "messages": _names("messages conversation conversations chat"),
+    "messages": _names("messages conversation conversations chat contents all_messages message_history"),
     "steps": _names("steps"),
 }
 """Per field of a record."""

@@ -4,6 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.readers.batch.rules import FlagRule
+from srcaudit.readers.chats.parts import Message
 from srcaudit.readers.exports.tool import Metric, Row, Sample, failed
 from srcaudit.readers.formats.headers import REPEATED
 from srcaudit.readers.formats.rows import Cells
@@ -15,6 +17,7 @@ from srcaudit.readers.layouts.names import RECORD_NAMES, normal
 from srcaudit.readers.layouts.survey import Survey, expecting
 from srcaudit.readers.layouts.unparsed import Unparsed
 from srcaudit.readers.options import Notify
+from srcaudit.readers.traces.runs import unwrap_fields
 from srcaudit.readers.values.cells import read_score
 from srcaudit.readers.values.jsontext import as_text
 from srcaudit.readers.values.paths import MISSING
@@ -25,6 +28,11 @@ _RULINGS = [{f"{part}.flagged", f"{part}.passed", f"{part}.label"} for part in (
 def _holds_source(text: Any, source: Any) -> bool:
     chunks = [as_text(chunk).strip() for chunk in (source if isinstance(source, list) else [source])]
     return any(chunks) and all(chunk in as_text(text) for chunk in chunks)
+
+
+def _fetched(layout: Row) -> list[str]:
+    chat = (message for message in layout.get("messages") or () if isinstance(message, Message))
+    return [document["text"] for message in chat for part in message for document in part.documents]
 
 
 class Shaper:
@@ -92,6 +100,19 @@ class Shaper:
             judge.pop("flagged", None)
         return {f"judge.{field}": value for field, value in judge.items()}
 
+    def _review(self, sample: Sample, origin: str) -> Row:
+        """What people scored. Under the audited metric's name, it is flagged by the judge's rule."""
+        if not sample.reviews:
+            return {}
+        name, text = self.survey.metric or "", self.survey.options.get("flag_if")
+        own = sample.reviews.get(name, {})
+        known = own | {name: own.get("score"), f"scores.{name}": own.get("score")}
+        ruled = FlagRule(text).apply(lambda field: known.get(field.removeprefix("judge.")), origin) if text else None
+        return {
+            "review.scores": {other: review.get("score") for other, review in sample.reviews.items()},
+            "review.flagged": own.get("flagged") if ruled is None else ruled,
+        }
+
     def shape(self, row: Row, origin: str, number: int, *, quiet: bool = False) -> Row:
         """One row in the record layout, perhaps still without an id or an output."""
         survey, tool = self.survey, self.survey.tool
@@ -110,6 +131,7 @@ class Shaper:
             plan, unparsed = self._plan(flat, names, mapped)
             values = self._export_judge(sample, metric) if tool else {}
             values |= {field: flat[column] for field, column in plan.items()} | mapped
+            values = self._review(sample, origin) | unwrap_fields(values)
             if "output" in values and values.get("messages") is None and (cells or plan.get("output") != "output"):
                 values["output"] = as_text(values["output"])
             if broken := unparsed.broken_judgement(flat):
@@ -124,8 +146,8 @@ class Shaper:
         if not quiet and sample.remark not in self._told:
             if not self._told:
                 taken = plan | {field: self._paths[field] for field in mapped} | self._claim_paths
-                blind = bool(judge and judge.get("context") and layout.get("source"))
-                blind = blind and not _holds_source(layout["judge"]["context"], layout["source"])
+                source = layout.get("source") or (_fetched(layout) if tool else None)
+                blind = bool(judge and judge.get("context") and source and not _holds_source(judge["context"], source))
                 if text := describe_reading(survey, taken, flat, layout, cells=cells, blind=blind):
                     self._notify(text)
             if sample.remark:

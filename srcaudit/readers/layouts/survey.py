@@ -8,8 +8,9 @@ from typing import Any
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.batch.rules import FlagRule
+from srcaudit.readers.chats.envelopes import lifted
 from srcaudit.readers.exports.registry import TOOLS
-from srcaudit.readers.exports.tool import Row, Tool
+from srcaudit.readers.exports.tool import METRICS, Row, Tool
 from srcaudit.readers.formats.rows import Cells, Rows
 from srcaudit.readers.layouts.columns import flatten, judge_groups, plan_columns, rules_on_outputs
 from srcaudit.readers.layouts.fieldmap import paths_in, read_map
@@ -68,7 +69,7 @@ class Survey:
         self.columns = list({column: None for row in self.examples for column in row})
         self.paths = read_map(options.get("map"))
         self.asked = self.paths.pop("judge", None) or options.get("metric")
-        self.metric_column = _metric_column(self.examples[0]) if self.examples else None
+        self.metric_column = _metric_column(self.examples[0]) if self.examples and METRICS not in self.columns else None
         self.metrics: dict[str, tuple[Topic, bool]] = {}
         self.metric: str | None = None
         with expecting(None, where):
@@ -116,7 +117,8 @@ class Survey:
                 self.metrics[name] = (about, reasons or self.metrics.get(name, (about, False))[1])
             # A table of scores may list one metric after another, and a run may start with failures.
             found = find_metric(self.asked, self.metrics) if self.asked else self.metrics
-            rows = self._read_ahead() if self.metric_column or (self.tool and not found) else []
+            is_scores = self.metric_column or METRICS in self.columns
+            rows = self._read_ahead() if is_scores or (self.tool and not found) else []
         is_table = not (self.tool or self.metric_column)
         if self.asked:
             self.metric = find_metric(self.asked, self.metrics) or find_metric(self.asked, self.columns * is_table)
@@ -144,13 +146,15 @@ class Survey:
 
     @property
     def listed_columns(self) -> str:
-        return shorten(", ".join(self.columns), 500)
+        return shorten(", ".join(column for column in self.columns if not column.startswith("(")), 500)
 
     def flatten(self, row: Row) -> Row:
-        return flatten(row, isinstance(row, Cells), [normal(self.metric)] if self.metric else ())
+        return flatten(lifted(row), isinstance(row, Cells), [normal(self.metric)] if self.metric else ())
 
     def is_chosen(self, row: Any) -> bool:
         """False for the rows of a table of scores that belong to another metric."""
+        if isinstance(row, dict) and METRICS in row:
+            return self.metric is None or self.metric in row[METRICS]
         return not (self.metric_column and isinstance(row, dict)) or as_text(row.get(self.metric_column)) == self.metric
 
     def _has(self, row: Row, field: str, path: str) -> bool:

@@ -65,7 +65,9 @@ class _Parser:
         if word.startswith("dtype=") and word != "dtype=":
             return ("dtype", word)
         if word.endswith("("):
-            return self.call(depth + 1)
+            made = self.call(depth + 1)
+            # Only its class says who spoke a LangChain message.
+            return {"type": word[:-1]} | made if word.endswith("Message(") and isinstance(made, dict) else made
         if word.endswith("="):
             return (word[:-1], self.value(depth + 1))
         raise ValueError

@@ -49,3 +49,24 @@ def get(value: Any, *paths: str) -> Any:
         if found is not MISSING and found not in (None, "", []):
             return found
     return None
+
+
+def nested(flat: dict[str, Any]) -> dict[str, Any]:
+    """An object whose dotted keys are spelled out: `a.0.b` is the key `b` of the first item of the list `a`."""
+    groups: dict[str, dict[str, Any]] = {}
+    tree = {}
+    for key, value in flat.items():
+        head, dot, rest = key.partition(".")
+        if value is None:
+            continue
+        if dot and key.count(".") < 20:
+            groups.setdefault(head, {})[rest] = value
+        else:
+            tree[key] = value
+    for head, members in groups.items():
+        own = decode(tree.get(head))
+        inner = nested(own | members if isinstance(own, dict) else members)
+        is_list = all(key.isascii() and key.isdigit() for key in inner)
+        if own is None or isinstance(own, dict):
+            tree[head] = [inner[key] for key in sorted(inner, key=lambda key: (len(key), key))] if is_list else inner
+    return tree

@@ -1,0 +1,62 @@
+"""Reading the traces and the scores of a hosted tool as one input, however their files were named."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.options import ReadOptions
+from srcaudit.readers.records import is_native
+
+if TYPE_CHECKING:
+    from srcaudit.readers.exports.tool import Tool
+
+Input = tuple[str, Rows]
+"""The name of an input, and its rows."""
+
+_OWN_KEYS = frozenset("id subject.id subject.traceid traceid observationid run_id trace_id".split())
+
+
+def _hosted_tool(row: Any) -> "Tool | None":
+    if not isinstance(row, dict) or is_native(row):
+        return None
+    from srcaudit.readers.exports.registry import TOOLS
+
+    tool = next((tool for tool in TOOLS.values() if tool.recognises(row)), None)
+    return tool if tool and tool.is_score else None
+
+
+def _peeked(given: Input) -> tuple["Tool | None", Input]:
+    where, rows = given
+    head = list(itertools.islice(rows, 1))
+    return _hosted_tool(head[0][1]) if head else None, (where, itertools.chain(head, rows))
+
+
+def _together(inputs: Iterable[Input]) -> Input:
+    names, rows = [], list[tuple[str, Any]]()
+    for where, own in inputs:
+        names.append(where)
+        rows += own
+    return " and ".join(names if len(names) < 4 else [names[0], f"{len(names) - 1} more files"]), iter(rows)
+
+
+def pool(inputs: Iterator[Input], joined: list[Input], options: ReadOptions) -> tuple[Iterator[Input], list[Input]]:
+    """The inputs, with a hosted tool's neighbouring files as one, and the files that are still to be joined."""
+    if str(options.get("tool")).lower() == "table":
+        return inputs, joined
+    peeked, extra = map(_peeked, inputs), list[Input]()
+    keys = {key.strip().lower() for key in (options.get("on") or "id").split("=")}
+    if joined and keys <= _OWN_KEYS and (head := next(peeked, None)):
+        peeked = itertools.chain([head], peeked)
+        if head[0]:
+            others = list(map(_peeked, joined))
+            extra = [given for tool, given in others if tool is head[0]]
+            joined = [given for tool, given in others if tool is not head[0]]
+
+    def pooled(extra: list[Input]) -> Iterator[Input]:
+        for tool, group in itertools.groupby(peeked, key=lambda pair: pair[0]):
+            files = (given for _, given in group)
+            yield from [_together(itertools.chain(files, extra))] if tool else files
+            extra = []
+
+    return pooled(extra), joined
