@@ -14,8 +14,13 @@ from srcaudit.integrations._outcome import NAME, Checker
 from srcaudit.model.files import PathLike
 from srcaudit.model.keywords import strict_keywords
 from srcaudit.pipeline.verification.protocol import Verifier
+from srcaudit.readers.exports.deepeval import read_judgement
 
 __all__ = ["SourceMetric"]
+_FIELDS = (
+    "input", "actual_output", "expected_output", "retrieval_context", "context", "tools_called", "mcp_tools_called",
+    "mcp_resources_called",
+)  # fmt: skip
 
 
 @contextmanager
@@ -29,14 +34,15 @@ def _recording_failure(judge: BaseMetric) -> Iterator[None]:
 
 def _entry(judge: BaseMetric) -> dict[str, Any]:
     fields = {name: getattr(judge, name) for name in ("score", "reason", "error", "verbose_logs", "evaluation_model")}
-    return fields | {"name": judge.__name__, "success": not judge.error and judge.is_successful()}
+    return fields | {"name": judge.__name__, "success": None if judge.error else judge.is_successful()}
 
 
 class SourceMetric(BaseMetric):  # type: ignore[misc]
     """Scores 1 when nothing that the output cites is absent from `retrieval_context` (or `context`), and else 0.
 
     With `judge`, another metric, it runs that too. The judge's flag then scores 0 unless the source refutes it.
-    A test case without a source is one with missing parameters.
+    What `tools_called` returned is source too. A test case without a source is one with missing parameters.
+    A judge with `threshold=None` flags by its own verdicts if it has any, and else by `flag_if` or not at all.
     """
 
     @strict_keywords
@@ -44,12 +50,13 @@ class SourceMetric(BaseMetric):  # type: ignore[misc]
         self,
         judge: BaseMetric | None = None,
         *,
+        flag_if: str | None = None,
         corpus: PathLike | Sequence[PathLike] | None = None,
         config: Config | PathLike | None = None,
         verify: Verifier | None = None,
         _checker: Checker | None = None,
     ) -> None:
-        self.judge, self.threshold, self.include_reason = judge, 1.0, True
+        self.judge, self.flag_if, self.threshold, self.include_reason = judge, flag_if, 1.0, True
         # DeepEval builds a copy for each test case from the attributes that this method takes.
         self._checker = _checker or Checker(corpus, config, verify)
 
@@ -62,9 +69,10 @@ class SourceMetric(BaseMetric):  # type: ignore[misc]
         return list(copy_metrics([self.judge])) if self.judge else []
 
     def _score(self, case: LLMTestCase, judges: list[BaseMetric]) -> float:
-        names = ("input", "actual_output", "expected_output", "retrieval_context", "context")
-        row = {name: getattr(case, name) for name in names} | {"metrics_data": list(map(_entry, judges))}
-        outcome = self._checker.check(row, tool="deepeval", metric=judges[0].__name__ if judges else None)
+        entries = [e for e in map(_entry, judges) if self.flag_if or "flagged" in read_judgement(e)]
+        row = {name: getattr(case, name, None) for name in _FIELDS} | {"metrics_data": entries}
+        metric, rule = (entries[0]["name"], self.flag_if) if entries else (None, None)
+        outcome = self._checker.check(row, tool="deepeval", metric=metric, flag_if=rule)
         if outcome.passed is None:
             raise MissingTestCaseParamsError(outcome.reason)
         self.success, self.reason, self.score = outcome.passed, outcome.reason, float(outcome.passed)

@@ -207,7 +207,7 @@ def read_rows(
 ) -> Iterator[tuple[Mapping[str, Any], Record]]:
     """Each record with the input row that it came from. Without `need_flags`, a score needs no rule."""
     encoding, notify, paths = options.get("encoding"), options.get("on_notice") or silent, options.get("join") or ()
-    files = map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)
+    files = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     joined = [(label(file), file_rows(file, encoding, notify)) for file in files]
     inputs, joined = pool(_inputs(data, encoding, notify), joined, options)
     reading = _Reading(options, need_flags, joined)

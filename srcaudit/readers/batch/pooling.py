@@ -44,7 +44,8 @@ def pool(inputs: Iterator[Input], joined: list[Input], options: ReadOptions) -> 
     """The inputs, with a hosted tool's neighbouring files as one, and the files that are still to be joined."""
     if str(options.get("tool")).lower() == "table":
         return inputs, joined
-    peeked, extra = map(_peeked, inputs), list[Input]()
+    peeked: Iterator[tuple[Tool | None, Input]] = map(_peeked, inputs)
+    extra: list[Input] = []
     keys = {key.strip().lower() for key in (options.get("on") or "id").split("=")}
     if joined and keys <= _OWN_KEYS and (head := next(peeked, None)):
         peeked = itertools.chain([head], peeked)

@@ -70,7 +70,7 @@ def _gather(rows: Rows) -> Rows:
         yield from itertools.chain(first, rows)
         return
     traces: dict[str, dict[str, Row]] = {}
-    origins = {}
+    origins: dict[int, str] = {}
     for origin, row in itertools.chain(first, rows):
         if not isinstance(row, dict):
             yield origin, row
@@ -116,10 +116,10 @@ def _split(row: Row) -> Sample:
         for name, entry in _score_entries(span).items():
             # A scorer with several scores keeps the details of each under its name.
             entries[name] = entry | {"metadata": details[name] if isinstance(details.get(name), dict) else details}
-    name = metadata.pop("id", None) or row.get("id")
+    case = metadata.pop("id", None) or row.get("id")
     root = _span(row)
     columns, names = run_columns(root, [root, *map(_span, row.get("children", ()))], metadata)
-    columns |= {"id": name, "expected": output_text(row.get("expected"))}
+    columns |= {"id": case, "expected": output_text(row.get("expected"))}
     # In an exported span, `context` is the place in the calling code, and other fields are bookkeeping.
     others = {} if "root_span_id" in row else {k: v for k, v in row.items() if k not in _BOOKKEEPING}
     columns, names = with_own_source(columns, names, others)

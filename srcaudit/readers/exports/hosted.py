@@ -14,6 +14,8 @@ from srcaudit.readers.traces.spans import Span, Trace
 from srcaudit.text.display import count, shorten
 
 _SPANS, _SCORES, _REMARK = "(spans)", "(scores)", "(remark)"
+BARE = "(bare)"
+"""Marks a score from a column of a span's row. It lacks its comment and its author, so an exported score goes first."""
 
 
 class Score(NamedTuple):
@@ -82,11 +84,13 @@ class Service:
         yield from records
 
     def split(self, row: Row) -> Sample:
-        found = sorted(filter(None, map(self.score, row.get(_SCORES, ()))), key=lambda score: score.time)
+        given = [(BARE in own, score) for own in row.get(_SCORES, ()) if (score := self.score(own))]
+        whole = {score.name for is_bare, score in given if not is_bare}
+        found = sorted((s for is_bare, s in given if not (is_bare and s.name in whole)), key=lambda score: score.time)
         # Of several scores under one name, the latest counts.
         metrics = {score.name: scored(score.name, score.judge) for score in found if not score.by_person}
         reviews = {score.name: score.judge for score in found if score.by_person}
-        if self.is_score(row):
+        if METRICS in row:
             return Sample(columns={"id": found[0].span or found[0].trace}, metrics=metrics, reviews=reviews)
         root = self.span(row).span
         spans = [root if span.id == root.id else span for span in (self.span(r).span for r in row.get(_SPANS, ()))]

@@ -1,7 +1,7 @@
 """Langfuse: traces, observations, experiment items and scores, from its API or from the tables of its UI."""
 
 from srcaudit.readers.chats.parts import first, objects
-from srcaudit.readers.exports.hosted import Placed, Score, Service
+from srcaudit.readers.exports.hosted import BARE, Placed, Score, Service
 from srcaudit.readers.exports.runs import run_columns, with_own_source
 from srcaudit.readers.exports.scores import ruling
 from srcaudit.readers.exports.tool import Row, Tool, normalised
@@ -75,7 +75,7 @@ def _score_columns(row: Row) -> list[Row]:
     """The UI's tables have a column for each score, which lists its values without their comments."""
     lists = {name: decode(cell) for name, cell in row.items() if normal(name) not in _LISTS}
     return [
-        {"dataType": "", "name": name, "value": values[0]}
+        {"dataType": "", "name": name, "value": values[0], BARE: True}
         for name, values in lists.items()
         if isinstance(values, list) and len(values) == 1 and not isinstance(values[0], dict | list)
     ]

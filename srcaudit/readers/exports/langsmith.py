@@ -3,7 +3,7 @@
 from typing import Any
 
 from srcaudit.readers.chats.parts import first, objects
-from srcaudit.readers.exports.hosted import Placed, Score, Service
+from srcaudit.readers.exports.hosted import BARE, Placed, Score, Service
 from srcaudit.readers.exports.runs import run_columns, with_own_source
 from srcaudit.readers.exports.scores import ruling
 from srcaudit.readers.exports.tool import Row, Tool, failed
@@ -69,7 +69,7 @@ def _nested(row: Row) -> list[Row]:
     stats = found if isinstance(found := decode(row.get("feedback_stats")), dict) else {}
     values = {name: get(stat, "avg") for name, stat in stats.items() if get(stat, "n") == 1}
     values |= {key.removeprefix("feedback."): value for key, value in row.items() if key.startswith("feedback.")}
-    scores = [{"run_id": span.id, "key": name, "score": value} for name, value in values.items() if not is_blank(value)]
+    scores = [{"run_id": span.id, "key": key, "score": v, BARE: True} for key, v in values.items() if not is_blank(v)]
     children = objects(row.get("child_runs"))
     return scores + [child | {"trace_id": trace, "parent_run_id": span.id} for child in children]
 
