@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from srcaudit.crosscheck.case import Allegation, Case
 from srcaudit.crosscheck.rulings.verdicts import verdict
@@ -14,6 +15,7 @@ from srcaudit.pipeline.verification.rulings import left_open, ruling_for
 from srcaudit.pipeline.verification.source_text import SourceText
 from srcaudit.sources.query import Source
 
+_MOST_LEADS = 60
 OPEN_FLAGS = ("artifact", "suspect", "undecided")
 """The verdicts of flags that the rules did not confirm."""
 
@@ -40,12 +42,21 @@ def _accusation(case: Case, allegation: Allegation) -> Accusation:
     return Accusation(text=allegation.text, item=allegation.item, span=span, refuted=refuted)
 
 
+def _leads(case: Case, asked: list[Allegation]) -> list[str]:
+    """The source's words around each mention, or around its nearest miss, with the accused mentions first."""
+    leads = []
+    for lookup in islice(dict.fromkeys(chain(*(a.mentions for a in asked), case.lookups)), _MOST_LEADS):
+        found = lookup.hits[0].evidence()[0] if lookup.hits and lookup.can_refute else None
+        leads += [f"{place.doc} {place.snippet}" for place in (found, lookup.expected, lookup.closest) if place]
+    return list(dict.fromkeys(leads))
+
+
 def _inquiry(case: Case, source: Source, asked: list[Allegation]) -> Inquiry:
     record = case.record
     return Inquiry(
         id=record.id,
         output=record.output,
-        source=SourceText(source),
+        source=SourceText(source, _leads(case, asked)),
         charges=tuple(_accusation(case, allegation) for allegation in asked),
         question=record.question,
         rationale=record.judge.rationale if record.judge and asked else "",

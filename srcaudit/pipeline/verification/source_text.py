@@ -1,6 +1,6 @@
 """A source as text that a verifier can read and quote."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 
 from srcaudit.mentions.items import Item
@@ -43,7 +43,9 @@ def _size(documents: list[Document]) -> int:
 class SourceText:
     """The source of one record: all of it where it fits, or the passages that bear on some statements."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, leads: Sequence[str] = ()) -> None:
+        """`leads` are the source's words around what the rules found in it."""
+        self._leads = leads
         self.searchable = source
         """The source behind the text, for srcaudit's own verifiers. It is no part of the public API."""
         self._shown: dict[Part, Passage] = {}
@@ -55,12 +57,16 @@ class SourceText:
         documents = _documents(rejoin(parts))
         return documents if _size(documents) <= limit else None
 
+    def _ranked(self, statement: str, count: int) -> Iterator[Passage]:
+        return islice(self.searchable.relevant(context_words(Folded(statement).lower)), count)
+
     def passages(self, statements: Iterable[str], limit: int) -> list[Document]:
-        """The best passage for each statement, then the second best, and so on, up to `limit` characters."""
-        rankings = [
-            islice(self.searchable.relevant(context_words(Folded(statement).lower)), _MOST_PASSAGES)
-            for statement in dict.fromkeys(statements)
-        ]
+        """Passages of up to `limit` characters together.
+
+        Those that hold the output's mentions come first; then the best for each statement, the second best, and so on.
+        """
+        rankings = [self._ranked(lead, 1) for lead in self._leads]
+        rankings += [self._ranked(statement, _MOST_PASSAGES) for statement in dict.fromkeys(statements)]
         chosen: dict[Part, list[Document]] = {}
         for passage in (passage for rank in zip_longest(*rankings) for passage in rank if passage):
             first = passage.parts[0]
@@ -71,7 +77,7 @@ class SourceText:
 
     def relevant(self, statement: str, count: int) -> list[Passage]:
         """The best passages for one statement, unconverted. Like `searchable`, it is no part of the public API."""
-        found = list(islice(self.searchable.relevant(context_words(Folded(statement).lower)), count))
+        found = list(self._ranked(statement, count))
         self._shown.update((passage.parts[0], passage) for passage in found)
         return found
 
