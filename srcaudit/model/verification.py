@@ -15,6 +15,8 @@ class VerifierSummary:
     """Flags that became `confirmed`."""
     left: int = 0
     """Flags that are `suspect` or `undecided` afterwards."""
+    kept: int = 0
+    """Flags that the rules had cleared, and that are still `artifact`."""
     overruled: int = 0
     """Flags that the rules had cleared, and that are no longer `artifact`. They count as `confirmed` or `left` too."""
     missed: int = 0

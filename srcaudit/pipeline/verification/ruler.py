@@ -145,6 +145,7 @@ class VerifierRuler:
             cleared=int(after == "artifact" != before),
             confirmed=int(after == "confirmed"),
             left=int(after in ("suspect", "undecided")),
+            kept=int(before == after == "artifact"),
             overruled=int(before == "artifact" != after),
             missed=int(after == "missed" != before),
             unsupported=len(case.unsupported),

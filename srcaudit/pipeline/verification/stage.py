@@ -15,6 +15,7 @@ from srcaudit.pipeline.running import Done, finished
 from srcaudit.pipeline.summary import Tally
 from srcaudit.pipeline.verification.protocol import Metered, Verifier
 from srcaudit.pipeline.verification.ruler import VerifierRuler
+from srcaudit.pipeline.verification.wording import describe_work
 from srcaudit.readers.options import Notify
 
 _BATCH_WEIGHT = 2048
@@ -39,13 +40,18 @@ class VerifierStage:
     def _span(self) -> AbstractContextManager[None]:
         return self.verifier.run() if isinstance(self.verifier, Metered) else nullcontext()
 
+    def _summary(self, ruler: VerifierRuler, before: dict[str, int]) -> VerifierSummary:
+        spent = {name: max(total - before[name], 0) for name, total in _spent(self.verifier).items()}
+        return VerifierSummary(name=self.verifier.name, first_failure=ruler.first_failure, **ruler.counts, **spent)
+
     def one(self, engine: Engine, record: Record) -> Result:
         """The result of a single check, which is put to the verifier whether or not it is flagged."""
         ruler, case = VerifierRuler(self.verifier, passes=True), engine.case(record, names=True)
+        before = _spent(self.verifier)
         with self._span():
             ruler.rule([case])
-        if ruler.first_failure:
-            self._notify(f"the verifier gave no usable reply, so only the rules were applied: {ruler.first_failure}")
+        if ruler.counts["records"]:
+            self._notify(describe_work(self._summary(ruler, before)))
         return result_of(case)
 
     def run(
@@ -77,8 +83,5 @@ class VerifierStage:
                     [result_of(cases[at]) if at in cases else was for at, (_, was) in enumerate(batch)], lines
                 )
         tally = Tally()
-        spent = {name: max(total - before[name], 0) for name, total in _spent(self.verifier).items()}
-        tally.verifier = VerifierSummary(
-            name=self.verifier.name, first_failure=ruler.first_failure, **ruler.counts, **spent
-        )
+        tally.verifier = self._summary(ruler, before)
         yield Done([], b"", tally, 0)

@@ -17,8 +17,8 @@ def _moved(work: VerifierSummary) -> Iterator[str]:
         yield f"{lead}: cleared {work.cleared:,}, confirmed {work.confirmed:,}, left {work.left:,}."
     else:
         yield f"{lead}."
-    if work.overruled:
-        yield f"It reopened or confirmed {count(work.overruled, 'flag')} that the rules had cleared."
+    if work.kept or work.overruled:
+        yield f"Of {count(work.kept + work.overruled, 'flag')} that the rules had cleared, it overruled {work.overruled:,}."
     if work.unsupported:
         missed = f", and so {count(work.missed, 'pass is', 'passes are')} now missed" * bool(work.missed)
         yield f"It found {count(work.unsupported, 'unsupported statement')} that nobody had charged{missed}."
@@ -42,9 +42,14 @@ def _cost(work: VerifierSummary) -> Iterator[str]:
         yield f"{count(work.calls, 'call')}{tokens}{reused}."
 
 
+def describe_work(work: VerifierSummary) -> str:
+    """What the verifier moved, how its quotes fared and what it cost."""
+    return " ".join([*_moved(work), *_cost(work)])
+
+
 def verifier_line(summary: Summary) -> str:
-    """What the verifier moved, how its quotes fared and what it cost; nothing without a verifier."""
-    return " ".join([*_moved(summary.verifier), *_cost(summary.verifier)]) if summary.verifier else ""
+    """The verifier's work on a batch; nothing without a verifier."""
+    return describe_work(summary.verifier) if summary.verifier else ""
 
 
 def open_flags_line(summary: Summary) -> str:
