@@ -17,8 +17,8 @@ def _moved(work: VerifierSummary) -> Iterator[str]:
         yield f"{lead}: cleared {work.cleared:,}, confirmed {work.confirmed:,}, left {work.left:,}."
     else:
         yield f"{lead}."
-    if work.kept or work.overruled:
-        yield f"Of {count(work.kept + work.overruled, 'flag')} that the rules had cleared, it overruled {work.overruled:,}."
+    if cleared := work.kept + work.overruled:
+        yield f"Of {count(cleared, 'flag')} that the rules had cleared, it overruled {work.overruled:,}."
     if work.unsupported:
         missed = f", and so {count(work.missed, 'pass is', 'passes are')} now missed" * bool(work.missed)
         yield f"It found {count(work.unsupported, 'unsupported statement')} that nobody had charged{missed}."
