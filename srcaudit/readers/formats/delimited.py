@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.formats.decoding import whole_lines
 from srcaudit.readers.formats.headers import HEAD_ROWS, Line, filled, header_index, known_names
-from srcaudit.readers.formats.tabbed import TabReader, shows_no_quoting
+from srcaudit.readers.formats.tabbed import AmbiguousQuoteError, TabReader, shows_no_quoting
 from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 _SEPARATORS = ",;\t|"
@@ -58,6 +58,12 @@ def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
         for cells in reader:
             yield number, cells
             number = reader.line_num + 1
+    except AmbiguousQuoteError:
+        raise SrcauditError(
+            "the quote that starts the last cell may be text, or may open a cell of several lines",
+            f"{where}, line {tabs and tabs.line}",
+            "Save the table as CSV or JSON Lines.",
+        ) from None
     except csv.Error as error:
         number = tabs.line if tabs else number
         if "limit" in str(error):

@@ -7,6 +7,10 @@ from collections.abc import Iterable, Iterator
 from srcaudit.readers.formats.headers import Line
 
 
+class AmbiguousQuoteError(Exception):
+    """The lines are whole rows, and also one quoted cell that holds a table."""
+
+
 class TabReader:
     """Reads cells as quoted, until a line with a tab for each column shows that its quotes are text."""
 
@@ -24,17 +28,20 @@ class TabReader:
             yield line
 
     def _quoted_rows(self, lines: Iterator[str]) -> Iterator[Line]:
-        taken = self._taken
+        taken, proven = self._taken, False
         try:
             for cells in csv.reader(self._taking(lines), delimiter="\t", strict=True):
-                # A stray quote has run several cells, or whole rows, into one.
-                if (len(taken) > 1 or len(cells) <= self._tabs) and all(map(self._is_whole, taken)):
-                    return
+                joined = len(taken) > 1 or len(cells) <= self._tabs
+                if joined and not proven and all(map(self._is_whole, taken)):
+                    if len(cells) > self._tabs and "\n" not in "".join(cells[:-1]):
+                        raise AmbiguousQuoteError
+                    return  # A stray quote has run several cells, or whole rows, into one.
+                proven = proven or len(taken) > 1 or taken[0].count("\t") > self._tabs
                 yield self.line, cells
                 self.line += len(taken)
                 taken.clear()
         except csv.Error:
-            if not all(self._is_whole(line) for line in taken if line.strip()):
+            if proven or not all(self._is_whole(line) for line in taken if line.strip()):
                 raise
 
     def rows(self, lines: Iterable[str]) -> Iterator[Line]:
@@ -52,7 +59,7 @@ def shows_no_quoting(head: list[str], columns: int) -> bool:
     reader = TabReader(columns)
     try:
         list(reader.rows(head))
-    except csv.Error:
+    except (csv.Error, AmbiguousQuoteError):
         return False
     # The last line may open a cell that closes further down.
     return not reader.quoted and reader.line < len(head)

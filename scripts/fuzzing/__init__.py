@@ -1,0 +1,1 @@
+"""Seeded inputs for the parsers, and what must hold for each."""
