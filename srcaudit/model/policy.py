@@ -1,7 +1,7 @@
 """What a guardrail lets through, by kind of mention."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 from srcaudit.model.errors import SrcauditError
 
@@ -11,7 +11,7 @@ Rule = Literal["ignore", "alarm", "strict"]
 Policy = Mapping[Kind, Rule]
 
 
-def read_policy(given: Mapping[str, str] | Sequence[str] | None) -> Policy | None:
+def read_policy(given: Mapping[Any, str] | Sequence[str] | None) -> Policy | None:
     """A mapping, or items written `KIND=RULE`, checked."""
     if not given:
         return None

@@ -105,7 +105,7 @@ def context_check(results: Sequence[Result], limit: float) -> Check:
 def _blindness_remedy(sighted: bool) -> str:
     if not sighted:
         return _SHOW_SOURCE
-    return "The judge had the source and did not use it: see that it is not cut off and that the rubric points to it."
+    return "The judge had the source and did not use it. See that it is not cut off and that the rubric points to it."
 
 
 def refuted_check(results: Sequence[Result], limit: float, sighted: bool) -> Check:

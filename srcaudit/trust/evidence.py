@@ -23,6 +23,7 @@ _BEYOND_CHANCE = 0.001
 """A batch gets up to five tries at evidence, and a coin toss should win none of them in a hundred batches."""
 _LEAST_CAUGHT = 0.5
 _LEAST_UPHELD = 0.7
+_MOST = 0.5
 _STRATA = 4
 _SETTLE = (
     "To settle it without labels, write copies with planted faults (`srcaudit plant FILE -o planted.jsonl`), have "
@@ -47,6 +48,10 @@ def _flagged(results: Iterable[Result]) -> Rate:
     return rate_of(judge_label(r.judge) == "fail" for r in results)
 
 
+def _short(gap: float, limit: float, lead: str) -> str:
+    return f"{lead} gap is {gap * 100:.1f} percentage points, and the gate needs {limit * 100:g}."
+
+
 def _weigh(basis: Basis, faulty: Rate, sound: Rate, words: tuple[str, str], limit: float, *, can_fail: bool) -> Lead:
     """Hold the share of flags among faulty outputs against that among the others."""
     if not faulty.total or not sound.total:
@@ -58,6 +63,8 @@ def _weigh(basis: Basis, faulty: Rate, sound: Rate, words: tuple[str, str], limi
     )
     if gap.value >= limit and p_value <= _BEYOND_CHANCE:
         return Lead(basis, "follows", finding)
+    if gap.value > 0:
+        finding += f" {_short(gap.value, limit, 'The')}" if gap.value < limit else " That may still be chance."
     return Lead(basis, "ignores" if can_fail and (gap.high or 0) < limit else "unclear", finding)
 
 
@@ -88,8 +95,7 @@ def _compare(
     sizes = {"are about as long": lambda r: len(r.output), "cite about as much": citations}
     for alike, size in sizes.items() if lead.shows == "follows" else ():
         if (gap := _among_alike(faulty, sound, size)) is not None and gap < limit:
-            finding = f"{lead.finding} Between outputs that {alike}, the gap is only {gap * 100:.0f} points."
-            return Lead(basis, "unclear", finding)
+            return Lead(basis, "unclear", f"{lead.finding} {_short(gap, limit, f'Between outputs that {alike}, the')}")
     return lead
 
 
@@ -108,7 +114,8 @@ def from_planted(faults: Sequence[Result], controls: Sequence[Result], limit: fl
     blamed = all(r.judge.kind == "hallucination" for r in faults if r.judge)
     lead = _weigh("planted", caught, _flagged(_voted(controls)), words, limit, can_fail=blamed)
     if caught.value is not None and caught.value < _LEAST_CAUGHT and lead.shows != "ignores":
-        return lead._replace(shows="ignores" if blamed and caught.high < _LEAST_CAUGHT else "unclear")
+        finding = f"{lead.finding} It must catch at least half."
+        return Lead("planted", "ignores" if blamed and caught.high < _LEAST_CAUGHT else "unclear", finding)
     return lead
 
 
@@ -132,21 +139,23 @@ def _verified(result: Result) -> bool:
 def from_verifier(results: Sequence[Result], limit: float) -> Lead | None:
     """A verifier's findings against the flags.
 
-    Where it read no pass, upheld flags count only for a judge that passes most outputs: on a bad enough batch, a
-    verifier upholds any flag.
+    It looks harder at an accused output than at a passed one, so it must uphold most flags in any case. Where nothing
+    shows that it read the passes, the judge must pass most outputs: on a bad enough batch, any flag is upheld.
     """
     voted = [r for r in _voted(results) if r.verdict != "unchecked"]
     verified = [r for r in voted if _verified(r)]
     if not verified:
         return None
-    if any(judge_label(r.judge) == "pass" for r in verified):
+    flags = [r for r in verified if judge_label(r.judge) == "fail"]
+    upheld = rate_of(r.verdict == "confirmed" for r in flags)
+    if len(flags) < len(verified) and upheld.low >= _MOST:
         labelled = ((r, r.verdict in ("confirmed", "missed") or bool(r.unsupported)) for r in voted)
         return _compare("verifier", labelled, ("outputs in which the verifier finds a fault", "other outputs"), limit)
-    upheld = rate_of(any(charge.status == "upheld" for charge in r.charges) for r in verified)
     finding = f"The verifier upholds {rate_text(upheld)} of the flags that it read."
-    if upheld.low >= _LEAST_UPHELD and (_flagged(voted).value or 0) < 0.5:
+    if upheld.low >= _LEAST_UPHELD and (_flagged(voted).value or 0) < _MOST:
         return Lead("verifier", "follows", finding)
-    return Lead("verifier", "unclear", finding)
+    needs = f"On flags alone, the gate needs over {_LEAST_UPHELD:.0%}, from a judge that passes most outputs."
+    return Lead("verifier", "unclear", f"{finding} {needs}")
 
 
 def from_calibration(saved: Calibration, limit: float) -> Lead:

@@ -10,6 +10,7 @@ from srcaudit.model.results import Mention, Result
 
 _TRIES = 2
 _DIGITS = re.compile(r"[0-9]+")
+_YEAR = re.compile(r"(?:1[5-9]|20)[0-9]{2}")
 _WORD = re.compile(r"(?<![\w'’-])[a-z]{4,}(?![\w'’-])")
 _OTHER_WORDS = ("never", "always", "rarely", "barely")
 
@@ -42,6 +43,8 @@ def _changed(mention: Mention, rng: Random) -> Fault | None:
     if mention.kind == "quote" and (words := list(_WORD.finditer(text))):
         at = rng.choice(words).start()
         return Fault("quote", mention.start, text, f"{text[:at]}{rng.choice(_OTHER_WORDS)} {text[at:]}")
+    if _YEAR.fullmatch(text):
+        return Fault("date", mention.start, text, _other_digit(text, 3, rng))
     if mention.kind == "number" and (first := re.search("[1-9]", text)):
         return Fault("number", mention.start, text, _other_digit(text, first.start(), rng))
     if (mention.kind == "identifier" or mention.kind == "date") and runs:

@@ -119,7 +119,7 @@ def test_a_judge_that_saw_the_source_is_never_called_blind():
         row["judge"]["rationale"] = f"INV-{4000 + i} is not in the source." if i % 2 == 0 else ""
     result = srcaudit.gate(rows)
     assert (result.decision, result.source_blind) == ("untrusted", False)
-    assert "cannot see" not in srcaudit.report(result, "text")
+    assert "cannot see the source" not in srcaudit.report(result, "text")
     for row in rows[1::2]:
         del row["judge"]["saw"]
     assert srcaudit.gate(rows).source_blind is None
@@ -174,3 +174,24 @@ def test_the_command_writes_the_same_copies_each_time(cli, saved, tmp_path):
 def test_nothing_is_planted_without_a_source(cli, saved):
     run = cli("plant", saved([{"output": "See INV-1042."}]))
     assert (run.exit_code, "pass --corpus" in run.stderr) == (2, True)
+
+
+class Oracle:
+    """A verifier that finds no support in every fourth record."""
+
+    name = "oracle"
+
+    def verify(self, inquiries):
+        return [self.reply(inquiry, int(inquiry.id[1:]) % 4 == 0) for inquiry in inquiries]
+
+    def reply(self, inquiry, faulty):
+        answers = tuple(srcaudit.Answer(answer="unsupported" if faulty else "unsure") for _ in inquiry.charges)
+        other = (srcaudit.Doubt(text=inquiry.output),) if faulty and not answers else ()
+        return srcaudit.Verification(charges=answers, other=other, saw_whole_source=True)
+
+
+@pytest.mark.parametrize("passes", [False, True])
+def test_the_gate_asks_a_verifier(passes):
+    right, wrong = sound(100, lambda i: i % 4 == 0), sound(100, lambda i: i % 3 == 0)
+    assert srcaudit.gate(right, verify=Oracle(), verify_passes=passes).decision == "trusted"
+    assert srcaudit.gate(wrong, verify=Oracle(), verify_passes=passes).evidence == ()
