@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import Context
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -147,7 +148,8 @@ def check_unanswered(path: PathLike) -> None:
     target = Path(path)
     if target.suffix.lower() not in (".csv", ""):
         raise SrcauditError("a review queue is a CSV file", str(path), "End its name in .csv.")
-    if not target.is_file() or not target.stat().st_size or _is_blank_queue(target):
+    # Read outside the run's context, where a file that has been read counts as an input and may not be written.
+    if not target.is_file() or not target.stat().st_size or Context().run(_is_blank_queue, target):
         return
     raise SrcauditError("the file holds reviews or other data, which would be lost", str(path), "Choose a new name.")
 

@@ -1,6 +1,7 @@
 """The check of one output."""
 
 from srcaudit.model.results import Result
+from srcaudit.model.version import __version__
 from srcaudit.reports.findings import MEANINGS
 from srcaudit.reports.outline import Block, Outline, Table
 from srcaudit.reports.outlines.audit import ground, quotes_of
@@ -44,4 +45,6 @@ def outline(result: Result) -> Outline:
     if result.judge or not result.has_source:
         verdict = result.verdict if result.has_source else "unchecked"
         sentence = f"{verdict}: {MEANINGS[verdict]}."
-    return Outline("check", sentence, blocks, tone=None if result.judge else "good" if result.ok else "bad")
+    return Outline(
+        "check", sentence, blocks, f"srcaudit:{__version__}", None if result.judge else "good" if result.ok else "bad"
+    )
