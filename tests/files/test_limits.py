@@ -35,6 +35,12 @@ def test_an_output_past_the_limit_is_refused():
         srcaudit.check("x" * (MAX_OUTPUT + 1), "x")
 
 
+def test_a_chat_past_the_limit_is_refused():
+    turn = [{"role": "user", "content": "Well?"}, {"role": "assistant", "content": "Yes."}]
+    with pytest.raises(SrcauditError, match="20,002 messages, and the limit is 20,000"):
+        srcaudit.audit([{"messages": turn * 10_001}], every_turn=True)
+
+
 @pytest.mark.parametrize("save", [gzip.compress, lambda data: data.decode().encode("utf-16")])
 def test_every_command_opens_a_saved_audit_however_it_was_stored(cli, root, tmp_path, save):
     plain = root / "fixtures/stored/audit-1.json"

@@ -10,6 +10,8 @@ from srcaudit.readers.chats.parts import Document, Message, Part, text_of, unrea
 from srcaudit.readers.values.jsontext import as_text
 from srcaudit.text.display import shorten
 
+MAX_MESSAGES = 20_000
+
 
 def _asked_by(result: Part, waiting: dict[int, Part]) -> int | None:
     """The call that a result answers: by id, or else the earliest, of the same tool if possible."""
@@ -121,6 +123,9 @@ def expand(row: Mapping[str, Any], origin: str, every_turn: bool) -> list[dict[s
     """
     messages = row["messages"]
     chat = [message for message in read_chat(as_messages(messages) or messages, origin) if message]
+    if len(chat) > MAX_MESSAGES:
+        cause = f"the chat has {len(chat):,} messages, and the limit is {MAX_MESSAGES:,}"
+        raise SrcauditError(cause, origin, "Split it into several records.")
     # An output beside the messages is the reply to them, unless they already end with one.
     if isinstance(output := row.get("output"), str) and not (chat and _has(chat[-1], "assistant")):
         chat.append(Message(words("assistant", output) or [Part("assistant")]))
