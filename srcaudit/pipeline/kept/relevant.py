@@ -14,7 +14,7 @@ from srcaudit.text.words import context_words, stem
 TO_REVIEW: tuple[Verdict, ...] = ("suspect", "undecided")
 """The flags that the audit leaves to a person."""
 
-_SHORTEST, _LONGEST = 120, 400
+_HEADING, _SHORTEST, _LONGEST = 30, 120, 400
 _CLOSE_SECOND = 0.6
 _CITED_BONUS = 1.5
 """Among many documents, those that hold a record's evidence are the likelier to hold the rest."""
@@ -50,7 +50,8 @@ def _windows(text: str) -> Iterator[tuple[int, int]]:
             cut = max(text.rfind(" ", start + _SHORTEST, start + _LONGEST - _SHORTEST), 0) or start + _SHORTEST
             yield start, cut
             start = cut
-        if end - start >= _SHORTEST or end == len(text):
+        ends_paragraph = text.startswith(("\n\n", "\n\r\n"), end - 1) and end - start > _HEADING
+        if end - start >= _SHORTEST or end == len(text) or ends_paragraph:
             yield start, end
             start = end
 
@@ -84,7 +85,8 @@ class Relevant:
         self._kept = kept
         self._indexes: dict[int, _Index] = {}
 
-    def _best(self, result: Result, text: str, wanted: int) -> list[Stretch]:
+    def to_words(self, result: Result, text: str, wanted: int = 2) -> list[Stretch]:
+        """The passages of a record's source that are most like a text, the best first."""
         record = self._kept.records.get(result.id)
         if record is None or record.source is None:
             return []
@@ -95,15 +97,15 @@ class Relevant:
         return index.best(text, {place.text for place in record.places}, wanted)
 
     def to_charge(self, result: Result, charge: Charge) -> list[Stretch]:
-        """Up to two passages on what a charge accuses, the best first."""
-        return self._best(result, accused_words(result, charge), 2)
+        """The passages on what a charge accuses."""
+        return self.to_words(result, accused_words(result, charge))
 
     def to_output(self, result: Result, wanted: int = 3) -> list[Stretch]:
         """The passages that the output's sentences are most like; failing that, the opening of the source."""
         ends = sentence_ends(result.output)[:_STATEMENTS]
         sentences = [result.output[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-        found = Counter(stretch for sentence in sentences for stretch in self._best(result, sentence, 1))
-        best = sorted(stretch for stretch, _ in found.most_common(wanted)) or self._best(result, result.question, 1)
+        found = Counter(stretch for sentence in sentences for stretch in self.to_words(result, sentence, 1))
+        best = sorted(stretch for stretch, _ in found.most_common(wanted)) or self.to_words(result, result.question, 1)
         if best or not (source := self._kept.source_of(result.id)):
             return best
         return [Stretch(number, *next(_windows(kept.text))) for number, kept in enumerate(source.texts[:1])]

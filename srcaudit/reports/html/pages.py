@@ -3,21 +3,28 @@
 import base64
 import functools
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from importlib import resources
 from itertools import groupby
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from srcaudit.model.results import VERDICTS, Audit
+from srcaudit.pipeline.kept.relevant import TO_REVIEW
+from srcaudit.readers.options import Notify, silent
 from srcaudit.reports.findings import CAVEAT, MEANINGS, headline
 from srcaudit.reports.html.payload import payload
 from srcaudit.reports.outline import Outline
 from srcaudit.reports.outlines import audit as audit_outline
 from srcaudit.reports.outlines import gate as gate_outline
 from srcaudit.reports.outlines.blindness import blindness_chart
-from srcaudit.text.display import printable
+from srcaudit.reports.prose import split_code
+from srcaudit.text.display import count, printable
+
+_EVERY_PAGE = ("storage", "theme", "tables")
+_AUDIT_PAGE = ("marks", "data", "search", "evidence", "source", "record", "review", "filters", "browse", "keys")
 
 
 @functools.cache
@@ -28,6 +35,15 @@ def _asset(name: str) -> str:
 def _finalize(value: object) -> object:
     # Markup is a subclass of str, and passes.
     return printable(value) if type(value) is str else value
+
+
+def _prose(text: str) -> Markup:
+    pieces = map(escape, split_code(printable(text)))
+    return Markup().join(Markup("<code>{}</code>").format(piece) if n % 2 else piece for n, piece in enumerate(pieces))
+
+
+def _script(names: Collection[str]) -> str:
+    return "".join(['"use strict";\n', *(_asset(f"{name}.js") for name in names)]) if names else ""
 
 
 @functools.cache
@@ -43,19 +59,20 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters["form"] = lambda block: type(block).__name__.lower()
     environment.filters["runs"] = lambda rows: [(k, list(run)) for k, run in groupby(rows, lambda row: row.group)]
+    environment.filters["prose"] = _prose
+    environment.filters["sha256"] = lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return environment
 
 
-def _page(template: str, outline: Outline, styles: list[str], scripts: list[str], **values: Any) -> str:
-    script = "".join(map(_asset, ["theme.js", *scripts]))
+def _page(template: str, outline: Outline, styles: list[str], scripts: Collection[str], **values: Any) -> str:
     return (
         _templates()
         .get_template(template)
         .render(
             outline=outline,
             style="".join(map(_asset, ["page.css", "blocks.css", *styles])),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            early=_script(_EVERY_PAGE),
+            late=_script(scripts),
             **values,
         )
     )
@@ -66,21 +83,34 @@ def outline_page(outline: Outline) -> str:
     return _page("page.html", outline, [], [])
 
 
-def audit_page(audit: Audit, *, show: Collection[str] = (), everything: bool = False) -> str:
+def _left_out_notice(left_out: Mapping[str, int]) -> str:
+    counts = ", ".join(f"{n:,} {verdict}" for verdict in reversed(VERDICTS) if (n := left_out.get(verdict)))
+    return counts and (
+        f"To stay quick, the page leaves out {sum(left_out.values()):,} of the records: {counts}. Its figures count "
+        "them. Pass --all to list all, or --show VERDICT to choose."
+    )
+
+
+def audit_page(audit: Audit, *, show: Collection[str] = (), everything: bool = False, notify: Notify = silent) -> str:
     """The summary of the whole audit, and below it the records with the verdicts in `show`, or all."""
     decided = audit_outline.gate_of(audit)
-    data, left_out = payload(audit_outline.ranked(audit, show), everything=everything)
+    results = audit_outline.ranked(audit, show)
+    data, left_out = payload(audit, results, everything=everything)
+    if notice := _left_out_notice(left_out):
+        notify(notice)
+    to_review = sum(result.verdict in TO_REVIEW for result in results) - sum(left_out[v] for v in TO_REVIEW)
     return _page(
         "audit.html",
         Outline("audit", headline(audit.summary), audit_outline.notes(audit), audit.signature),
-        ["audit.css"],
-        ["marks.js", "record.js", "browse.js"],
+        ["audit.css", "review.css"],
+        _AUDIT_PAGE,
         gate=decided and gate_outline.outline(decided),
         verdicts=[(verdict, n, MEANINGS[verdict]) for verdict in VERDICTS if (n := audit.summary.verdicts[verdict])],
         lines=audit_outline.summary_lines(audit),
         chart=blindness_chart(audit.records),
         show=show,
-        left_out=[(verdict, left_out[verdict]) for verdict in VERDICTS if left_out[verdict]],
+        left_out=notice,
+        to_review=to_review and count(to_review, "flag"),
         caveat=CAVEAT,
         data=data,
     )

@@ -3,15 +3,20 @@
 Offsets count code points, as everywhere in srcaudit, and texts keep their length when they are made safe.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
 
-from srcaudit.model.results import KINDS, Charge, Evidence, Mention, Result
+from srcaudit.model.kept import KeptRecord, KeptSource
+from srcaudit.model.results import KINDS, Audit, Charge, Evidence, Mention, Result
 from srcaudit.model.serial import dumps
+from srcaudit.pipeline.kept.relevant import TO_REVIEW, Relevant, Stretch
 from srcaudit.reports.findings import MEANINGS
+from srcaudit.reports.html.marks import Mark, charge_marks
+from srcaudit.sources.document.parts import UNNAMED
 from srcaudit.text.display import printable, shorten
 
 MAX_BYTES = 40_000_000
@@ -36,20 +41,26 @@ def _mark(mention: Mention) -> str:
     """The one thing that the mark of a mention says."""
     if mention.charge == "refuted":
         return "refuted"
+    if mention.misbound and mention.status != "absent":
+        return "misbound"
     return "miscited" if mention.miscited else "weak" if mention.weak else mention.status
+
+
+def _doc(name: str) -> str:
+    return "" if name == UNNAMED else f"document {name}" if name.isdecimal() else printable(name)
 
 
 def _evidence(evidence: Evidence) -> list[Any]:
     start = evidence.snippet_start
-    doc = f"document {evidence.doc}" if evidence.doc.isdecimal() else evidence.doc
-    place = f"{doc}, {evidence.path}" if evidence.path else doc
-    return [printable(place), _safe(evidence.snippet), start, start + len(evidence.text)]
+    place = ", ".join(filter(None, [_doc(evidence.doc), printable(evidence.path or "")]))
+    return [place, _safe(evidence.snippet), start, start + len(evidence.text), evidence.snippet_cut]
 
 
 def _mention(mention: Mention) -> list[Any]:
     """What every mention has, by position, and last what only some have, by name."""
     rare = {
         "closest": mention.closest and _evidence(mention.closest),
+        "expected": mention.expected and _evidence(mention.expected),
         "formula": mention.formula and _safe(mention.formula),
         "note": mention.note and _safe(mention.note),
         "cites": list(map(printable, mention.cites)),
@@ -61,37 +72,52 @@ def _mention(mention: Mention) -> list[Any]:
     return [*row, kept] if (kept := {name: value for name, value in rare.items() if value}) else row
 
 
-def _locate(item: str, clause: str, words: Sequence[str]) -> tuple[int, int] | None:
-    """Which of the judge's texts holds an accused item, and where."""
-    for number, text in enumerate(words):
-        if item in clause and clause in text:
-            return number, text.index(clause) + clause.index(item)
-    # The charge of a claim joins the claim's text and its rationale.
-    holders = [number for number, text in enumerate(words) if item in text]
-    for number in [n for n in holders if words[n] in clause] or [n for n in holders if len(holders) == 1]:
-        return number, words[number].index(item)
-    return None
+def _charge(result: Result, charge: Charge, mark: Mark | None, relevant: Relevant) -> list[Any]:
+    """The status, reason, mentions and place among the judge's words; and last what only some have, by name."""
+    is_open = charge.status == "open"
+    rare = {
+        "code": is_open and printable(charge.code),
+        "verifier": charge.by == "verifier",
+        "accused": charge.span and (charge.span.start, charge.span.end),
+        "quotes": list(map(_evidence, charge.evidence)),
+        "passages": (is_open or not (charge.evidence or charge.mentions))
+        and _plain(relevant.to_charge(result, charge)),
+    }
+    kept = {name: value for name, value in rare.items() if value}
+    if not mark:
+        kept |= {"item": _safe(charge.item or charge.text), "clause": _safe(charge.text)}
+    return [charge.status, _safe(charge.reason), charge.mentions, mark and tuple(mark), *([kept] if kept else [])]
 
 
-def _charge(charge: Charge, words: Sequence[str]) -> list[Any]:
-    """The status, reason and mentions; then the item's text and span among `words`, or else the charge's own words."""
-    row: list[Any] = [charge.status, _safe(charge.reason), charge.mentions]
-    item = charge.item or charge.text
-    if item and (found := _locate(item, charge.text, words)):
-        return [*row, [*found, found[1] + len(item)]]
-    return [*row, None, _safe(item), _safe(charge.text)]
+def _plain(stretches: Sequence[Stretch]) -> list[tuple[int, ...]]:
+    return list(map(tuple, stretches))
 
 
-def _record(result: Result) -> dict[str, Any]:
+def _reading(result: Result, kept: KeptRecord, relevant: Relevant) -> dict[str, Any]:
+    """What a reader needs beyond the snippets, as far as the record has it."""
+    bare = result.verdict in TO_REVIEW and not any(charge.status == "open" for charge in result.charges)
+    values = {
+        "key": result.id != printable(result.id) and result.id,
+        "sourceless": not result.has_source,
+        "reference": _safe(kept.reference),
+        "places": [(p.text, p.start, p.end, p.mention, p.charge) for p in kept.places],
+        "passages": (bare or not (result.mentions or result.charges)) and _plain(relevant.to_output(result)),
+        "unsupported": [(s.start, s.end, _plain(relevant.to_words(result, s.text))) for s in result.unsupported],
+    }
+    return {name: value for name, value in values.items() if value} | {"source": kept.source}
+
+
+def _record(result: Result, relevant: Relevant) -> dict[str, Any]:
     judge = result.judge
     words = [judge.rationale, *(text for c in judge.claims for text in (c.text, c.rationale))] if judge else []
+    marks = zip(result.charges, charge_marks(result.charges, words), strict=True)
     record: dict[str, Any] = {
         "id": printable(result.id),
         "verdict": result.verdict,
         "question": _safe(result.question),
         "output": _safe(result.output),
         "mentions": list(map(_mention, result.mentions)),
-        "charges": [_charge(charge, words) for charge in result.charges],
+        "charges": [_charge(result, charge, mark, relevant) for charge, mark in marks],
         # Through JSON, so that a value looks the same whether or not the result was saved on the way.
         "meta": list(_meta(orjson.loads(dumps(result.meta)))),
         "origin": printable(result.origin.replace("\\", "/").rpartition("/")[2]),
@@ -108,29 +134,56 @@ def _record(result: Result) -> dict[str, Any]:
     return record
 
 
+def _worth(result: Result) -> int:
+    """0 for a flag, 1 for an alarm that nobody flagged, and so on down to a clean record without a finding."""
+    if result.judge and result.judge.flagged:
+        return 0
+    if result.verdict != "clean":
+        return 1 if result.alarms or result.unsupported else 2
+    return 3 if result.refuted or any(mention.miscited for mention in result.mentions) else 4
+
+
 def _by_worth(results: Sequence[Result]) -> list[int]:
-    """Positions in the order of keeping: first the records that need a look, the verdicts taking turns."""
-    turns: Counter[tuple[bool, str]] = Counter()
+    """Positions in the order of keeping. Among records of equal worth, the verdicts take turns."""
+    turns: Counter[tuple[int, str]] = Counter()
     order = []
     for position, result in enumerate(results):
-        dull = not (result.judge and result.judge.flagged) and not result.absent and not result.refuted
-        turns[dull, result.verdict] += 1
-        order.append((dull, turns[dull, result.verdict], position))
+        worth = _worth(result)
+        turns[worth, result.verdict] += 1
+        order.append((worth, turns[worth, result.verdict], position))
     return [position for _, _, position in sorted(order)]
 
 
-def payload(results: Sequence[Result], *, everything: bool) -> tuple[str, Counter[str]]:
+def _digest(audit: Audit) -> str:
+    """What the browser files a reviewer's decisions under: the same for each page of one audit, and for no other."""
+    digest = hashlib.sha256(dumps(audit.signature))
+    for result in audit.records:
+        digest.update(dumps([result.id, result.verdict, result.question, result.output]))
+    return digest.hexdigest()[:16]
+
+
+def _source(source: KeptSource) -> dict[str, Any]:
+    return {"whole": source.whole, "texts": [{"doc": _doc(t.doc), "text": _safe(t.text)} for t in source.texts]}
+
+
+def payload(audit: Audit, results: Sequence[Result], *, everything: bool) -> tuple[str, Counter[str]]:
     """JSON that is safe within a script element, and how many records of each verdict did not fit."""
-    kept: dict[int, bytes] = {}
+    rows: dict[int, bytes] = {}
+    sources: dict[int, dict[str, Any]] = {}
     left_out: Counter[str] = Counter()
-    room = MAX_BYTES
+    room, relevant = MAX_BYTES, Relevant(audit.kept)
     for position in _by_worth(results):
-        text = dumps(_record(results[position])) if everything or room > 0 else None
+        result = results[position]
+        kept = audit.kept.records.get(result.id, KeptRecord())
+        text = dumps(_record(result, relevant) | _reading(result, kept, relevant)) if everything or room > 0 else None
         if text and (everything or len(text) <= MAX_BYTES):
-            kept[position] = text
+            rows[position] = text
             room -= len(text)
+            if kept.source is not None and kept.source not in sources:
+                sources[kept.source] = _source(audit.kept.sources[kept.source])
         else:
-            left_out[results[position].verdict] += 1
-    head = dumps({"meanings": MEANINGS, "kinds": KINDS}).rstrip()[:-1]
-    whole = head + b',"records":[\n' + b",".join(kept[position] for position in sorted(kept)) + b"]}"
+            left_out[result.verdict] += 1
+    about = {"meanings": MEANINGS, "kinds": KINDS, "toReview": TO_REVIEW, "digest": _digest(audit)}
+    head = dumps(about | {"sourceLimit": audit.kept.limit, "sources": sources}).rstrip()[:-1]
+    whole = head + b',"records":[\n' + b",".join(rows[position] for position in sorted(rows)) + b"]}"
     return whole.replace(b"<", rb"\u003c").decode(), left_out

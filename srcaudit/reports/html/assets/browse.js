@@ -1,175 +1,195 @@
-// Filters, search, paging and keys. The filters live in the address's fragment, so every view has a link.
-{
+// The list of cards and its history. The filters live in the address's fragment, so every view has a link.
+
+const browse = (() => {
   const PAGE = 20;
-  const MENUS = 3;
-  const MENU_VALUES = 200;
-  const { records, meanings, kinds } = JSON.parse(document.getElementById("data").textContent);
-  const [section, filters, count, clear, legend, list, more] =
-    ["findings", "filters", "count", "clear", "legend", "records", "more"].map((id) => document.getElementById(id));
-  const number = (n) => n.toLocaleString("en");
+  const [section, list, earlier, more] = ["findings", "records", "earlier", "more"].map(byId);
   let state = new URLSearchParams();
-  let matches = [];
+  /** The records that the filters admit, and the place among them of the first one drawn. */
+  let [matches, first] = [[], 0];
 
-  const verdicts = new Map();
-  const [usedKinds, usedMarks, fields] = [new Set(), new Set(), new Map()];
-  for (const record of records) {
-    verdicts.set(record.verdict, (verdicts.get(record.verdict) ?? 0) + 1);
-    for (const [kind, , , mark] of record.mentions) {
-      usedKinds.add(kind);
-      usedMarks.add(mark);
-    }
-    for (const [field, value] of record.meta) fields.set(field, (fields.get(field) ?? new Set()).add(value));
-  }
-  const marks = Object.keys(MARKS).filter((mark) => usedMarks.has(mark));
+  const recordOf = (card) => CARDS.get(card).record;
+  const cardOf = (record) => Array.from(list.children).find((card) => recordOf(card) === record);
+  const named = (id) => AUDIT.records.find((record) => record.id === id);
+  const filtering = () => String(changed(state, { record: "" })) !== "";
+  const inView = (card) => card.getBoundingClientRect().bottom > 40 && card.getBoundingClientRect().top < innerHeight - 40;
+  const addressed = () => new URLSearchParams(Array.from(new URLSearchParams(location.hash.slice(1))).filter(([, value]) => value));
 
-  function menu(name, label, choices) {
-    return element("select", { name, "aria-label": label }, element("option", { value: "" }, `Any ${label}`),
-      choices.map(([value, text]) => element("option", { value }, text ?? value)));
+  /** The card that has the focus, unless it has been scrolled out of sight. */
+  function current() {
+    const card = document.activeElement.closest(".record");
+    return card && inView(card) ? card : null;
   }
 
-  function metaMenu(field) {
-    const values = Array.from(fields.get(field) ?? []).slice(0, MENU_VALUES);
-    values.sort(new Intl.Collator("en", { numeric: true }).compare);
-    return menu(`meta.${field}`, field, values.map((value) => [value]));
-  }
-
-  const search = element("input", { type: "search", name: "q", placeholder: "Search records  ( / )", "aria-label": "Search" });
-  const varied = Array.from(fields.keys())
-    .filter((field) => fields.get(field).size > 1 || records.some((r) => !r.meta.some(([name]) => name === field)))
-    .sort((a, b) => fields.get(a).size - fields.get(b).size);
-  const listed = varied.filter((field) => fields.get(field).size <= MENU_VALUES).slice(0, MENUS);
-  const further = element("select", { "aria-label": "Filter by another field" }, element("option", { value: "" }, "Other field…"),
-    varied.filter((field) => !listed.includes(field)).map((field) => element("option", { value: field }, field)));
-  further.hidden = further.length < 2;
-  filters.append(
-    search,
-    menu("verdict", "verdict", Array.from(verdicts, ([verdict, n]) => [verdict, `${verdict} (${number(n)})`])),
-    menu("status", "status", marks.map((mark) => [mark, MARKS[mark][0]])),
-    menu("kind", "kind", kinds.filter((kind) => usedKinds.has(kind)).map((kind) => [kind])),
-    ...listed.map(metaMenu),
-    further);
-  legend.append(...marks.map((mark) =>
-    element("li", {}, element("span", { class: `span ${mark}`, title: `It ${MARKS[mark][1]}.` }, MARKS[mark][0]))));
-  if (records.some((record) => record.charges.some(([status]) => status === "open"))) {
-    legend.append(element("li", {}, element("span", { class: "span open", title: "A look-up cannot settle it." }, "open charge")));
-  }
-
-  const controls = () => Array.from(filters.querySelectorAll("[name]"));
-  const menuFor = (name) => controls().find((control) => control.name === name) ??
-    filters.insertBefore(metaMenu(name.slice("meta.".length)), further);
-  const metaFilters = () => Array.from(state).filter(([name]) => name.startsWith("meta."));
-
-  const fold = (text) => text.normalize("NFKC").toLowerCase();
-  const haystack = (r) => (r.haystack ??= fold([r.id, r.question, r.output, r.words, r.error, r.meta,
-    r.mentions.map(([, , , , , , evidence, rare]) => [evidence[0]?.[0], rare?.call])].join("\n")));
-
-  /** Kind and status must hold of one and the same mention. Without arguments: whether neither is set. */
-  function wanted(kind, mark) {
-    return (!state.has("kind") || state.get("kind") === kind) && (!state.has("status") || state.get("status") === mark);
-  }
-
-  function filtered() {
-    const [id, verdict, anyMention] = [state.get("record"), state.get("verdict"), wanted()];
-    const words = fold(state.get("q") ?? "").split(/\s+/).filter(Boolean);
-    const meta = metaFilters();
-    return records.filter((r) =>
-      (id === null || r.id === id) && (!verdict || r.verdict === verdict) &&
-      (anyMention || r.mentions.some(([kind, , , mark]) => wanted(kind, mark))) &&
-      meta.every(([name, value]) => r.meta.some(([field, held]) => `meta.${field}` === name && held === value)) &&
-      words.every((word) => haystack(r).includes(word)));
+  function add(records, where = "append") {
+    const view = currentView(state);
+    const cards = records.map((record) => recordCard(record, view));
+    list[where](...cards);
+    for (const card of cards) CARDS.get(card).settle();
+    const left = matches.length - first - list.childElementCount;
+    [earlier.hidden, more.hidden] = [first, left].map((n) => state.has("record") || n <= 0);
+    earlier.textContent = `Show earlier (${number(first)} above)`;
+    more.textContent = `Show more (${number(left)} left)`;
+    return cards;
   }
 
   function showMore() {
-    const from = list.childElementCount;
-    const cards = matches.slice(from, from + PAGE).map((record) => recordCard(record, meanings[record.verdict], wanted));
-    list.append(...cards);
-    for (const card of cards) for (const span of card.querySelectorAll('.span[tabindex="0"]')) reveal(span);
-    const left = matches.length - list.childElementCount;
-    more.hidden = !left;
-    more.textContent = `Show more (${number(left)} left)`;
-    return cards[0];
+    const from = first + list.childElementCount;
+    return add(matches.slice(from, from + PAGE))[0];
   }
 
-  function draw() {
-    for (const [name] of metaFilters()) menuFor(name);
-    for (const control of controls()) {
-      const value = state.get(control.name) ?? "";
-      if (control.value !== value) control.value = value;
-      if (control.value !== value) control.append(new Option(value, value, false, true));
-      control.classList.toggle("set", Boolean(value));
-    }
-    matches = filtered();
+  function showEarlier() {
+    const end = first;
+    first = Math.max(end - PAGE, 0);
+    return add(matches.slice(first, end), "prepend").at(-1);
+  }
+
+  function describe() {
+    const [id, total] = [state.get("record"), counted(AUDIT.records.length, "record")];
+    if (id === null) return filtering() ? `${number(matches.length)} of ${total}` : total;
+    if (!named(id)) return `This page holds no record ${id}`;
+    const place = matches.indexOf(named(id)) + 1;
+    return place ? `Record ${number(place)} of ${number(matches.length)}` : "This record is outside the filters";
+  }
+
+  /** Draw the open record, or the list: from its top, or so that it holds `wanted`. */
+  function fill(wanted) {
+    const place = Math.max(matches.indexOf(wanted), 0);
+    first = place < 2 * PAGE ? 0 : place - 2;
     list.replaceChildren();
-    showMore();
-    const total = `${number(records.length)} ${records.length === 1 ? "record" : "records"}`;
-    clear.hidden = !String(state);
-    clear.textContent = state.has("record") ? "Show all" : "Clear filters";
-    if (clear.hidden) count.textContent = total;
-    else if (state.has("record") && !matches.length) count.textContent = `This page holds no record ${state.get("record")}`;
-    else count.textContent = `${number(matches.length)} of ${total}`;
+    add(state.has("record") ? [named(state.get("record"))].filter(Boolean) : matches.slice(first, place + PAGE));
   }
 
-  function remember() {
+  function draw(wanted) {
+    filters.show(state);
+    matches = filters.admitted(state);
+    fill(wanted);
+    reviews.listed = state.get("verdict") === QUEUE;
+    showReviews();
+    byId("count").textContent = describe();
+    byId("clear").hidden = !filtering();
+    byId("all").hidden = !state.has("record") || !matches.length;
+    byId("all").textContent = filtering() ? `Show all that match (${number(matches.length)})` : "Show all";
+  }
+
+  function write(method, ...values) {
     try {
-      history.replaceState(null, "", String(state) ? `#${state}` : location.href.split("#")[0]);
+      history[method](...values);
     } catch {
-      // A sandboxed frame, as some CI servers use, has no address to keep the filters in.
+      // A sandboxed frame, as some CI servers use, has no address to keep the view in.
     }
-    draw();
   }
 
-  function setFilter(name, value) {
-    state.delete("record");
-    if (value) state.set(name, value);
-    else state.delete(name);
-    remember();
+  /** Note the reader's place in this step of the history. Cards are drawn anew on return, so it goes by a card. */
+  function keepPlace() {
+    const card = current() ?? Array.from(list.children).find(inView);
+    const place = card ? { id: card.dataset.id, top: card.getBoundingClientRect().top, focused: card === current() } : { y: scrollY };
+    write("replaceState", place, "");
   }
 
-  function reset() {
-    state = new URLSearchParams();
-    remember();
+  /** Change the view. Back undoes that, unless it only `amends` the last change. */
+  function go(next, { amends = false, wanted } = {}) {
+    const method = amends || String(next) === String(state) ? "replaceState" : "pushState";
+    keepPlace();
+    state = next;
+    write(method, null, "", String(state) ? `#${state}` : location.href.split("#")[0]);
+    draw(wanted);
+  }
+
+  function focus(card) {
+    card?.focus({ preventScroll: true });
+    (card && card === list.firstChild && !first && card.offsetHeight < innerHeight / 2 ? section : card)?.scrollIntoView();
+  }
+
+  /** Go to a record: in the list if it is there, and otherwise by itself. */
+  function visit(record) {
+    if (state.has("record") || !matches.includes(record)) {
+      go(changed(state, { record: record.id }), { amends: state.has("record") });
+      return arrive();
+    }
+    if (!cardOf(record) && record === matches[first + list.childElementCount]) showMore();
+    else if (!cardOf(record)) fill(record);
+    focus(cardOf(record));
+  }
+
+  /** Show the top of the findings, as after following a link. */
+  function arrive() {
+    section.scrollIntoView();
+    list.firstChild?.focus({ preventScroll: true });
+  }
+
+  /** Change to a list, and stay with a record if the list holds it. */
+  function toList(next, record) {
+    go(changed(next, { record: "" }), { wanted: record });
+    cardOf(record) ? focus(cardOf(record)) : arrive();
   }
 
   function follow() {
-    state = new URLSearchParams(Array.from(new URLSearchParams(location.hash.slice(1))).filter(([, value]) => value));
-    draw();
-    if (!String(state)) return;
-    section.scrollIntoView();
-    if (state.has("record")) list.firstChild?.focus({ preventScroll: true });
+    const place = history.state;
+    state = addressed();
+    draw(named(place?.id));
+    const card = place?.id && cardOf(named(place.id));
+    if (card) scrollBy(0, card.getBoundingClientRect().top - place.top);
+    else if (place?.y !== undefined) scrollTo(0, place.y);
+    else if (String(state)) arrive();
+    if (card && place.focused) card.focus({ preventScroll: true });
   }
 
+  /** The next or the previous record. With none in hand, the first one in sight. */
   function move(step) {
-    const current = document.activeElement.closest(".record");
-    const inView = () => Array.from(list.children).find((card) => card.getBoundingClientRect().bottom > 40);
-    const next = !current ? inView() : step > 0 ? (current.nextSibling ?? showMore()) : current.previousSibling;
-    next?.focus({ preventScroll: true });
-    next?.scrollIntoView();
+    const card = current();
+    if (!card) return focus(Array.from(list.children).find((one) => one.getBoundingClientRect().bottom > 40));
+    const next = matches[matches.indexOf(recordOf(card)) + step];
+    if (next) visit(next);
   }
 
-  filters.addEventListener("input", ({ target }) => {
-    if (target !== further) return setFilter(target.name, target.value);
-    if (further.value) menuFor(`meta.${further.value}`).focus();
-    further.value = "";
+  /** The first record after `record` that has no decision, going round to the top. */
+  function nextToDecide(record) {
+    const place = matches.indexOf(record);
+    return [...matches.slice(place + 1), ...matches.slice(0, Math.max(place, 0))].find((one) => !reviews.of(one).decision);
+  }
+
+  function review() {
+    if (!reviews.queue.length) return;
+    if (state.get("verdict") !== QUEUE || state.has("record") || !nextToDecide()) go(new URLSearchParams({ verdict: QUEUE }));
+    visit(nextToDecide() ?? matches[0]);
+  }
+
+  const showAll = () => toList(state, named(state.get("record")));
+  function clear() {
+    const [id, card] = [state.get("record"), current()];
+    if (id !== null) go(new URLSearchParams({ record: id }));
+    else if (filtering()) toList(new URLSearchParams(), card && recordOf(card));
+  }
+
+  let typing = false;
+  filters.search.addEventListener("blur", () => (typing = false));
+  filters.root.addEventListener("input", ({ target }) => {
+    if (target.name) go(changed(state, { [target.name]: target.value }), { amends: typing && target === filters.search });
+    typing = target === filters.search;
   });
-  list.addEventListener("click", ({ target }) => {
-    if (!target.matches("[data-field]")) return;
-    setFilter(`meta.${target.dataset.field}`, target.dataset.value);
-    section.scrollIntoView();
-    clear.focus({ preventScroll: true });
-  });
-  clear.addEventListener("click", () => {
-    reset();
-    list.firstChild?.focus({ preventScroll: true });
-  });
-  more.addEventListener("click", () => showMore()?.focus({ preventScroll: true }));
-  addEventListener("hashchange", follow);
-  addEventListener("keydown", (event) => {
-    const typing = event.target.matches("input, select");
-    const keys = typing ? { Escape: reset } : { "/": () => search.focus(), j: () => move(1), k: () => move(-1), Escape: reset };
-    if (event.target === search) keys.Enter = () => list.firstChild?.focus();
-    if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
+  addEventListener("click", (event) => {
+    const [link, chip] = [event.target.closest('a[href^="#"]'), event.target.closest("[data-field]")];
+    if (chip) toList(changed(state, { [`meta.${chip.dataset.field}`]: chip.dataset.value }), recordOf(chip.closest(".record")));
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    keys[event.key]();
+    go(new URLSearchParams(link.getAttribute("href").slice(1)));
+    arrive();
   });
+  byId("all").addEventListener("click", showAll);
+  byId("clear").addEventListener("click", clear);
+  more.addEventListener("click", () => showMore()?.focus({ preventScroll: true }));
+  earlier.addEventListener("click", () => focus(showEarlier()));
+  let resting;
+  addEventListener("scroll", () => {
+    clearTimeout(resting);
+    resting = setTimeout(keepPlace, 200);
+  });
+  addEventListener("popstate", follow);
+  addEventListener("hashchange", () => String(addressed()) === String(state) || follow());
+  history.scrollRestoration = "manual";
   follow();
-}
+
+  const back = () => (state.has("record") ? showAll() : clear());
+  const results = () => (state.has("record") ? toList(state) : arrive());
+  return { current, move, visit, nextToDecide, review, back, results };
+})();

@@ -4,6 +4,7 @@
 const MARKS = {
   refuted: ["flagged but present", "is in the source, which refutes the charge"],
   absent: ["absent", "is not in the source"],
+  misbound: ["misbound", "is in the source, but belongs to something else"],
   miscited: ["miscited", "is in the source, but not in the document that its sentence cites"],
   derived: ["derived", "follows from other figures"],
   weak: ["weak", "is in the source, but chance could explain that"],
@@ -14,7 +15,7 @@ const MARKS = {
 
 function element(tag, attributes, ...children) {
   const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) if (value !== undefined) node.setAttribute(name, value);
   for (const child of children.flat()) if (child) node.append(child);
   return node;
 }
@@ -30,7 +31,8 @@ function slicer(text) {
 function marked(text, spans, make) {
   const slice = slicer(text);
   const order = (a, b) => b.start - a.start || a.end - b.end;
-  const waiting = spans.filter((span) => span.end > span.start).sort(order);
+  // Of two spans with the same ends, the earlier one goes outside.
+  const waiting = spans.filter((span) => span.end > span.start).reverse().sort(order);
   const root = element("div", { class: "text", dir: "auto" });
   const open = [{ node: root, end: Infinity }];
   let at = 0;
@@ -54,4 +56,11 @@ function marked(text, spans, make) {
   }
   closeUpTo(text.length);
   return root;
+}
+
+/** Scroll a pane, and not the page, until a span within it shows. */
+function reveal(span) {
+  const pane = span.closest(".pane");
+  const [inner, outer] = [span.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
