@@ -1,5 +1,6 @@
 """`srcaudit bench`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,9 +10,19 @@ from srcaudit.benchmark.collection import FIQA
 from srcaudit.benchmark.fiqa import DEFAULT_DISTRACTORS, bench_fiqa
 from srcaudit.cli.options.model import model_options
 from srcaudit.cli.options.report import publish
-from srcaudit.cli.output import format_option, notice
+from srcaudit.cli.output import chosen_format, format_option, notice
 from srcaudit.judging.judge import DEFAULT_WINDOW
+from srcaudit.model.formats import named_format
+from srcaudit.model.outputs import reserve
 from srcaudit.reports.formats import KINDS
+
+_FORMATS = KINDS["benchmark"].formats
+
+
+def _report_or_folder(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | str | None:
+    """A `Path` if `-o` names a report. A folder's name stays as it was given."""
+    is_report = name and named_format(name) in _FORMATS and not name.endswith(("/", "\\")) and not Path(name).is_dir()
+    return Path(name) if name and is_report else name
 
 
 @click.group("bench")
@@ -37,8 +48,15 @@ def command() -> None:
 @click.option("--judge-model", metavar="NAME", help="The model that judges.  [default: --model]")
 @click.option("--window", default=DEFAULT_WINDOW, metavar="TOKENS", show_default=True, help="The judge's context size.")
 @model_options
-@format_option(*KINDS["benchmark"].formats)
-@click.option("-o", "--output", "folder", metavar="DIR", help="Keep every stage and the log here. Run again to resume.")
+@format_option(*_FORMATS)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    metavar="PATH",
+    callback=_report_or_folder,
+    help="A folder for every stage and the log; run again to resume. A name such as bench.html gets just the report.",
+)
 @click.pass_context
 def fiqa(context: click.Context, /, form: str, **options: Any) -> None:
     """Answer each query from prose, JSON, a graph and tagged passages, judge the answers, and audit the judge.
@@ -47,10 +65,17 @@ def fiqa(context: click.Context, /, form: str, **options: Any) -> None:
 
     \b
     Example:
-      srcaudit bench fiqa --example
+      srcaudit bench fiqa --example -o bench.html
       srcaudit bench fiqa --data fiqa/ --limit 100 -o run/ \\
           --base-url http://localhost:8000/v1 --model NAME
     """
     if context.get_parameter_source("log") is ParameterSource.DEFAULT:
         del options["log"]
-    publish(bench_fiqa(on_notice=notice, **options), form, None)
+    if not isinstance(options["folder"], Path):
+        publish(bench_fiqa(on_notice=notice, **options), form, None)
+        return
+    destination = str(options.pop("folder"))
+    given = None if context.get_parameter_source("form") is ParameterSource.DEFAULT else form
+    form = chosen_format(given, destination, _FORMATS, form)
+    with reserve({"-o": destination}):
+        publish(bench_fiqa(on_notice=notice, **options), form, destination)

@@ -4,7 +4,7 @@ Renderers are imported when they are asked for, which keeps the commands quick t
 """
 
 import importlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from srcaudit.model.errors import SrcauditError
@@ -99,8 +99,9 @@ def render(
     everything: bool = False,
     fail_on: Collection[str] = (),
     colour: bool = False,
+    notify: Callable[[str], None] | None = None,
 ) -> str | bytes:
-    """A result in one of its formats."""
+    """A result in one of its formats. `notify` is told if a page leaves records out."""
     kind = kind_of(result)
     check_request(kind, form, show, fail_on)
     listing: dict[str, Any] = {"show": show, "everything": everything} if kind == "audit" else {}
@@ -120,7 +121,7 @@ def render(
     if form == "html":
         from srcaudit.reports.html import pages
 
-        return pages.audit_page(result, **listing) if listing else pages.outline_page(outline_of(result))
+        return pages.audit_page(result, **listing, notify=notify) if listing else pages.outline_page(outline_of(result))
     if form == "markdown":
         from srcaudit.reports import markdown
 

@@ -3,6 +3,7 @@
 import re
 
 from srcaudit.reports.outline import Block, Chart, Note, Outline, Table
+from srcaudit.reports.prose import split_code
 from srcaudit.text.display import printable
 
 _WORD = re.compile(r"([\w./:@#%?=&+~-]+)")
@@ -16,10 +17,14 @@ def _plain(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def _words(text: str) -> str:
+    return "".join(f"`{piece}`" if _ACTIVE.search(piece) else _plain(piece) for piece in _WORD.split(text))
+
+
 def escape(text: str) -> str:
     """One line that renders as the text itself, in a paragraph or a table cell."""
-    pieces = _WORD.split(printable(text).strip())
-    line = "".join(f"`{piece}`" if _ACTIVE.search(piece) else _plain(piece) for piece in pieces)
+    pieces = split_code(printable(text).strip())
+    line = "".join(f"`{piece}`" if n % 2 else _words(piece) for n, piece in enumerate(pieces))
     return _LIST_MARK.sub(r"\1\\\2", line)
 
 

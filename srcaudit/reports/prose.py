@@ -7,7 +7,9 @@ from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import VERDICTS
 
 _FIELDS = {field.name for kind in (Record, Judgement) for field in dataclasses.fields(kind)} | {"messages", *VERDICTS}
-_CODE = re.compile(rf"`((?:srcaudit\b|--|(?:{'|'.join(sorted(_FIELDS))})\b)[\w .,:=/'\"-]*)`")
+_CODE = re.compile(
+    rf"(?<![^ (])`((?:srcaudit\b|--|(?:{'|'.join(sorted(_FIELDS))})\b)[\w .,:=/'\"-]*)`(?=[.,;:)]*(?: |$))"
+)
 
 
 def split_code(text: str) -> list[str]:

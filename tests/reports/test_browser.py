@@ -180,10 +180,10 @@ def test_light_and_dark(visit, html):
 
 def test_no_status_rests_on_colour(visit, html):
     signs = visit(html).evaluate(
-        """() => [...Object.keys(MARKS), "open"].map((mark) => getComputedStyle(
+        """() => [...Object.keys(MARKS), "open", "unsupported"].map((mark) => getComputedStyle(
             document.body.appendChild(element("span", {class: `span ${mark}`})), "::after").content)"""
     )
-    assert len(set(signs)) == len(signs) == 9
+    assert len(set(signs)) == len(signs) == 11
 
 
 def test_ten_thousand_records_are_all_searchable_and_few_are_drawn(visit, results):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from srcaudit.cli.output import Decorator, emit, options, output_options, wants_colour
+from srcaudit.cli.output import Decorator, emit, notice, options, output_options, wants_colour
 from srcaudit.model.results import VERDICTS
 from srcaudit.reports.formats import KINDS, render
 
@@ -43,4 +43,5 @@ def publish(
 ) -> None:
     """Render a result and write it."""
     colour = wants_colour(destination)
-    emit(render(result, form, show=show, everything=everything, fail_on=fail_on, colour=colour), destination)
+    content = render(result, form, show=show, everything=everything, fail_on=fail_on, colour=colour, notify=notice)
+    emit(content, destination)

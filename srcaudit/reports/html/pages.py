@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from srcaudit.model.results import VERDICTS, Audit
 from srcaudit.pipeline.kept.relevant import TO_REVIEW
-from srcaudit.readers.options import Notify, silent
+from srcaudit.readers.options import Notify
 from srcaudit.reports.findings import CAVEAT, MEANINGS, headline
 from srcaudit.reports.html.payload import payload
 from srcaudit.reports.outline import Outline
@@ -23,8 +23,8 @@ from srcaudit.reports.outlines.blindness import blindness_chart
 from srcaudit.reports.prose import split_code
 from srcaudit.text.display import count, printable
 
-_EVERY_PAGE = ("storage", "theme", "tables")
-_AUDIT_PAGE = ("marks", "data", "search", "evidence", "source", "record", "review", "filters", "browse", "keys")
+_EVERY_PAGE = ("storage", "theme", "marks")
+_AUDIT_PAGE = ("data", "search", "evidence", "source", "record", "review", "filters", "browse", "keys")
 
 
 @functools.cache
@@ -43,7 +43,9 @@ def _prose(text: str) -> Markup:
 
 
 def _script(names: Collection[str]) -> str:
-    return "".join(['"use strict";\n', *(_asset(f"{name}.js") for name in names)]) if names else ""
+    """The page's one script. It stands in the head, so that the theme is set before the first paint."""
+    at_once, later = ("".join(_asset(f"{name}.js") for name in group) for group in (_EVERY_PAGE, names))
+    return f'"use strict";\n{at_once}addEventListener("DOMContentLoaded", () => {{\n{later}}});\n'
 
 
 @functools.cache
@@ -60,19 +62,19 @@ def _templates() -> jinja2.Environment:
     environment.filters["form"] = lambda block: type(block).__name__.lower()
     environment.filters["runs"] = lambda rows: [(k, list(run)) for k, run in groupby(rows, lambda row: row.group)]
     environment.filters["prose"] = _prose
-    environment.filters["sha256"] = lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return environment
 
 
 def _page(template: str, outline: Outline, styles: list[str], scripts: Collection[str], **values: Any) -> str:
+    script = _script(["tables", *scripts])
     return (
         _templates()
         .get_template(template)
         .render(
             outline=outline,
             style="".join(map(_asset, ["page.css", "blocks.css", *styles])),
-            early=_script(_EVERY_PAGE),
-            late=_script(scripts),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             **values,
         )
     )
@@ -91,12 +93,14 @@ def _left_out_notice(left_out: Mapping[str, int]) -> str:
     )
 
 
-def audit_page(audit: Audit, *, show: Collection[str] = (), everything: bool = False, notify: Notify = silent) -> str:
+def audit_page(
+    audit: Audit, *, show: Collection[str] = (), everything: bool = False, notify: Notify | None = None
+) -> str:
     """The summary of the whole audit, and below it the records with the verdicts in `show`, or all."""
     decided = audit_outline.gate_of(audit)
     results = audit_outline.ranked(audit, show)
     data, left_out = payload(audit, results, everything=everything)
-    if notice := _left_out_notice(left_out):
+    if (notice := _left_out_notice(left_out)) and notify:
         notify(notice)
     to_review = sum(result.verdict in TO_REVIEW for result in results) - sum(left_out[v] for v in TO_REVIEW)
     return _page(

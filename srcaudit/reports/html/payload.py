@@ -7,6 +7,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 
 import orjson
 
@@ -97,7 +98,7 @@ def _reading(result: Result, kept: KeptRecord, relevant: Relevant) -> dict[str, 
     """What a reader needs beyond the snippets, as far as the record has it."""
     bare = result.verdict in TO_REVIEW and not any(charge.status == "open" for charge in result.charges)
     values = {
-        "key": result.id != printable(result.id) and result.id,
+        "key": result.id != printable(result.id) and quote(result.id, errors="replace"),
         "sourceless": not result.has_source,
         "reference": _safe(kept.reference),
         "places": [(p.text, p.start, p.end, p.mention, p.charge) for p in kept.places],

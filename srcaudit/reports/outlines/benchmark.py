@@ -10,13 +10,18 @@ from srcaudit.reports.outlines.calibration import rate_interval
 from srcaudit.reports.outlines.comparison import difference_axis, differences
 from srcaudit.reports.text import gate
 from srcaudit.reports.text.benchmark import LEGEND, closing_table, fault_table, headline
-from srcaudit.text.display import shorten
+from srcaudit.text.display import count, shorten
 
 _MISTAKES = 10
 _PERCENT = re.compile(r"(?<=\d) +(\d+%)$")
 
 
 def _judges(result: Benchmark) -> Iterator[Block]:
+    rulings = [
+        [trust.view, gate.headline(trust.gate), " ".join(trust.comparison.conclusions) if trust.comparison else ""]
+        for trust in result.trust
+    ]
+    yield Table("Trust", ["judge", "gate", "compare"], rulings, "l")
     header, cells = closing_table(result)
     # The terminal sets a percentage off by alignment, which other formats lose.
     cells = [[_PERCENT.sub(r" (\1)", cell) for cell in row] for row in cells]
@@ -28,11 +33,6 @@ def _judges(result: Benchmark) -> Iterator[Block]:
         if row.condition == condition
     ]
     yield Intervals("Answers flagged, with 95% intervals", share_axis("share"), flags)
-    rulings = [
-        [trust.view, gate.headline(trust.gate), " ".join(trust.comparison.conclusions) if trust.comparison else ""]
-        for trust in result.trust
-    ]
-    yield Table("Trust", ["judge", "gate", "compare"], rulings, "l")
     compared = {trust.view: trust.comparison for trust in result.trust if trust.comparison}
     shared = difference_axis(*compared.values())
     for view, comparison in compared.items():
@@ -60,12 +60,32 @@ def _simulation(simulation: Simulation) -> Iterator[Block]:
     yield _mistakes("Alarms on untouched text", simulation.strays)
 
 
+def _conclusion(result: Benchmark) -> str:
+    """What the run showed of each judge, and of the audit."""
+    sentences = []
+    for view in dict.fromkeys(row.view for row in result.rows):
+        rows = [row for row in result.rows if row.view == view]
+        flags, refuted = sum(row.flagged.count for row in rows), sum(row.refuted.count for row in rows)
+        judge = f"The {'simulated ' * (result.judge == 'simulated')}{view} judge"
+        sentence = f"{judge} flagged {flags:,} of {count(sum(row.flagged.total for row in rows), 'answer')}"
+        sentences.append(sentence + f"; the source refutes a charge in {refuted:,} of those" * bool(flags) + ".")
+    if result.simulation:
+        caught, stray = result.simulation.caught, result.simulation.false_alarms
+        sentences.append(
+            f"The audit caught {caught.count:,} of {count(caught.total, 'planted fault')}, with an alarm on "
+            f"{stray.count:,} of {count(stray.total, 'untouched answer')}."
+        )
+    return " ".join(sentences)
+
+
 def outline(result: Benchmark) -> Outline:
-    """What was simulated, the conditions under each judge, and how the audit did on planted faults."""
+    """The conclusion, the conditions under each judge, how the audit did on planted faults, and last the set-up."""
+    conclusion = _conclusion(result)
     blocks = [
-        *map(Note, result.caveats),
         *_judges(result),
         *(_simulation(result.simulation) if result.simulation else ()),
+        f"Set-up: {headline(result)}" if conclusion else None,
+        *map(Note, result.caveats),
         result.usage.describe() if result.usage else None,
     ]
-    return Outline("bench", headline(result), blocks, result.signature)
+    return Outline("bench", conclusion or headline(result), blocks, result.signature)

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 
 from srcaudit.reports.axes import Axis, axis
+from srcaudit.reports.names import short_names
 from srcaudit.reports.outline import Block, Interval, Intervals, Note, Outline, Shape, Table
 from srcaudit.text.display import count, share, shorten
 from srcaudit.trust.results.comparison import Comparison, Condition, Difference, Effect
 from srcaudit.trust.wording import interval_text, listed, p_text, signed
 
 _NAME = 40
+
+
+def _names(result: Comparison) -> dict[str, str]:
+    return short_names((condition.name for condition in result.conditions), _NAME)
 
 
 def _composites(result: Comparison) -> list[tuple[str, str, Shape]]:
@@ -20,7 +25,8 @@ def _composites(result: Comparison) -> list[tuple[str, str, Shape]]:
 
 
 def _rows(result: Comparison, effect: Effect) -> Iterator[Interval]:
-    group = f"{shorten(effect.condition, _NAME)} − {shorten(effect.baseline, _NAME)}"
+    names = _names(result)
+    group = f"{names[effect.condition]} − {names[effect.baseline]}"
     group += f": {effect.outcome}" if effect.outcome != "none" and result.tainted else ""
     measures: list[tuple[str, Difference | None, Shape]] = [
         (label, getattr(effect, field), shape) for label, field, shape in _composites(result)
@@ -47,7 +53,8 @@ def _means(result: Comparison, conditions: list[Condition], suffix: str) -> Tabl
         rates = [getattr(c, field) for c in conditions]
         if any(rate.total for rate in rates):
             rows.append([label, *(share(rate.count, rate.total) for rate in rates)])
-    return Table(f"Means{suffix}", ["", *(shorten(c.name, _NAME) for c in conditions)], rows)
+    names = _names(result)
+    return Table(f"Means{suffix}", ["", *(names[c.name] for c in conditions)], rows)
 
 
 def difference_axis(*results: Comparison) -> Axis:
@@ -64,7 +71,8 @@ def differences(title: str, result: Comparison, shared: Axis, level: str | None 
 
 
 def _level(result: Comparison, level: str | None, shared: Axis) -> Iterator[Block]:
-    suffix = "" if level is None else f", where {result.within} is {shorten(level, _NAME)}"
+    levels = short_names((c.within for c in result.conditions if c.within is not None), _NAME)
+    suffix = "" if level is None else f", where {result.within} is {levels[level]}"
     effects = [effect for effect in result.effects if effect.within == level]
     yield differences(f"Differences{suffix}", result, shared, level)
     yield _means(result, [c for c in result.conditions if c.within == level], suffix)

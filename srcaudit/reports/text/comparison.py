@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from srcaudit.reports.names import short_names
 from srcaudit.reports.text.table import page, paragraph, table
 from srcaudit.text.display import count, printable, shorten
 from srcaudit.trust.results.comparison import Comparison, Condition, Difference, Effect
@@ -21,10 +22,15 @@ def _without(result: Comparison) -> str | None:
     return f"without {shorten(result.tainted[0], _NAME) if len(result.tainted) == 1 else 'the tainted'}"
 
 
+def _names(result: Comparison) -> dict[str, str]:
+    return short_names([*(condition.name for condition in result.conditions), *result.dimensions], _NAME)
+
+
 def _means(result: Comparison, conditions: Sequence[Condition]) -> str:
+    names = _names(result)
     rows = [["records", *(f"{c.records:,}" for c in conditions)]]
     for name in result.dimensions:
-        title = shorten(name, _NAME) + " (tainted)" * (name in result.tainted)
+        title = names[name] + " (tainted)" * (name in result.tainted)
         rows.append([title, *(_mean(c.dimensions.get(name)) for c in conditions)])
     if len(result.dimensions) > 1:
         rows.append(["composite", *(_mean(c.with_tainted) for c in conditions)])
@@ -34,7 +40,7 @@ def _means(result: Comparison, conditions: Sequence[Condition]) -> str:
     for title, rates in ("flagged", [c.flagged for c in conditions]), ("  refuted", [c.refuted for c in conditions]):
         if any(rate.total for rate in rates):
             rows.append([title, *(f"{rate.count:,} of {rate.total:,}" for rate in rates)])
-    return table(["", *(shorten(c.name, _NAME) for c in conditions)], rows, "lr")
+    return table(["", *(names[c.name] for c in conditions)], rows, "lr")
 
 
 def _difference(difference: Difference | None) -> list[str]:
@@ -45,13 +51,13 @@ def _difference(difference: Difference | None) -> list[str]:
 
 
 def _effects(result: Comparison, effects: Sequence[Effect]) -> str:
-    without, rows = _without(result), []
+    without, names, rows = _without(result), _names(result), []
     for effect in effects:
-        title = f"{shorten(effect.condition, _NAME)} - {shorten(effect.baseline, _NAME)}"
+        title = f"{names[effect.condition]} - {names[effect.baseline]}"
         measures = {"composite" if len(result.dimensions) > 1 else result.dimensions[0]: effect.with_tainted}
         measures |= {without: effect.without_tainted} if without else {}
         if len(result.dimensions) > 1:
-            measures |= {f"{shorten(name, _NAME)} alone": d for name, d in effect.dimensions.items() if d.significant}
+            measures |= {f"{names[name]} alone": d for name, d in effect.dimensions.items() if d.significant}
         outcome = "" if effect.outcome == "none" or not result.tainted else effect.outcome
         for name, d in measures.items():
             tally = f"{d.wins}/{d.ties}/{d.losses}" if d and result.pair_on else ""

@@ -5,6 +5,8 @@ const byId = (id) => document.getElementById(id);
 const number = (n) => n.toLocaleString("en");
 const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 const toReview = (record) => AUDIT.toReview.includes(record.verdict);
+/** The id as it was given, even with characters that the page does not show. */
+const exactId = (record) => (record.key ? decodeURIComponent(record.key) : record.id);
 
 function mentionsOf(record) {
   const slice = slicer(record.output);

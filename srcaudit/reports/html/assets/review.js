@@ -12,7 +12,7 @@ const reviews = {
   /** Whether the list shows the queue. */
   listed: false,
 
-  key: (record) => `review:${AUDIT.digest}:${record.key ?? record.id}`,
+  key: (record) => `review:${AUDIT.digest}:${exactId(record)}`,
 
   /** `{decision, note}`, either of which may be missing. */
   of(record) {
@@ -56,7 +56,7 @@ function reviewCsv() {
   const cell = (text) => `"${(/^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
   const rows = reviews.written().map((record, n) => {
     const { decision, note } = reviews.of(record);
-    return [n + 1, cell(record.key ?? record.id), DECISIONS[decision]?.[2] ?? "", cell(note ?? "")];
+    return [n + 1, cell(exactId(record)), DECISIONS[decision]?.[2] ?? "", cell(note ?? "")];
   });
   return `\ufeff${[["rank", "id", "review.flagged", "review.note"], ...rows].map((row) => `${row.join(",")}\r\n`).join("")}`;
 }
