@@ -49,7 +49,7 @@ def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quote
     """What one answer makes of a charge. `whole` says that the verifier read all of the source."""
     before = case.rulings[allegation]
     if answer.answer == "contradicted" and not _unusable(quotes, answer):
-        reason = "the verifier quotes words of the source that contradict it"
+        reason = "the quoted words of the source contradict it"
         return Ruling("upheld", "verifier-contradicted", reason, "verifier", quotes.evidence)
     if before.status == "refuted":
         if answer.answer != "unsupported" or not whole:
@@ -57,14 +57,14 @@ def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quote
         return left_open("verifier-disagrees", "the rules found it in the source, but the verifier finds no support")
     match answer.answer:
         case "supported" | "contradicted":
-            reason = "the verifier quotes words of the source that bear it out"
+            reason = "the quoted words of the source bear it out"
             return (
                 _unusable(quotes, answer)
                 or _irrelevant(case, allegation, quotes)
                 or Ruling("refuted", "verifier-supported", reason, "verifier", quotes.evidence)
             )
         case "unsupported" if whole:
-            reason = "the verifier read the whole source and found no support for it"
+            reason = "nothing in the whole source bears it out"
             return Ruling("upheld", "verifier-unsupported", reason, "verifier")
         case "unsupported":
             return left_open("not-in-passages", "the verifier found no support, but it read only part of the source")
