@@ -11,6 +11,7 @@ from srcaudit.sources.document.parts import is_empty, source_parts
 from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Query
+from srcaudit.sources.traced import MANY_RESULTS, ResultsSource, runs, text_source
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
@@ -46,26 +47,34 @@ class Trace:
     def __init__(self, record: Record, scopes: Scopes) -> None:
         self._steps, self._scopes = record.steps, scopes
         self._results: Sequence[object] = record.source if isinstance(record.source, list | tuple) else ()
-        self._said = [MemorySource(step.text) for step in record.steps]
+        self._said = [step.text for step in record.steps]
         self._before: dict[int, MemorySource | None] = {}
 
     def _known_by(self, step: int, query: Query) -> list[Hit]:
         """The hits in the results before a step."""
         after = self._steps[step].after
         if after not in self._before:
-            self._before[after] = None if is_empty(self._results[:after]) else MemorySource(self._results[:after])
+            results = self._results[:after]
+            prepare = ResultsSource if len(results) >= MANY_RESULTS else MemorySource
+            self._before[after] = None if is_empty(results) else prepare(results)
         source = self._before[after]
         return look_up(query, source) if source else []
+
+    def _first_to_write(self, query: Query, before: int | None) -> int | None:
+        """The first step that holds a mention."""
+        for numbers, together in runs(self._said[:before]):
+            if together is None or together.hits(query):
+                for number in numbers:
+                    if (hits := text_source(self._said[number]).hits(query)) and hits[0].match != "rounded":
+                        return number
+        return None
 
     def discount(self, lookup: Lookup, before: int | None = None) -> None:
         """Withdraw the evidence of a mention that the assistant was the first to write."""
         query = lookup.query
         if not lookup.hits or lookup.item.kind in ("tag", "name", "phrase"):
             return
-        first = next(
-            (n for n, said in enumerate(self._said[:before]) if (h := said.hits(query)) and h[0].match != "rounded"),
-            None,
-        )
+        first = self._first_to_write(query, before)
         if first is None or self._known_by(first, query):
             return
         if self._scopes.is_echo(query):
@@ -98,9 +107,11 @@ class Trace:
             # With a result missing, only the first call is known to have had nothing to go by.
             if not self._results and (step.after or any(earlier.tool is not None for earlier in self._steps[:number])):
                 break
+            if step.tool is None:
+                continue
             folded = Folded(step.text)
             plain = Folded(_ESCAPE.sub("  ", folded.text))
-            for item in extractor.values(plain) if step.tool is not None else ():
+            for item in extractor.values(plain):
                 query = Query(item, folded)
                 if not _names_a_thing(item, plain) or self._scopes.is_echo(query) or extractor.ignores(query.written):
                     continue

@@ -16,6 +16,7 @@ from srcaudit.sources.document.parts import is_empty
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.opening import Handle
 from srcaudit.sources.query import Source
+from srcaudit.sources.traced import MANY_RESULTS, ResultsSource
 from srcaudit.text.fold import Folded
 
 _CACHED_SOURCES = 64
@@ -40,6 +41,8 @@ class Engine:
         source = record.source
         if source is None or is_empty(source):
             return self.corpus if source is None or source == "" else None
+        if record.steps and isinstance(source, list) and len(source) >= MANY_RESULTS:
+            return ResultsSource(source)
         try:
             key = source if isinstance(source, str) else orjson.dumps(source)
         except TypeError:

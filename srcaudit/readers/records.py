@@ -155,6 +155,8 @@ def _review(value: Any) -> Review:
 
 
 def _step(value: Any) -> Step:
+    if isinstance(value, Step):
+        return value
     get = _object(value, "steps[]").get
     return Step(
         text=_text(get("text"), "steps[].text"),

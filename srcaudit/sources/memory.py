@@ -73,6 +73,10 @@ class MemorySource:
     def _size(self) -> int:
         return len(self.passage.text)
 
+    @property
+    def _is_large(self) -> bool:
+        return self._size > SMALL
+
     @lazy
     def _indexed(self) -> "IndexedSource":
         from srcaudit.sources.index.segment import Segment
@@ -102,7 +106,7 @@ class MemorySource:
 
     def hits(self, query: Query) -> list[Hit]:
         """The best place of a mention."""
-        if self._size > SMALL:
+        if self._is_large:
             return self._indexed.hits(query)
         passage = self.passage
         if query.by_value:
@@ -124,7 +128,7 @@ class MemorySource:
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss for a mention that has no hit."""
-        return self._indexed.closest(query) if self._size > SMALL else closest(query, [self.passage])
+        return self._indexed.closest(query) if self._is_large else closest(query, [self.passage])
 
     def sections(self, name: str) -> list[Section] | None:
         """What a tag names."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.records import Step
 from srcaudit.readers.chats.envelopes import as_messages, system_text
 from srcaudit.readers.chats.messages import read_chat
 from srcaudit.readers.chats.parts import Document, Message, Part, text_of, unread, words
@@ -49,8 +50,8 @@ class _History:
         self.given = len(self.documents)
         missing = row.get("unread") or ()
         self.unread = dict.fromkeys([missing] if isinstance(missing, str) else map(as_text, missing))
-        self.steps: list[dict[str, Any]] = []
-        self.earlier_steps: list[dict[str, Any]] = []
+        self.steps: list[Step] = []
+        self.earlier_steps: list[Step] = []
         self.system = {system_text(row.get("ambient")): None}
         self.user: list[str] = []
         self._names: set[str] = set()
@@ -76,7 +77,7 @@ class _History:
         if part.text:
             # Arguments may come from what could not be read, so after that they count as words.
             tool = None if self.unread else part.tool or None
-            self.steps.append({"text": part.text, "tool": tool, "after": len(self.documents)})
+            self.steps.append(Step(text=part.text, tool=tool, after=len(self.documents)))
 
     def _add_document(self, document: Document, part: Part) -> None:
         if part.kind == "result" and "id" not in document:
@@ -107,7 +108,7 @@ class _History:
         }
         self.add_step(Part("assistant", text_of(reply, "assistant")))
         # From here on these calls count as words, so that an invented argument raises one alarm.
-        self.earlier_steps += [step | {"tool": None} for step in self.steps]
+        self.earlier_steps += [Step(text=step.text, after=step.after) for step in self.steps]
         self.steps = []
         return fields
 
