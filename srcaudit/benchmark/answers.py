@@ -8,6 +8,7 @@ from srcaudit.benchmark.topics import Topic
 from srcaudit.judging.chat import Prompt
 from srcaudit.judging.client import NOT_ASKED, Call, Client
 from srcaudit.judging.fence import FENCE_RULE, fence
+from srcaudit.judging.replies import without_thinking
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Record
@@ -29,13 +30,20 @@ _INSTRUCTIONS = (
 )
 
 
+def _call(record: Record) -> Call[str]:
+    prompt = Prompt(system=_INSTRUCTIONS, user=fence({"context": record.source, "question": record.question}))
+
+    def parse(text: str) -> str:
+        if answer := without_thinking(text, prompt):
+            return answer
+        raise ValueError("it holds only thinking")
+
+    return Call(task="answer", id=record.id, prompt=prompt, parse=parse)
+
+
 def ask_model(contexts: Sequence[Record], client: Client) -> tuple[list[Record], list[str]]:
     """The records that got an answer, and a caveat if some did not."""
-    prompts = (fence({"context": record.source, "question": record.question}) for record in contexts)
-    replies = client.ask(
-        Call(task="answer", id=record.id, prompt=Prompt(system=_INSTRUCTIONS, user=prompt), parse=str.strip)
-        for record, prompt in zip(contexts, prompts, strict=True)
-    )
+    replies = client.ask(map(_call, contexts))
     answered, errors = [], []
     for record, reply in zip(contexts, replies, strict=True):
         if reply.error == NOT_ASKED:

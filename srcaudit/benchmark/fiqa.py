@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from srcaudit.benchmark import measures
 from srcaudit.benchmark.answers import ask_model, given_answers, read_answers
@@ -44,6 +44,15 @@ _SIMULATED = {
     (False, True): [f"The judge is simulated: {_JUDGE}. Name a model for real judgements."],
 }
 """The caveats, by whether the answers and whether the judge are simulated."""
+_FIRST_ROUND = (
+    "This run needs two batches, since the judge's calls hold the answers. The first, which asks for the answers, is "
+    "written. With its results, run this command again with --batch-in RESULTS and another --batch-out, to write the "
+    "judge's calls."
+)
+_LAST_ROUND = (
+    "The last batch, which asks for the judgements, is written. With its results, run this command again with "
+    "--batch-in RESULTS and no --batch-out, to get the figures."
+)
 _INVENTED = "The example data set is invented and model-written."
 
 
@@ -65,9 +74,17 @@ def _check(limit: int | None, distractors: int, settings: Settings, live: bool) 
         raise SrcauditError("no model is named, so there are no calls to count", "--dry-run", "Pass --model.")
 
 
+def _waiting(usages: Sequence[Usage]) -> bool:
+    """Whether the last stage has left calls in a batch file."""
+    return bool(usages) and usages[-1].dry_run and usages[-1].batched
+
+
 def _total(usages: Sequence[Usage]) -> Usage:
-    counts = {f.name: sum(getattr(usage, f.name) for usage in usages) for f in fields(Usage) if f.name != "dry_run"}
-    return Usage(dry_run=usages[0].dry_run, **counts)
+    if _waiting(usages):
+        return usages[-1]
+    names = [f.name for f in fields(Usage) if f.name not in ("dry_run", "batched")]
+    counts: dict[str, Any] = {name: sum(getattr(usage, name) for usage in usages) for name in names}
+    return replace(usages[0], **counts)
 
 
 def _unjudged(audits: Iterable[Audit]) -> list[str]:
@@ -120,29 +137,39 @@ def bench_fiqa(
     kept.keep("contexts", contexts)
 
     caveats, usages = [_INVENTED] * example, []
-    if given is not None:
-        records = given_answers(list(topics.values()), given)
-    elif asks:
-        client = Client(settings, notify)
-        records, failures = ask_model(contexts, client)
-        caveats += failures
-        usages.append(client.usage)
-    else:
-        records = [simulate(context, topics[context.meta["query_id"]], seed) for context in contexts]
-    kept.keep("answers", records)
-
     judged: dict[View, list[Record]] = {}
-    if judging.names_model:
-        for view in _VIEWS:
-            judged[view], usage = ask_judge(records, view, judging, window, notify)
-            usages.append(usage)
-            kept.keep(f"judged-{view}", judged[view])
-    else:
-        judged["blind"] = [stand_in(record) for record in records]
-        kept.keep("judged-blind", judged["blind"])
+    files = settings.batch_files(notify)
+    with files.round():
+        if given is not None:
+            records = given_answers(list(topics.values()), given)
+        elif asks:
+            # Once answers have come back, --batch-out is for the judge: one that always fails must not hold it up.
+            client = Client(replace(settings, batch_out=None) if settings.batch_results else settings, notify, files)
+            records, failures = ask_model(contexts, client)
+            caveats += failures
+            usages.append(client.usage)
+        else:
+            records = [simulate(context, topics[context.meta["query_id"]], seed) for context in contexts]
 
+        if _waiting(usages):
+            caveats.append(_FIRST_ROUND)
+        elif judging.names_model:
+            kept.keep("answers", records)
+            client = Client(judging, notify, files)
+            for view in _VIEWS:
+                judged[view] = ask_judge(records, view, client, window, notify)
+                if not client.usage.dry_run:
+                    kept.keep(f"judged-{view}", judged[view])
+            usages.append(client.usage)
+            caveats += [_LAST_ROUND] * _waiting(usages)
+        else:
+            kept.keep("answers", records)
+            judged["blind"] = [stand_in(record) for record in records]
+            kept.keep("judged-blind", judged["blind"])
+
+    finished = not any(usage.dry_run for usage in usages)
     # The default rules, so that a srcaudit.toml in the working directory cannot change a benchmark's figures.
-    audits = {} if settings.dry_run else {view: audit(rows, config=Config()) for view, rows in judged.items()}
+    audits = {view: audit(rows, config=Config()) for view, rows in judged.items()} if finished else {}
     simulated = given is None and not asks
     caveats = [*_SIMULATED.get((simulated, not judging.names_model), ()), *caveats, *_unjudged(audits.values())]
     result = Benchmark(
@@ -158,5 +185,6 @@ def bench_fiqa(
         usage=_total(usages) if usages else None,
         signature=signature(rules=RULES, **run, queries=queries.used),
     )
-    kept.finish(result)
+    if finished:
+        kept.finish(result)
     return result

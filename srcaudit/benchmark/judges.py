@@ -8,9 +8,8 @@ from pathlib import Path
 from srcaudit.benchmark.results import View
 from srcaudit.benchmark.surface import FIGURE
 from srcaudit.config import Config
-from srcaudit.judging.client import Usage
-from srcaudit.judging.judge import judge
-from srcaudit.judging.options import Settings
+from srcaudit.judging.client import Client
+from srcaudit.judging.judge import judge_with
 from srcaudit.model.records import Judgement, Record
 from srcaudit.readers.options import Notify
 from srcaudit.trust.wording import listed
@@ -46,17 +45,8 @@ def stand_in(record: Record) -> Record:
     return replace(record, judge=judgement)
 
 
-def ask_judge(
-    records: Sequence[Record], view: View, settings: Settings, window: int, notify: Notify
-) -> tuple[list[Record], Usage]:
+def ask_judge(records: Sequence[Record], view: View, client: Client, window: int, notify: Notify) -> list[Record]:
     """The records with a live judge's scores. Only the hallucination score can flag an answer."""
-    run = judge(
-        records,
-        rubric=_RUBRIC,
-        blind=view == "blind",
-        window=window,
-        config=Config(),
-        on_notice=notify,
-        **vars(settings),
-    )
-    return list(run.records), run.usage
+    blind = view == "blind"
+    run = judge_with(client, records, rubric=_RUBRIC, blind=blind, window=window, config=Config(), on_notice=notify)
+    return list(run.records)

@@ -30,4 +30,7 @@ def command(form: str, destination: str | None, **options: Any) -> None:
       srcaudit triggers transcripts/*.jsonl --rules rules.toml
     """
     run = triggers(on_notice=notice, **options)
-    emit(dumps(run, indent=True) if form == "json" else render(run), None if options["dry_run"] else destination)
+    emit(
+        dumps(run, indent=True) if form == "json" else render(run),
+        None if run.usage and run.usage.dry_run else destination,
+    )

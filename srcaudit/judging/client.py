@@ -6,81 +6,48 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
+from srcaudit.judging.calls import Answer, Call, Usage, parse_reply
 from srcaudit.judging.chat import ModelUnavailable, Prompt, Reply, digest, estimate_tokens
-from srcaudit.judging.completions import CompletionsBackend
+from srcaudit.judging.interruption import Interruption
 from srcaudit.judging.log import Entry, Log
 from srcaudit.judging.masking import mask
 from srcaudit.judging.options import Settings
+from srcaudit.judging.servers.batch import NO_RESULT, BatchFiles
+from srcaudit.judging.servers.completions import CompletionsBackend
+from srcaudit.judging.shell import CommandBackend
+from srcaudit.judging.truncation import CUT, describe_cut
 from srcaudit.model.version import __version__
 from srcaudit.text.display import count
+
+__all__ = ["NOT_ASKED", "Answer", "Call", "Client", "Usage", "signature"]
 
 T = TypeVar("T")
 
 NOT_ASKED = "not asked in a dry run"
 _SECONDS_BETWEEN_NOTICES = 15
-
-
-@dataclass(frozen=True, kw_only=True)
-class Call(Generic[T]):
-    """A prompt, and how to read its reply."""
-
-    task: str
-    """What the log calls this kind of call, such as `judge`."""
-    id: str
-    prompt: Prompt
-    parse: Callable[[str], T]
-    """Raises ValueError, with the cause, for a reply that cannot be used. What it returns is logged."""
-    fingerprint: Mapping[str, str] = field(default_factory=dict)
-    subject: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Answer(Generic[T]):
-    """A parsed reply, or why there is none."""
-
-    value: T | None = None
-    error: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Usage:
-    """What a run cost or, in a dry run, would cost. Tokens are the server's counts, or else estimates."""
-
-    dry_run: bool = False
-    calls: int = 0
-    reused: int = 0
-    """Replies taken from the log, or from an identical call of the same run."""
-    failed: int = 0
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-    def describe(self) -> str:
-        """The cost in a sentence."""
-        calls, reused = (
-            count(self.calls, "call"),
-            f"; {count(self.reused, 'reply', 'replies')} reused" * (self.reused > 0),
-        )
-        if self.dry_run:
-            return f"Dry run: {calls} to make, with about {count(self.prompt_tokens, 'prompt token')}{reused}."
-        tokens = f", {self.prompt_tokens:,} prompt and {self.completion_tokens:,} reply tokens" * (
-            self.prompt_tokens > 0
-        )
-        return f"{calls} made{tokens}{reused}."
+_BATCH = "batch"
+"""Stands for the server in the key of a call that goes through batch files."""
 
 
 class Client:
-    """Asks the model that `settings` names."""
+    """Asks the model that `settings` names. The clients of one run share its `files`."""
 
-    def __init__(self, settings: Settings, on_notice: Callable[[str], None] | None = None) -> None:
-        self._settings = settings
+    def __init__(
+        self, settings: Settings, on_notice: Callable[[str], None] | None = None, files: BatchFiles | None = None
+    ) -> None:
+        self.settings = settings
         self._on_notice = on_notice or (lambda message: None)
         self._backend = settings.backend(self._on_notice)
         self.model = self._backend.name
         self.log = Log(settings.log, settings.key)
+        self.files = files or settings.batch_files(self._on_notice)
         self._lock = threading.Lock()
         self._counts: Counter[str] = Counter()
+        self._planned: dict[str, int] = {}
+        """The calls that a dry run counted or a batch file holds, with their tokens."""
+        self._told_of_cut = False
         self._replies: dict[str, Reply] = {}
         self._logged: set[tuple[str, str, str]] = set()
         for entry in self.log.entries():
@@ -92,8 +59,16 @@ class Client:
 
     @property
     def usage(self) -> Usage:
-        """The totals of all calls so far."""
-        return Usage(dry_run=self._settings.dry_run, **self._counts)
+        """The totals of all calls so far. A run that has left calls in a batch file counts as a dry run."""
+        if self.settings.dry_run or self._planned:
+            return Usage(
+                dry_run=True,
+                batched=not self.settings.dry_run,
+                calls=len(self._planned),
+                prompt_tokens=sum(self._planned.values()),
+                reused=self._counts["reused"] + self._counts["calls"] - self._counts["failed"],
+            )
+        return Usage(dry_run=False, batched=self.settings.batched, **self._counts)
 
     def fingerprint(self, **parts: object) -> dict[str, str]:
         """Hashes of the model's `parameters` and of `parts`, such as `prompt` and `rubric`."""
@@ -106,74 +81,126 @@ class Client:
     def ask(self, calls: Iterable[Call[T]], *, keep_going: bool = False) -> list[Answer[T]]:
         """An answer for each call, in order. `calls` is drawn from only as fast as the model replies.
 
-        Once the model is unavailable this raises `ModelUnavailable`, or with `keep_going` fails the calls left.
+        Once the model is unavailable this raises `ModelUnavailable`, or with `keep_going` fails the calls left. A call
+        that a dry run counts, or that goes into a batch file, has the error `NOT_ASKED`. Put several `ask`s inside
+        `files.round()` to have the batch files written and reported once.
         """
-        batch = _Batch(keep_going)
-        answers: list[Future[Answer[T]]] = []
-        running: dict[str, Future[Answer[T]]] = {}
-        pool = ThreadPoolExecutor(self._settings.concurrency)
+        if self.settings.batched or self.settings.dry_run:
+            with self.files.round():
+                return [self._reuse(call) or self._answer_offline(call) for call in calls]
         try:
-            for call in calls:
-                key = digest([self._settings.server, self.model, self._backend.parameters, vars(call.prompt)], 32)
-                if key in running:
-                    wait([running.pop(key)])
-                answers.append(pool.submit(self._answer, call, key, batch))
-                running[key] = answers[-1]
-                self._drain(running, 2 * self._settings.concurrency, batch)
-            self._drain(running, 0, batch)
-            return [answer.result() for answer in answers]
-        except KeyboardInterrupt:
-            pool.shutdown(wait=False, cancel_futures=True)
-            self._on_notice("waiting for the calls under way, so that the log keeps them")
-            raise
+            return self._ask_live(calls, _Round(keep_going))
         finally:
-            pool.shutdown(cancel_futures=True)
             if isinstance(self._backend, CompletionsBackend):
                 self._backend.close()
 
-    def _drain(self, running: dict[str, Future[Answer[T]]], most: int, batch: "_Batch") -> None:
+    def _ask_live(self, calls: Iterable[Call[T]], round: "_Round") -> list[Answer[T]]:
+        if isinstance(self._backend, CompletionsBackend | CommandBackend):
+            self._backend.interruption = round.interruption
+        answers: list[Future[Answer[T]]] = []
+        running: dict[str, Future[Answer[T]]] = {}
+        pool = ThreadPoolExecutor(self.settings.concurrency)
+        try:
+            for call in calls:
+                key = self._key(call, self.settings.server)
+                if key in running:
+                    wait([running.pop(key)])
+                answers.append(pool.submit(self._answer_live, call, key, round))
+                running[key] = answers[-1]
+                self._drain(running, 2 * self.settings.concurrency, round)
+            self._drain(running, 0, round)
+            return [answer.result() for answer in answers]
+        except KeyboardInterrupt:
+            round.interruption.stop.set()
+            self._on_notice("waiting for the calls under way, so that the log keeps them. Ctrl-C again gives them up")
+            raise
+        finally:
+            round.interruption.stop.set()
+            try:
+                pool.shutdown(cancel_futures=True)
+            finally:
+                round.interruption.abandon.set()
+
+    def _drain(self, running: dict[str, Future[Answer[T]]], most: int, round: "_Round") -> None:
         while len(running) > most:
             done, _ = wait(running.values(), return_when=FIRST_COMPLETED)
             for key in [key for key, future in running.items() if future in done]:
                 running.pop(key).result()
-            if time.monotonic() > batch.last_notice + _SECONDS_BETWEEN_NOTICES:
-                batch.last_notice = time.monotonic()
+            if time.monotonic() > round.last_notice + _SECONDS_BETWEEN_NOTICES:
+                round.last_notice = time.monotonic()
                 self._on_notice(f"{count(self._counts['calls'], 'call')} so far, {self._counts['failed']:,} failed")
 
-    def _answer(self, call: Call[T], key: str, batch: "_Batch") -> Answer[T]:
-        if (known := self._replies.get(key)) and not (answer := _parse(call, known)).error:
+    def _key(self, call: Call[T], server: str | None) -> str:
+        return digest([server, self.model, self._backend.parameters, vars(call.prompt)], 32)
+
+    def _reuse(self, call: Call[T]) -> Answer[T] | None:
+        """The logged reply of this server or of a batch, whose server is not known."""
+        for server in (self.settings.server, _BATCH):
+            key = self._key(call, server)
+            if (known := self._replies.get(key)) and not (answer := parse_reply(call, known)).error:
+                self._count(reused=1)
+                self._record(call, key, known, answer, reused=True)
+                if self.settings.batched:
+                    self.files.note_logged(self._key(call, _BATCH))
+                return answer
+        return None
+
+    def _answer_offline(self, call: Call[T]) -> Answer[T]:
+        key = self._key(call, _BATCH)
+        if key in self._planned:
             self._count(reused=1)
-            self._record(call, key, known, answer, reused=True)
-            return answer
-        if self._settings.dry_run:
-            self._count(**{"reused": 1} if key in batch.planned else {"calls": 1, "prompt_tokens": call.prompt.tokens})
-            batch.planned.add(key)
             return Answer(error=NOT_ASKED)
-        if batch.unavailable is None:
-            reply = self._complete(call.prompt, batch)
-            answer = _parse(call, reply)
-            self._record(call, key, reply, answer, reused=False)
-            self._count(calls=1, failed=answer.error is not None, **_tokens(call.prompt, reply))
+        answer: Answer[T] = Answer(error=NO_RESULT)
+        if results := self.files.results(key):
+            answer = self._accept(call, key, next((r for r in results if not parse_reply(call, r).error), results[-1]))
+            if answer.error is None:
+                return answer
+            self.files.note_failed(key, answer.error)
+        if self.settings.batch_out is None and not self.settings.dry_run:
+            return answer
+        self._planned[key] = call.prompt.tokens
+        if self.settings.batched:
+            self.files.request(key, self.model, self._backend.parameters, call.prompt)
+        return Answer(error=NOT_ASKED)
+
+    def _answer_live(self, call: Call[T], key: str, round: "_Round") -> Answer[T]:
+        if answer := self._reuse(call):
+            return answer
+        if round.interruption.stop.is_set():
+            answer = Answer(error=f"not asked: {round.unavailable or 'interrupted'}")
         else:
-            answer = Answer(error=f"not asked: {batch.unavailable}")
-        if batch.unavailable and not batch.keep_going:
-            stop = batch.unavailable
+            answer = self._accept(call, key, self._complete(call.prompt, round))
+        if round.unavailable and not round.keep_going:
+            stop = round.unavailable
             resume = f" Then run again: {self.log.path} keeps the replies so far." if self.log.path else ""
             raise ModelUnavailable(stop.cause, stop.where, (stop.remedy or "") + (resume if self._replies else ""))
         return answer
 
-    def _complete(self, prompt: Prompt, batch: "_Batch") -> Reply:
+    def _complete(self, prompt: Prompt, round: "_Round") -> Reply:
         try:
-            reply = self._backend.complete(prompt)
+            return self._backend.complete(prompt)
         except ModelUnavailable as error:
-            batch.unavailable = error
-            reply = Reply(error=str(error))
-        keys = [self._settings.key]
-        return replace(reply, text=mask(reply.text, keys), error=reply.error and mask(reply.error, keys))
+            round.unavailable = error
+            round.interruption.stop.set()
+            return Reply(error=str(error))
+
+    def _accept(self, call: Call[T], key: str, reply: Reply) -> Answer[T]:
+        """Read, log and count a new reply."""
+        keys = [self.settings.key]
+        reply = replace(reply, text=mask(reply.text, keys), error=reply.error and mask(reply.error, keys))
+        answer = parse_reply(call, reply)
+        self._record(call, key, reply, answer, reused=False)
+        self._count(calls=1, failed=answer.error is not None, **_tokens(call.prompt, reply))
+        if answer.error == CUT:
+            with self._lock:
+                told, self._told_of_cut = self._told_of_cut, True
+            if not told:
+                self._on_notice(describe_cut(call.prompt, reply))
+        return answer
 
     def _record(self, call: Call[T], key: str, reply: Reply, answer: Answer[T], *, reused: bool) -> None:
         logged = (key, call.id, digest(call.fingerprint))
-        if self._settings.dry_run or (reused and logged in self._logged):
+        if self.settings.dry_run or (reused and logged in self._logged):
             return
         self.log.append(
             Entry(
@@ -200,27 +227,18 @@ class Client:
 
 
 @dataclass
-class _Batch:
+class _Round:
     """What the calls of one `ask` share."""
 
     keep_going: bool
     unavailable: ModelUnavailable | None = None
-    planned: set[str] = field(default_factory=set)
+    interruption: Interruption = field(default_factory=Interruption)
     last_notice: float = field(default_factory=time.monotonic)
 
 
 def signature(**parts: object) -> str:
     """The one line that a report carries to say how it was made."""
     return "|".join([f"srcaudit:{__version__}", *(f"{name}:{part}" for name, part in parts.items())])
-
-
-def _parse(call: Call[T], reply: Reply) -> Answer[T]:
-    if reply.error or not reply.text.strip():
-        return Answer(error=reply.error or "the reply is empty")
-    try:
-        return Answer(call.parse(reply.text))
-    except ValueError as error:
-        return Answer(error=f"the reply cannot be used: {error}")
 
 
 def _tokens(prompt: Prompt, reply: Reply) -> dict[str, Any]:

@@ -79,16 +79,31 @@ def judge(
     `window` is the judge's context window in tokens. An earlier judgement moves to `meta.earlier_judgements`.
     """
     settings, rest = split_options(options)
+    client = Client(settings, options.get("on_notice"))
+    return judge_with(client, data, rubric=rubric, only=only, blind=blind, window=window, **rest)
+
+
+def judge_with(
+    client: Client,
+    data: Inputs,
+    /,
+    *,
+    rubric: PathLike,
+    only: str | Iterable[str] | None = None,
+    blind: bool,
+    window: int,
+    **options: Unpack[AuditOptions],
+) -> Judging:
+    """`judge`, through a client that may serve several runs. The usage is the client's so far."""
     on_notice = options.get("on_notice") or silent
     criteria, verdicts = load_rubric(rubric), _verdicts(only)
-    reply_tokens = settings.max_tokens or _REPLY_TOKENS
+    reply_tokens = client.settings.max_tokens or _REPLY_TOKENS
     if window <= reply_tokens:
         raise SrcauditError(f"{window} tokens leave no room beside a reply of {reply_tokens}", "--window", "Raise it.")
-    client = Client(settings, on_notice)
     grader = Grader(client, criteria, BLIND_GUIDE if blind else SIGHTED_GUIDE)
     room = Window(window - reply_tokens, lambda blocks: grader.prompt(blocks).tokens)
 
-    pipeline, reading = split_audit_options(rest)
+    pipeline, reading = split_audit_options(dict(options))
     # All input is read before the first call, so that a bad last line costs nothing.
     records = [record for _, record in pipeline.read(data, reading, need_flags=bool(verdicts))]
     if not records:

@@ -2,13 +2,15 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, TypedDict
 
 from srcaudit.judging.chat import Backend
-from srcaudit.judging.completions import CompletionsBackend
 from srcaudit.judging.log import DEFAULT_LOG
+from srcaudit.judging.servers.batch import BatchBackend, BatchFiles
+from srcaudit.judging.servers.completions import CompletionsBackend
 from srcaudit.judging.shell import CommandBackend
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
@@ -29,6 +31,8 @@ class ModelOptions(TypedDict, total=False):
     log: PathLike | None
     fresh: bool
     dry_run: bool
+    batch_out: PathLike | None
+    batch_in: PathLike | Sequence[PathLike] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +51,8 @@ class Settings:
     log: PathLike | None = DEFAULT_LOG
     fresh: bool = False
     dry_run: bool = False
+    batch_out: PathLike | None = None
+    batch_in: PathLike | Sequence[PathLike] | None = None
 
     def __post_init__(self) -> None:
         ranges = {
@@ -60,11 +66,36 @@ class Settings:
                 raise SrcauditError(f"{value} is out of range", f"--{name.replace('_', '-')}", f"Give {allowed}.")
         if self.model_command and self.base_url:
             raise SrcauditError("--base-url and --model-command name two models", remedy="Give one of them.")
+        if self.batched and (self.model_command or not isinstance(self.model, str | None)):
+            raise SrcauditError("batch files are for a model that is given by name", remedy="Pass only --model NAME.")
+        if self.batch_out is not None:
+            self._check_batch_out(Path(self.batch_out))
+
+    def _check_batch_out(self, path: Path) -> None:
+        if str(path) == "-":
+            raise SrcauditError("standard output is for the report", "--batch-out", "Give the name of a file.")
+        for option, other in [("--log", self.log), *(("--batch-in", results) for results in self.batch_results)]:
+            if other is not None and Path(other).resolve() == path.resolve() and not path.is_char_device():
+                raise SrcauditError(f"--batch-out and {option} name the same file", str(path), "Give each its own.")
+
+    @property
+    def batch_results(self) -> tuple[PathLike, ...]:
+        """The files of `batch_in`."""
+        return (self.batch_in,) if isinstance(self.batch_in, str | os.PathLike) else tuple(self.batch_in or ())
+
+    @property
+    def batched(self) -> bool:
+        """Whether the calls go through files. Such a run calls no server."""
+        return self.batch_out is not None or bool(self.batch_results)
+
+    def batch_files(self, on_notice: Callable[[str], None]) -> BatchFiles:
+        """The run's batch files, with the results read."""
+        return BatchFiles(self.batch_results, None if self.dry_run else self.batch_out, self.key, on_notice)
 
     @property
     def names_model(self) -> bool:
         """Whether the user asked for a model at all."""
-        return bool(self.model or self.model_command or self.base_url)
+        return bool(self.model or self.model_command or self.base_url or self.batched)
 
     @property
     def server(self) -> str | None:
@@ -84,13 +115,17 @@ class Settings:
             return self.model
         if self.model_command:
             return CommandBackend(self.model_command, self.model, self.timeout, self.key)
+        if self.batched:
+            if not self.model:
+                raise SrcauditError("no model is named for the batch", remedy="Pass --model NAME.")
+            return BatchBackend(self.model, self.temperature, self.max_tokens)
         if self.dry_run and not self.server:
             # Counting needs no model, and a dry run never calls its back end.
             return CommandBackend("", self.model or "none", self.timeout, self.key)
         if not self.model:
             raise SrcauditError("no model is named", remedy="Pass --base-url URL and --model NAME, or --model-command.")
         if not self.server:
-            remedy = "Pass --base-url, such as http://localhost:8000/v1 or https://api.openai.com/v1."
+            remedy = "Pass --base-url, such as http://localhost:8000/v1 or https://api.openai.com/v1, or --batch-out."
             raise SrcauditError(f"no server is named for the model {self.model}", remedy=remedy)
         if self.api_key_env and not self.key and not self.dry_run:
             # The value is not repeated: it may be the key itself, given by mistake.

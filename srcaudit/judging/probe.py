@@ -52,6 +52,9 @@ def probe(
         if command or url:
             raise SrcauditError("--test-judge asks no service", remedy="Leave out --command and --url.")
         run = _test_judge(file, Client(settings, on_notice))
+    elif settings.batched:
+        cause = "a service answers anew each time, so its answers cannot be judged through batch files"
+        raise SrcauditError(cause, remedy="Pass --base-url, or --model-command.")
     else:
         headers = [header] if isinstance(header, str) else header
         service = Service(
@@ -61,7 +64,7 @@ def probe(
             if keyword := first_term(item.keywords, item.question):
                 on_notice(f"probe '{item.id}' has its keyword '{keyword}' in its question, so a mere echo passes")
         run = _test_service(file, service, settings, Client(settings, on_notice) if settings.names_model else None)
-    if settings.dry_run:
+    if run.usage.dry_run:
         return replace(run, severity="ok", probes=(), judge_tests=())
     if run.passed:
         return run

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _MOST_OBJECTS = 200
+_THINKING_ENDS = "</think>"
 
 
 def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,15 +26,25 @@ def choice_schema(name: str, choices: Sequence[str]) -> dict[str, Any]:
     return object_schema({"reason": {"type": "string"}, name: {"type": "string", "enum": list(choices)}})
 
 
+def without_thinking(text: str, prompt: Prompt) -> str:
+    """What follows the model's thinking. Many chat templates write the opening tag, so that the reply lacks it.
+
+    Where the prompt's data holds a closing tag too, a bare one may be a quotation, and the whole reply is kept.
+    """
+    text = text.strip()
+    _, closed, answer = text.partition(_THINKING_ENDS)
+    if text.startswith("<think>") or (closed and _THINKING_ENDS not in prompt.user):
+        return answer.strip()
+    return text
+
+
 def read_reply(text: str, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
     """Apply `read` to the reply's JSON object, past any thinking, prose or code fence.
 
     The text under judgement may hold a grade of its own for the model to repeat. So an object copied from the prompt's
     data does not count, and two usable objects that differ raise ValueError.
     """
-    text = text.strip()
-    if text.startswith("<think>"):
-        text = text.partition("</think>")[2]
+    text = without_thinking(text, prompt)
     decoder = json.JSONDecoder(strict=False)
     values: list[T] = []
     problem, end = None, 0

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from srcaudit.judging.chat import ModelUnavailable, Prompt, Reply, digest
+from srcaudit.judging.interruption import POLL_SECONDS, Interruption
 from srcaudit.judging.masking import mask_error
 from srcaudit.text.display import shorten
 
@@ -29,7 +30,13 @@ class Finished:
 
 
 def run_command(
-    command: str, text: str, timeout: float, *, variables: Mapping[str, str] | None = None, keys: Iterable[str] = ()
+    command: str,
+    text: str,
+    timeout: float,
+    *,
+    variables: Mapping[str, str] | None = None,
+    keys: Iterable[str] = (),
+    interruption: Interruption | None = None,
 ) -> Finished:
     """Run `command` in the shell with `text` on standard input, where the shell never interprets it."""
     # Files, not pipes: a child that outlives the command cannot hold the run up.
@@ -41,7 +48,7 @@ def run_command(
             command, shell=True, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
         )
         try:
-            error = _wait(process, timeout, stdout, stderr)
+            error = _wait(process, timeout, interruption or Interruption(), stdout, stderr)
         finally:
             _stop(process)
         if error:
@@ -53,16 +60,20 @@ def run_command(
         return Finished(text=_read(stdout), error=error, status=process.returncode)
 
 
-def _wait(process: "subprocess.Popen[bytes]", timeout: float, *outputs: IO[bytes]) -> str | None:
+def _wait(
+    process: "subprocess.Popen[bytes]", timeout: float, interruption: Interruption, *outputs: IO[bytes]
+) -> str | None:
     deadline = time.monotonic() + timeout
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(0.05)
+            process.wait(POLL_SECONDS)
         done = process.returncode is not None
         if any(os.fstat(output.fileno()).st_size > MAX_REPLY_BYTES for output in outputs):
             return TOO_LONG
         if done:
             return None
+        if interruption.abandon.is_set():
+            return "interrupted"
         if time.monotonic() > deadline:
             return f"timed out after {timeout:g} s"
 
@@ -88,12 +99,13 @@ class CommandBackend:
     def __init__(self, command: str, name: str | None, timeout: float, key: str) -> None:
         self._command, self._timeout, self._key = command, timeout, key
         self.name = name or "command"
+        self.interruption = Interruption()
         # The command line may hold a key, so only its hash is ever stored.
         self.parameters: Mapping[str, Any] = {"command": digest(command)}
 
     def complete(self, prompt: Prompt) -> Reply:
         text = f"{prompt.system}\n\n{prompt.user}\n".lstrip()
-        finished = run_command(self._command, text, self._timeout, keys=[self._key])
+        finished = run_command(self._command, text, self._timeout, keys=[self._key], interruption=self.interruption)
         if finished.status in _NOT_RUNNABLE:
             raise ModelUnavailable(str(finished.error), "--model-command", "Check that it runs in your shell.")
         return Reply(text=finished.text, error=finished.error)

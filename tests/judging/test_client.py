@@ -1,12 +1,14 @@
 import json
 import threading
-import time
+from functools import partialmethod
+from types import SimpleNamespace
 from pathlib import Path
 
 import pytest
 
 from srcaudit.judging.chat import ModelUnavailable, Prompt, Reply
-from srcaudit.judging.client import Call, Client
+from srcaudit.judging.client import Call, Client, _Round
+from srcaudit.judging.interruption import Interruption
 from srcaudit.judging.log import DEFAULT_LOG, read_log
 from srcaudit.judging.options import Settings
 from srcaudit.judging.replies import choice_schema, read_choice, read_reply
@@ -37,7 +39,7 @@ def test_a_call_is_sent_parsed_and_logged(monkeypatch):
         assert ask(server, max_tokens=50)[0].value == "yes"
     [request], [entry] = server.requests, read_log(DEFAULT_LOG)
     assert (request.path, request.headers["authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
-    assert (request.body["temperature"], request.body["max_completion_tokens"]) == (0, 50)
+    assert (request.body["temperature"], request.body["max_tokens"]) == (0, 50)
     assert request.body["response_format"]["json_schema"]["strict"] is True
     assert (entry.prompt.user, json.loads(entry.reply.text), entry.result) == ("text", YES, "yes")
     assert (entry.model, entry.reply.prompt_tokens) == ("scripted", 100)
@@ -45,7 +47,8 @@ def test_a_call_is_sent_parsed_and_logged(monkeypatch):
 
 def test_a_rate_limit_waits_for_retry_after(monkeypatch):
     waits = []
-    monkeypatch.setattr(time, "sleep", waits.append)
+    stop = SimpleNamespace(wait=waits.append, set=lambda: None, is_set=lambda: False)
+    monkeypatch.setattr(_Round, "__init__", partialmethod(_Round.__init__, interruption=Interruption(stop)))
     with ChatServer([failure(429, headers={"Retry-After": "7"}), YES]) as server:
         assert ask(server)[0].value == "yes"
     assert len(server.requests) == 2
@@ -118,11 +121,11 @@ def strict_server(request):
     body = request.body
     if "temperature" in body:
         return failure(400, "Unsupported value", param="temperature", code="unsupported_value")
-    if "max_completion_tokens" in body:
-        return Response({"detail": "Unexpected keys in the request: {'max_completion_tokens'}"}, 422)
+    if "max_tokens" in body:
+        return failure(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
     if body["messages"][0]["role"] == "system":
-        return failure(400, "System role not supported")
-    return failure(400, "Bad request") if "response_format" in body else YES
+        return Response({"detail": "System role not supported"}, 422)
+    return failure(400, "response_format is unavailable") if "response_format" in body else YES
 
 
 def test_rejected_parameters_are_dropped_once_for_the_whole_run():
@@ -133,7 +136,7 @@ def test_rejected_parameters_are_dropped_once_for_the_whole_run():
     formats = [request.body.get("response_format", {}).get("type") for request in server.requests]
     assert formats == ["json_schema"] * 4 + ["json_object", None, None, None]
     messages = [{"role": "user", "content": "Reply in JSON.\n\nc"}]
-    assert server.requests[-1].body == {"model": "scripted", "messages": messages, "max_tokens": 9}
+    assert server.requests[-1].body == {"model": "scripted", "messages": messages, "max_completion_tokens": 9}
     assert len(notices) == 1
 
 

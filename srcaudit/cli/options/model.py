@@ -27,6 +27,12 @@ model_options = options(
     ),
     click.option("--fresh", is_flag=True, help="Ask again even where the log has a reply."),
     click.option("--dry-run", is_flag=True, help="Count calls and tokens. Ask nothing and write nothing."),
+    click.option(
+        "--batch-out", metavar="FILE", help="Ask nothing; write the calls that the log lacks, for OpenAI's Batch API."
+    ),
+    click.option(
+        "--batch-in", metavar="FILE", multiple=True, help="Take the replies from a batch's results. Repeatable."
+    ),
 )
 """A decorator whose keyword arguments are exactly the keys of `ModelOptions`."""
 
