@@ -1,8 +1,8 @@
 import json
 import threading
 from functools import partialmethod
-from types import SimpleNamespace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import click
 
-from srcaudit.cli.output import emit, options
+from srcaudit.cli.output import OutputFile, emit, options
 from srcaudit.judging.options import Settings
 from srcaudit.model.serial import dumps
 
@@ -28,7 +28,9 @@ model_options = options(
     click.option("--fresh", is_flag=True, help="Ask again even where the log has a reply."),
     click.option("--dry-run", is_flag=True, help="Count calls and tokens. Ask nothing and write nothing."),
     click.option(
-        "--batch-out", metavar="FILE", help="Ask nothing; write the calls that the log lacks, for OpenAI's Batch API."
+        "--batch-out",
+        type=OutputFile("jsonl"),
+        help="Ask nothing; write the calls that the log lacks, for OpenAI's Batch API.",
     ),
     click.option(
         "--batch-in", metavar="FILE", multiple=True, help="Take the replies from a batch's results. Repeatable."

@@ -13,8 +13,9 @@ from srcaudit.judging.servers.response import read_error, read_response
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike, atomic_write
 from srcaudit.model.serial import dumps
+from srcaudit.readers.formats.decoding import read_lines
 from srcaudit.readers.formats.jsonlines import read_values
-from srcaudit.readers.formats.streams import label, open_bytes, read_lines
+from srcaudit.readers.formats.streams import label, open_bytes
 from srcaudit.text.display import count
 
 NO_RESULT = "the batch has no result for this call"
