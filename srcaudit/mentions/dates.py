@@ -1,20 +1,14 @@
-"""Dates, quarters and times of day."""
+"""Dates and quarters."""
 
 import re
 
 from srcaudit.mentions.items import ONE, Clock, Day, Item, Quantity, Reading
+from srcaudit.mentions.months import ENGLISH, MONTHS, NAME, months_named
 from srcaudit.mentions.number_words import ORDINALS
 from srcaudit.mentions.numbers import digit_values
+from srcaudit.mentions.times import read_time
 from srcaudit.text.patterns import pattern
 
-_NAMES = (
-    "january jan januar janvier enero gennaio janeiro", "february feb februar fevrier febrero febbraio fevereiro",
-    "march mar marz mars marzo", "april apr avril abril aprile", "may mai mayo maggio maio",
-    "june jun juni juin junio giugno junho", "july jul juli juillet julio luglio julho", "august aug aout agosto",
-    "september sep sept septembre septiembre settembre setembro", "october oct oktober okt octobre octubre ottobre",
-    "november nov novembre noviembre novembro", "december dec dezember dez decembre diciembre dicembre dezembro",
-)  # fmt: skip
-MONTHS = {name: number for number, names in enumerate(_NAMES, 1) for name in names.split()}
 _ALSO_WORDS = frozenset(("may", "march", "mar", "mars", "mayo", "august"))
 
 _DAY = r"(3[01]|[12]\d|0?[1-9])"
@@ -25,31 +19,31 @@ _YMD = pattern(rf"([12]\d\d\d)([-/.])(1[0-2]|0?[1-9])(?:\2{_DAY}(?![\da-su-z]|[-
 _DMY = pattern(rf"{_DAY}([-/.]){_DAY}\2([12]\d\d\d|\d\d)(?![\da-z]|[/.]\d)")
 _MY = pattern(rf"(1[0-2]|0[1-9])/{_YEAR}")
 _CJK = pattern(r"(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[12]\d|0?[1-9]) ?[日号일])?")
-_CJK_TIME = pattern(r"(2[0-4]|1\d|0?\d)[時时](?![間间])(?:([0-5]?\d)分|(半))?")
-_HALVES = {"午前": 0, "上午": 0, "午後": 12, "下午": 12, "晚上": 12}
+_DAY_ENDING = r"(?:st|nd|rd|th|er|\.?[º°]|\.|:[ea]|ste|de|e|-?го|-?е|ης?)?"
+_AND = r"(?: ?- ?| (?:and|to|or|&|y|e|et|und|bis|au|al|en|och|og|и) )"
 _DAY_FIRST = pattern(
-    rf"{_DAY}(?:st|nd|rd|th|er|\.)?(?:(?: ?- ?| (?:and|to|or|&) ){_DAY}{_TH})?(?:\s(?:day of |of |de )?"
-    rf"|[-/]?)([a-z]{{3,10}})\b"
-    rf"(?:\.?,?(?:\s(?:de )?|-){_YEAR}|/(\d{{4}})|(?<=-[a-z]{{3}})-(\d\d)\b)?"
+    rf"{_DAY}{_DAY_ENDING}(?:{_AND}{_DAY}{_DAY_ENDING})?(?:\s(?:day of |of |de |d')?|[-/]?)({NAME})(?![\d_])"
+    rf"(?:\.?(?: ?[,،])?(?:\s(?:del? |พ\.ศ\. ?)?|-)(?:{_YEAR}|(?<=[\u0e00-\u0e7f.] )(2[45]\d\d)\b)|/(\d{{4}})"
+    r"|(?<=-[a-z]{3})-(\d\d)\b)?"
 )
 _MONTH_FIRST = pattern(
     rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b"
     rf"| ?[ap]\.?m\b))?"
-    rf"(?:(?:,\s{{0,2}}|\s|\sof\s){_YEAR})?|{_YEAR}"
+    rf"(?:(?: ?,\s{{0,2}}|\s|\sof\s){_YEAR})?|{_YEAR}"
 )
-_MONTH_BEFORE = pattern(r"(?<![a-z])([a-z]{3,10})(?:\.?,?\s(?:of |de |the )?|[.-]?)$")
+_MONTH_BEFORE = pattern(rf"(?<![^\W\d])({NAME})(?:(?: ?\.)?,?\s(?:of |del? |the )?|[.-]?)$")
+_YEAR_FIRST = pattern(rf"{_YEAR}(?:\. gada (?P<day>\d\d?)\.|\.| m\.) (?P<name>{NAME})(?(day)|\.? {_DAY}(?=\.| d\.|-))")
+_VIETNAMESE = pattern(rf"(?:{_DAY} thang )?(1[0-2]|0?[1-9])(?:(?:,? nam |, |/){_YEAR}|(?!\d))")
+_BEFORE_A_DAY = pattern(r"(?:\b(?:on|from|until|till|since|by|dated|before|after|between)|day ?,?) (?:the )?$")
+_AS_A_VERB = pattern(r" (?:be|have|not|also|miles|km|kilomet\w+)\b")
+_ENDS_A_CLAUSE = pattern(r" ?(?:[.,;:)\n]|$)")
+_BUDDHIST_ERA = 543
 _FISCAL = r"(?:fy ?|fiscal (?:year )?)?"
 _OF_YEAR = rf"(?:(?:,? |-|/| of (?:the )?| in )?{_FISCAL}(?:{_YEAR}|(?:(?<=fy)|(?<=fy )|['’])(\d\d)\b))?"
 _QUARTER = pattern(rf"(?:q([1-4])|([1-4])q(\d\d(?!\d))?|([1-4])(?:st|nd|rd|th)[ -]quarter){_OF_YEAR}(?![\da-z])")
 _YEAR_QUARTER = pattern(r"((?:19|20)\d\d)[ -]?q([1-4])\b")
 _WORD_QUARTER = pattern(rf"(first|second|third|fourth)[ -](?:fiscal )?quarter\b{_OF_YEAR}")
 _FISCAL_YEAR = pattern(r"[fc]y-?['’]?((?:19|20)?\d\d)(?![\da-z])")
-_MERIDIEM = r"(?: ?([ap])(?:\. ?m\b\.?|m\b))"
-_TIME = pattern(
-    rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|[.h]([0-5]\d)(?={_MERIDIEM}| uhr"
-    rf"|(?<=h\d\d)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
-)
-_TIME_RANGE = pattern(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
 _ZONE = pattern(r"z\b|[-+]\d\d:?00\b(?!:)")
 _NAMED_TIMES = {"noon": Clock(12, 0), "midday": Clock(12, 0), "midnight": Clock(0, 0)}
 DATE_WORDS = frozenset((*_NAMED_TIMES, "first", "second", "third", "fourth"))
@@ -87,52 +81,82 @@ def read_numeric_date(lower: str, at: int) -> list[Item]:
 
 
 def read_cjk_date(lower: str, at: int) -> list[Item]:
-    """A date such as 2025年4月18日, or a time such as 午後3時."""
-    if clock := _CJK_TIME.match(lower, at):
-        hour, minute, half = int(clock[1]), 30 if clock[3] else int(clock[2] or 0), _HALVES.get(lower[at - 2 : at])
-        hours = [hour % 12 + half] if half is not None else [hour % 24] if hour > 12 else [hour, (hour + 12) % 24]
-        return [Item("date", at - 2 * (half is not None), clock.end(), tuple(Clock(h, minute) for h in hours))]
+    """A date such as 2025年4月18日."""
     match = _CJK.match(lower, at)
     return [_date(at, match.end(), Day(*(int(field or 0) for field in match.groups())))] if match else []
 
 
-def _days(match: re.Match[str], start: int, year: int, month: int) -> list[Item]:
+def _days(match: re.Match[str], start: int, year: int, months: tuple[int, ...]) -> list[Item]:
     """One date, or both of `9 and 23 April`."""
-    if not match[2] or int(match[2]) <= int(match[1]):
-        return [_date(start, match.end(), Day(year, month, int(match[1])))] if not match[2] else []
-    return [
-        _date(start, match.end(1), Day(year, month, int(match[1]))),
-        _date(match.start(2), match.end(), Day(year, month, int(match[2]))),
-    ]
+    first, second = ([Day(year, month, int(day or 0)) for month in months] for day in match.group(1, 2))
+    if not match[2]:
+        return [_date(start, match.end(), *first)]
+    return [_date(start, match.end(1), *first), _date(match.start(2), match.end(), *second)] if second > first else []
+
+
+def _is_another_word(text: str, lower: str, name: str, at: int, span: tuple[int, int]) -> bool:
+    """Whether `may` or `march`, in lower case at `at`, is a verb. A text may have lost its capitals."""
+    if name not in _ALSO_WORDS or not text[at].islower():
+        return False
+    start, end = span
+    placed = _BEFORE_A_DAY.search(lower, max(start - 16, 0), start) or _ENDS_A_CLAUSE.match(lower, end)
+    return not (placed or (at == start and name == "may")) or _AS_A_VERB.match(lower, end) is not None
 
 
 def read_day_first(text: str, lower: str, at: int) -> list[Item]:
-    """`21st September 2025`."""
-    match = _DAY_FIRST.match(lower, at)
-    if (
-        not match
-        or match[3] not in MONTHS
-        or (match[3] in _ALSO_WORDS and text[match.start(3)].islower() and not match[4])
-    ):
+    """`21st September 2025` or `23 de outubro`."""
+    if not (match := _DAY_FIRST.match(lower, at)):
+        return []
+    name = match[3]
+    if name == "thang":
+        return read_vietnamese(lower, at)
+    year = int(match[5]) - _BUDDHIST_ERA if match[5] else _year(match[4] or match[6] or match[7])
+    months = months_named(name, capital=text[match.start(3)].isupper(), full_date=bool(year))
+    if not months or (not match[4] and _is_another_word(text, lower, name, match.start(3), match.span())):
         return []
     # In `1. May I…` and `chapter 2. March 4…` the full stop ends something else.
-    if lower[match.end(1)] == "." and not match[4] and match[3] in " ".join(n.split()[0] for n in _NAMES):
+    if lower[match.end(1)] == "." and not match[4] and name in ENGLISH:
         return []
-    return _days(match, at, _year(match[4] or match[5] or match[6]), MONTHS[match[3]])
+    return _days(match, at, year, months)
 
 
 def read_month_first(text: str, lower: str, at: int, floor: int) -> list[Item]:
     """`Sept. 21, 2025` or `November 2023`, from the first digit."""
-    name = _MONTH_BEFORE.search(lower, max(at - 16, floor), at)
-    if not name or name[1] not in MONTHS or not (match := _MONTH_FIRST.match(lower, at)):
+    name = _MONTH_BEFORE.search(lower, max(at - 20, floor), at)
+    if not name or not (match := _MONTH_FIRST.match(lower, at)):
         return []
-    start, month = name.start(), MONTHS[name[1]]
+    start = name.start()
+    if name[1] == "thang":
+        return read_vietnamese(lower, at)
+    if not (months := months_named(name[1], capital=text[start].isupper(), full_date=bool(match[3]))):
+        return []
     if match[4]:
-        return [_date(start, match.end(), Day(int(match[4]), month))]
-    unsure = name[1] in _ALSO_WORDS and text[start].islower() and match[0].isdigit()
-    if unsure or "," in name[0] or ("." in name[0] and len(name[1]) > 4):
+        return [_date(start, match.end(), *(Day(int(match[4]), month) for month in months))]
+    unsure = match[0].isdigit() and _is_another_word(text, lower, name[1], start, (start, match.end()))
+    if unsure or "," in name[0] or ("." in name[0] and len(name[1]) > 4) or not (name[1] in MONTHS or match[3]):
         return []
-    return _days(match, start, _year(match[3]), month) or [_date(start, match.end(1), Day(0, month, int(match[1])))]
+    return _days(match, start, _year(match[3]), months) or [
+        _date(start, match.end(1), Day(0, months[0], int(match[1])))
+    ]
+
+
+def read_year_first(lower: str, at: int) -> list[Item]:
+    """`2024. október 23.`, as in Hungarian, Lithuanian and Latvian."""
+    match = _YEAR_FIRST.match(lower, at)
+    # In English, a full stop after a year ends the sentence.
+    if not match or (match["name"] in ENGLISH and not lower.startswith("-", match.end())):
+        return []
+    day = int(match["day"] or match[4])
+    days = [Day(int(match[1]), month, day) for month in months_named(match["name"], capital=False, full_date=True)]
+    return [_date(at, match.end(), *days)] if days else []
+
+
+def read_vietnamese(lower: str, at: int) -> list[Item]:
+    """`23 tháng 10 năm 2024`, from the day or from the month's number."""
+    match = _VIETNAMESE.match(lower, at)
+    if not match or not (match[1] or (match[3] and lower.endswith("thang ", 0, at))):
+        return []
+    return [_date(at, match.end(), Day(int(match[3] or 0), int(match[2]), int(match[1] or 0)))]
 
 
 def read_period(lower: str, at: int) -> list[Item]:
@@ -157,28 +181,3 @@ def read_date_words(lower: str, at: int, word: str) -> Item | None:
         year = _year(match[2] or match[3])
         return Item("date", at, match.end(), (Day(year, quarter=ORDINALS[word]),), no_alarm=not year)
     return None
-
-
-def read_time(lower: str, at: int) -> Item | None:
-    """A time of day. Without a.m., p.m. or a sign of the 24-hour clock, it has both readings."""
-    if not (match := _TIME.match(lower, at)):
-        return None
-    hours, minutes, seconds, dotted, _, meridiem, oclock = match.groups()
-    hour, minute, end = int(hours), int(minutes or dotted or 0), match.end()
-    following = lower[end : end + 2]
-    if not meridiem and 0 < hour <= 12 and (until := _TIME_RANGE.match(lower, end)):
-        later = hour % 12 > int(until[1]) % 12
-        meridiem = until[3] if not later else "a" if until[3] == "p" else "p"
-    elif not (meridiem or oclock or minutes or dotted) or (following[:1] == ":" and following[1:].isdigit()):
-        return None
-    ranged = following[:1] == "-" or lower[at - 1 : at] == "-"
-    # `3:1` is a ratio, though opening hours come as `9:0-17:30`.
-    if minutes and len(minutes) == 1 and not (minutes == "0" or ranged):
-        return None
-    second = int(seconds) if seconds else -1
-    if meridiem and hour <= 12:
-        return Item("date", at, end, (Clock(hour % 12 + 12 * (meridiem == "p"), minute, second),))
-    clock = Clock(hour % 24, minute, second)
-    if hour > 12 or hours[0] == "0" or seconds or ranged or len(minutes or "00") == 1 or oclock == " uhr":
-        return Item("date", at, end, (clock,))
-    return Item("date", at, end, (clock, clock._replace(hour=(hour + 12) % 24)))

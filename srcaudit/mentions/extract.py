@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from srcaudit.config import Config
+from srcaudit.mentions.citations import find_citations
 from srcaudit.mentions.grammar import scan_digits, scan_words
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Code, Item, Quantity
@@ -92,7 +93,7 @@ class Extractor:
     def values(self, folded: Folded) -> list[Item]:
         """Identifiers, numbers and dates, in order and without overlap."""
         text, lower = folded.text, folded.lower
-        named = sorted(find_named(text, lower), key=by_position)
+        named = _layered(list(find_citations(text, lower)), sorted(find_named(text, lower), key=by_position))
         if self._identifiers or self._terms:
             named = _layered(self._custom(text, lower), named)
         items = scan_digits(text, lower, 0, len(text), source=False)

@@ -8,8 +8,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
-from srcaudit.mentions import dates, identifiers, numbers
+from srcaudit.mentions import dates, identifiers, numbers, ranges, times
 from srcaudit.mentions.items import ONE, Code, Item, Quantity
+from srcaudit.mentions.months import LOCAL_MONTHS, MONTHS
 from srcaudit.mentions.number_words import FIRST_WORDS, read_words
 from srcaudit.mentions.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
 from srcaudit.text.fold import UNSPACED, in_word
@@ -30,9 +31,23 @@ _NO_CODE = frozenset(
     c vol page pages year years day week month tier type level grade phase stage class size round part step number
     monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun""".split()
 )
+_BEFORE_A_DASH = frozenset(
+    "noon midday midnight spring summer autumn fall winter end last first next near plus minus par ranked".split()
+)
+_LINKS = frozenset("for of to in on by and or vs through thru till until from under over fri sat sun".split())
+"""Words that join a number to a phrase, as in `8-for-13` and `best-of-7`."""
 _TIME_WORDS = frozenset(("am", "pm", "a", "p", "o", "h", "uhr", "to", "and", "until", "till", "or"))
-_DAY_WORDS = frozenset((*dates.MONTHS, "st", "nd", "rd", "th", "er", "of", "de", "and", "to", "or", ""))
-_BEFORE_MONTH_DAY = frozenset((*dates.MONTHS, "of", "de", "the"))
+_AFTER_A_CLOCK = times.ZONES | {"local", "hrs", "hours", "h"}
+_DAY_WORDS = frozenset((*MONTHS, "st", "nd", "rd", "th", "er", "of", "de", "and", "to", "or", ""))
+_AFTER_A_DAY = _DAY_WORDS | {
+    *(
+        name.encode("ascii", "replace").decode().replace(" ", "?").partition("?")[0].rstrip(".")
+        for name in LOCAL_MONTHS
+    ),
+    *"d e y et und bis au al en och og ste thang gada".split(),
+}
+"""The letters a to z with which the word after a day's number may begin."""
+_BEFORE_MONTH_DAY = frozenset((*MONTHS, *LOCAL_MONTHS, "of", "de", "del", "the", "thang", ""))
 _WORDS = frozenset(map(str.encode, FIRST_WORDS | dates.DATE_WORDS))
 _START = attrgetter("start")
 _PLAIN = pattern(
@@ -41,6 +56,7 @@ _PLAIN = pattern(
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
+_NOT_PLAIN = _TELLING_AFTER | _AFTER_A_DAY | _AFTER_A_CLOCK
 _TELLING_BEFORE = frozenset((*CURRENCY_SIGNS, "minus", "negative"))
 _CLOCK = pattern(r"\d\d?:\d\d?(?!\d|-[a-z]{2,4}-\d|:[\da-f]{2}:)")
 _CHAIN = pattern(r"[-/: ]\d")
@@ -49,6 +65,14 @@ _LIST_MARK = pattern(r"\d\d?[.)] ")
 _LONE = pattern(r"(?:one|first|second|third)(?:[ -]([a-z]+)|%)?")
 _JOINS_A_NUMBER = frozenset((*_TELLING_AFTER, *FIRST_WORDS, "and", "point", "fiscal")) - {"of", "to", "or", "", "a"}
 _MOST_DIGITS = 40
+_TORN = pattern(r"(?: ?, \d{3}(?!\d))+(?: ?\. \d+)?| ?\. \d+| ?: [0-5]\d(?!\d)| (?:st|nd|rd|th)\b")
+
+
+def _is_phrase(head: str, *, after_number: bool) -> bool:
+    """Whether the hyphenated words before some digits are prose."""
+    *rest, last = head.split("-")
+    words = _LINKS if after_number or rest else _BEFORE_A_DASH
+    return last.lower() in words and not last.isupper() and all(map(str.isalpha, rest))
 
 
 def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | None:
@@ -67,7 +91,8 @@ def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | Non
     if (head in CURRENCY_SIGNS and mark != "-") or not head.strip("_"):
         return None
     prose = head in _NO_CODE and (not mark.isalpha() or head == "x" or len(head) > 1) and not text[start:at].isupper()
-    if prose or (head in dates.MONTHS and not text[start:at].isupper()) or (head == "x" and start == floor > 0):
+    prose = prose or (mark == "-" and _is_phrase(text[start : at - 1], after_number=start - 1 == floor > 0))
+    if prose or (head in MONTHS and not text[start:at].isupper()) or (head == "x" and start == floor > 0):
         return None
     return [identifiers.read_code(text, lower, start)]
 
@@ -75,7 +100,7 @@ def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | Non
 def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
     """A short cut for the commonest case: a number between two words that do not bear on it."""
     match = _PLAIN.match(lower, at)
-    if not match or match[1] != digits or match[2] in _TELLING_AFTER or previous in _TELLING_BEFORE:
+    if not match or match[1] != digits or match[2] in _NOT_PLAIN or previous in _TELLING_BEFORE:
         return None
     if previous and not previous[-1].isalpha() and previous[-1] not in ":,":
         return None
@@ -84,8 +109,9 @@ def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
 
 def _read_by_previous(text: str, lower: str, at: int, floor: int, previous: str, source: bool) -> list[Item]:
     """What the word before the digits announces: a month, or in an output a section or a version."""
-    if previous.rstrip(".,-").rpartition("-")[2] in _BEFORE_MONTH_DAY:
+    if previous and previous.rstrip(".,-").rpartition("-")[2].removeprefix("d'") in _BEFORE_MONTH_DAY:
         return dates.read_month_first(text, lower, at, floor)
+    previous = previous[-1] if previous.endswith("§") else previous
     if source or previous not in identifiers.LABELS:
         return []
     item = identifiers.read_labelled(lower, at, previous, lower.rfind(previous, 0, at))
@@ -98,10 +124,12 @@ def _read_date(text: str, lower: str, at: int, digits: str, word: str, chain: st
         if found := dates.read_numeric_date(lower, at):
             return found
     elif lower[at + len(digits) : at + len(digits) + 1] > "\u3000":
-        return dates.read_cjk_date(lower, at)
+        return [clock] if (clock := times.read_cjk_time(lower, at)) else dates.read_cjk_date(lower, at)
     if word in _BEFORE_QUARTER and (found := dates.read_period(lower, at)):
         return found
-    return dates.read_day_first(text, lower, at) if len(digits) <= 2 and word in _DAY_WORDS else []
+    if len(digits) == 4 and word in ("", "m"):
+        return dates.read_year_first(lower, at)
+    return dates.read_day_first(text, lower, at) if len(digits) <= 2 and word in _AFTER_A_DAY else []
 
 
 def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source: bool) -> list[Item]:
@@ -112,6 +140,9 @@ def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source:
     if before not in "$€£":
         if chain != ":" and (found := _read_date(text, lower, at, digits, word, chain)):
             return found
+        if word in _AFTER_A_CLOCK and (clock := times.read_military_time(lower, at)):
+            also = numbers.read_number(text, lower, at, digits, floor) if source else None
+            return [also, clock] if also else [clock]
         item = identifiers.read_plan(lower, at) if len(digits) == 3 and not source else None
         # A DOI, an arXiv version or a law report.
         cited = digits[:3] == "10." or (0 < len(word) <= 2 and (word == "v" or "." in lower[end : end + 4]))
@@ -120,7 +151,7 @@ def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source:
         ):
             item = None if _is_grouped(digits) else identifiers.read_structured(text, lower, at, floor)
         if item := item or (
-            dates.read_time(lower, at) if (chain or word in _TIME_WORDS) and len(digits) <= 5 else None
+            times.read_time(lower, at) if (chain or word in _TIME_WORDS) and len(digits) <= 5 else None
         ):
             return [item]
     if item := numbers.read_number(text, lower, at, digits, floor):
@@ -134,7 +165,7 @@ def _read_at(text: str, lower: str, at: int, floor: int, source: bool) -> list[I
         joined = _read_joined(text, lower, at, floor)
         if joined is not None:
             return joined
-    if before not in "$€£" and _CLOCK.match(lower, at) and (item := dates.read_time(lower, at)):
+    if before not in "$€£" and _CLOCK.match(lower, at) and (item := times.read_time(lower, at)):
         return [item]
     run = numbers.DIGITS.match(text, at)
     digits = run[0] if run else ""
@@ -179,6 +210,25 @@ def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list
     return [*parts, whole]
 
 
+def _mended(text: str, lower: str, piece: Item) -> list[Item]:
+    """In a source that a tokeniser has been over, `1 , 200` and `2. 15` may also be one number."""
+    digits = piece.value.digits if isinstance(piece.value, Quantity) else ""
+    torn = _TORN.match(lower, piece.end) if 0 < len(digits) <= 3 and lower[piece.end - 1].isdigit() else None
+    if not torn:
+        return []
+    # Only lost capitals or a group's leading zero tell `1, 200` from a list.
+    if torn[0][0] != " " and torn[0][:3] != ", 0" and not text[max(piece.start - 200, 0) : torn.end() + 200].islower():
+        return []
+    gaps = torn[0].count(" ")
+    joined, low = (
+        f" {whole[piece.start : piece.end]}{torn[0].replace(' ', '')}{whole[torn.end() : torn.end() + REACH]}"
+        for whole in (text, lower)
+    )
+    item = _read_at(joined, low, 1 + piece.end - len(digits) - piece.start, 0, False)[0]
+    item.start, item.end, item.no_alarm = piece.start, piece.start + item.end - 1 + gaps, True
+    return [item] if item.end >= torn.end() else []
+
+
 def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -> list[Item]:
     """The values and codes whose first digit lies in a range of the text, in order."""
     found: list[Item] = []
@@ -190,14 +240,18 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
             not source
             and text[at - 1] == "\n"
             and (mark := _LIST_MARK.match(text, at))
-            and text[mark.end() : mark.end() + 3].lower() not in dates.MONTHS
+            and text[mark.end() : mark.end() + 3].lower() not in MONTHS
         ):
             floor = position = mark.end()
             continue
         items = _read_at(text, lower, at, floor, source)
         first = items[0]
         if found and first.kind == "number" and first.start - floor <= 6 and found[-1].kind == "number":
-            numbers.join_range(text, found[-1], first, lenient=source)
+            ranges.join_range(text, found[-1], first, lenient=source)
+            if first.start - floor <= 3:
+                ranges.join_dimensions(text, found, first)
+        if source and " " in text[first.end : first.end + 2]:
+            found += _mended(text, lower, first)
         found += items
         floor = position = max(items[-1].end, at + 1)
     return found

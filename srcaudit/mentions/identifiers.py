@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from srcaudit.mentions.items import Code, Form, Item
-from srcaudit.text.fold import UNSPACED
+from srcaudit.text.fold import UNSPACED, Folded
 from srcaudit.text.patterns import pattern, unicode_pattern
 
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
@@ -18,17 +18,18 @@ _PHONE = pattern(
     r"|(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})(?!\w|[.,-]\d)"
 )
 _STRUCTURED = pattern(
-    r"(?P<code>10\.\d{4,9}/[^\s\"<>,;)\]*`]{1,200}(?<![.:])|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
+    r"(?P<code>10\.\d{4,9}/[^\s\"<>,;)\]*`\u2014-\U0010ffff]{1,200}(?<![.:])|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
     r"|\d\d?:\d\d-[a-z]{2,4}-\d{3,6}(?:-[a-z]{2,4}\b)*"
     r"|\d{1,4} (?:f\. ?(?:supp\. ?)?(?:\d{1,2}(?:d|th))?|u\.s\.|s\. ?ct\.|[a-z]{1,3}\.(?:[a-z]\.)?\dd) \d{1,4}\b"
-    r"|\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
+    r"|(?!(?=(?:\d+-){0,2}\d(?!\d))(?:(?:0|[1-9]\d?)-){2}(?:0|[1-9]\d?)(?![\w/-]))"  # a record such as 7-5-2 is numbers
+    r"\d+(?:[-/]\d+){2,}(?:[-/][a-z\d]+)*\b|0\d+[-/]\d+\b|\d+[-/]0\d\d+(?:[-/][a-z\d]+)*\b|(?:19|20)\d\d-\d{5,}\b)"
     r"|(?P<version>\d\d[01]\d\.\d{4,5}(?=v\d)|\d+(?:\.\d+){2,}(?:-(?:rc|alpha|beta)\.?\d*)?)"
 )
 _ROMAN_SECTION = pattern(r"\b(?:Article|Section) ([IVXL]{2,7})\b")
 _PLAN = pattern(r"\d{3} ?\([a-z]\)(?:\(\d\))?")
 _IBAN = pattern(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b(?<!\D\D)")
 _SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|[,:.]\d|-\d\d-)")
-_SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection § §§".split())
+_SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection §".split())
 _VERSION_WORDS = frozenset("version versions ver. release firmware python arxiv: arxiv".split())
 LABELS = _SECTION_WORDS | _VERSION_WORDS
 
@@ -39,8 +40,10 @@ _DOMAINS = "com org net edu gov io ai dev app info co uk de fr eu ca au cn jp ex
 _TRIGGER = pattern(
     r"[_@`./\\($A-Z-](?:(?<=[_@`\\])|(?<=[./$])[A-Za-z/~]|(?<=\w\()\)|(?<=[a-z][A-Z])|(?<=[a-z]-)[a-z]+-|(?<=[\s(]-)-[a-z]|(?<=^-)-[a-z])"
 )
-_CHUNK_END = unicode_pattern(rf"[^\s{UNSPACED}]*")
-_CHUNK_START = unicode_pattern(rf"(?r)[^\s{UNSPACED}]*")
+_BREAKS = r"\s\u3000-\u303f，；…—"
+# Unspaced script ends a word, unless it is a whole segment of a URL: `/wiki/水門`.
+_CHUNK_END = unicode_pattern(rf"(?:[^{_BREAKS}{UNSPACED}]++|(?<=://\S{{1,300}}[/=_#])[{UNSPACED}]++)*+")
+_CHUNK_START = unicode_pattern(rf"(?r)[^{_BREAKS}{UNSPACED}]*")
 _LONGEST = 2000
 _NAMED = unicode_pattern(
     rf"""(?xa)
@@ -58,6 +61,16 @@ _SLUG_HEADS = frozenset("api app dev prod staging test web feature fix srv db".s
 _CAMEL = pattern(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
 _INLINE_CODE = pattern(r"`([A-Za-z@][\w.:/-]{1,120})`")
 _SCHEME = pattern(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
+
+
+_ESCAPES = pattern(r"(?:%(?!2f|3f|23|26)[0-9a-f]{2})+")
+_VARIABLE = pattern(r"[^\W\d_]_[^\W_]{1,3}")
+"""A symbol with a subscript, which an output may well choose for itself."""
+
+
+def decoded(lower: str) -> str:
+    """A folded text with its percent-encoding undone, but for the marks that divide a URL."""
+    return _ESCAPES.sub(lambda m: Folded(bytes.fromhex(m[0].replace("%", "")).decode(errors="replace")).lower, lower)
 
 
 def _item(lower: str, start: int, end: int, form: Form, skip: int = 0, no_alarm: bool = False) -> Item:
@@ -85,7 +98,8 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
     form: Form = "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code"
-    return _item(lower, start, end, form, no_alarm=lower[start:end].partition("/")[0] in _HOUSEHOLD)
+    everyday = lower[start:end].partition("/")[0] in _HOUSEHOLD or _VARIABLE.fullmatch(word) is not None
+    return _item(lower, start, end, form, no_alarm=everyday)
 
 
 def read_structured(text: str, lower: str, at: int, floor: int) -> Item | None:
@@ -128,7 +142,9 @@ def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
     sure = sure or "::" in bare or (dotted and len(parts) > 2) or any(_CAMEL.fullmatch(part) for part in parts)
     if (not sure and not (dotted and bare.islower())) or bare.endswith("Xiv"):
         return None
-    return Item("identifier", start, end, Code(bare.lower(), "name"), no_alarm=not sure)
+    return Item(
+        "identifier", start, end, Code(bare.lower(), "name"), no_alarm=not sure or bool(_VARIABLE.fullmatch(word))
+    )
 
 
 def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
@@ -144,7 +160,7 @@ def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
         word = word[:-1].rstrip(".,;:!?'’_")
     end = start + len(word)
     if match["url"]:
-        needle = _SCHEME.sub("", word.lower()).rstrip("/")
+        needle = _SCHEME.sub("", decoded(lower[start:end])).rstrip("/")
         if "arxiv.org/" in word:
             return Item("identifier", start, end, Code(re.sub(r"(?:v\d+)?(?:\.pdf)?$", "", needle), "version"))
         return Item("identifier", start, end, Code(needle, "url")) if needle else None

@@ -48,7 +48,9 @@ class Clock(NamedTuple):
     second: int = -1
 
 
-Form = Literal["code", "name", "path", "url", "email", "phone", "hash", "section", "version", "serial", "term"]
+Form = Literal[
+    "code", "name", "path", "url", "email", "phone", "hash", "section", "version", "serial", "term", "citation"
+]
 
 
 class Code(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from srcaudit.mentions.dates import MONTHS
 from srcaudit.mentions.items import Item
+from srcaudit.mentions.months import MONTHS
 from srcaudit.text.patterns import unicode_pattern
 from srcaudit.text.words import STOP_WORDS
 
@@ -20,7 +20,7 @@ _NOT_NAMES = (
 
 _WORD = r"\p{Lu}(?:\.(?= ?\p{Lu})|[\p{L}\p{M}]{0,40}+(?:[-'’&]\p{Lu}\p{L}{0,40}+){0,3}+(?![\w@]))"
 _LINK = "of|de|del|da|van|von|der|la|al|bin|&"
-_NAME = unicode_pattern(rf"(?<![\w@-]){_WORD}(?:(?: (?:(?:{_LINK}) )?|(?<=\.)){_WORD}){{0,7}}")
+_NAME = unicode_pattern(rf"(?<![\w@-]|TL;){_WORD}(?:(?: (?:(?:{_LINK}) )?|(?<=\.)){_WORD}){{0,7}}")
 
 
 def find_names(text: str, lower: str) -> Iterator[Item]:

@@ -23,7 +23,13 @@ _OWN_TEXT = pattern(
     r"|given|provided)\b"
 )
 _NEXT_WORDS = pattern(r"[ -](?:(?:key|main|simple|easy|quick|short|major|important|possible|common|basic) )?([a-z]+)")
-_SELF_RATING = pattern(r"(?:confidence|certainty|word count)(?: (?:level|score))?\W{1,6}(?:\d+ ?(?:/|out of) ?)?$")
+_SELF_RATING = pattern(
+    r"(?:(?:confidence|certainty|conviction|word count|\bmy (?:\w+ )?(?:rating|score|grade))(?: (?:level|score))?"
+    r"(?: is| of)?|\bi(?:'d| would)? (?:rate|score|give) (?:it|this|that|them)(?: \w+)?(?: an?)?)"
+    r"\W{1,6}(?:[\d.]+ ?(?:/|out of) ?)?$"
+)
+_RATES_ITSELF = ("conf", "certain", "count", "convic", "my ", " it ", " this ", " that ", " them ")
+_COUNTS_THINGS = pattern(r" (?!stars|points|marks)(?:people|children|(?:wo)?men|[a-z]{3,}[^\Wsu]s)\b")
 _IDIOM = pattern(
     r"24[/x-]7(?:/365)?|9[ -]to[ -]5(?! ?[ap]\.?m)|50[/-]50|20/20|1[ -]on[ -]1|1:1|(?:360|180)[ -]degree (?:view|turn)"
     r"|100% (?:agree|clear)|(?<=[a-z] )101(?=[.:!,]|$)|catch-22|11th hour|7 days (?:a|per) week"
@@ -134,10 +140,12 @@ def is_noise(lower: str, item: Item) -> bool:
         else lower.startswith((" sure", " certain", " confident"), item.end)
     ):
         return True
-    if ("conf" in lead or "certain" in lead or "count" in lead) and _SELF_RATING.search(lead):
+    if any(map(lead.__contains__, _RATES_ITSELF)) and _SELF_RATING.search(lower, max(item.start - 50, 0), item.start):
         return True
     if value.shown in (1, 5, 10, 100) and ("/" in lead[-2:] or " of " in lead[-16:]) and _SCALE_OF.search(lead):
-        return plain
+        return plain and not _COUNTS_THINGS.match(lower, item.end)
+    if not value.digits and lead.endswith("thanks "):
+        return True
     if value.digits in ("24", "7", "9", "5", "50", "20", "1", "360", "180", "100", "101", "11", "0", "10"):
         low = max(item.start - 6, 0)
         return any(

@@ -1,9 +1,10 @@
-"""Numbers written in English words or Chinese characters."""
+"""Numbers written in English words, Chinese characters or Hangul."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 
 from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
+from srcaudit.mentions.magnitudes import PLACES
 from srcaudit.mentions.suffixes import read_tail, readings
 from srcaudit.text.patterns import pattern
 
@@ -23,11 +24,18 @@ SMALL_WORDS = tuple({Decimal(n): word for word, n in words.items()} for words in
 FIRST_WORDS = frozenset((*CARDINALS, *ORDINALS, *_ALONE, "hundred", "thousand", "million", "billion", "quarter"))
 
 _WORD = pattern(r"[ -]?([a-z]+)")
-_AND_A_PART = pattern(r"[ -]and[ -]a[ -](half|quarter)\b")
+_AND_A_PART = pattern(r"[ -]and[ -](?:(?:a|one)[ -])?(half|quarter)\b(?![ -](?:of|an?)\b)")
 _IN_DIGITS = pattern(r" \(\d{1,4}\)")
-_HAN = pattern("[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]{0,15}")
-_HAN_DIGITS = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
-_HAN_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+_HAN = pattern(
+    r"(?<![\d十百千万萬亿億])(百分之)?([一二两兩三四五六七八九十][〇零一二两兩三四五六七八九十百千万萬亿億兆]{0,15})"
+    r"(?:点([零一二三四五六七八九]+)([万萬亿億]?))?"
+    r"|(?<!\w)()((?:[일이삼사오육칠팔구]?[십백천만억조] ?){1,8}[일이삼사오육칠팔구]?)(?<! )(?= ?(?:원|명|달러))"
+)
+_HAN_DIGITS = {char: n % 10 for n, char in enumerate("零一二三四五六七八九영일이삼사오육칠팔구")} | {
+    "〇": 0,
+    "两": 2,
+    "兩": 2,
+}
 _OF_A = pattern(r"(?: of)? an?(?= [a-z])")
 _SMALL_COUNT = 20
 
@@ -93,17 +101,30 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
     return Item("number", start, tail.end, quantity, no_alarm)
 
 
+def _han_value(chars: str) -> tuple[Decimal, Decimal]:
+    """The value of a run of numerals, and the place of its last one."""
+    total = group = digit = ZERO
+    step = ONE
+    for char in chars.replace(" ", ""):
+        if (place := PLACES.get(char)) is None:
+            digit, step = digit * 10 + _HAN_DIGITS[char], ONE
+        elif place <= 1000:
+            group, digit, step = group + (digit or 1) * place, ZERO, place
+        else:
+            # A larger magnitude multiplies all before it, as in 三万亿.
+            total = (total + group + digit or ONE) * place if total < place else total + (group + digit or ONE) * place
+            group, digit, step = ZERO, ZERO, place * (ONE if digit else step)
+    return total + group + digit, step
+
+
 def find_han_numbers(text: str, lower: str) -> Iterator[Item]:
-    """Numbers in Chinese characters. A single character is left out, since most are parts of words."""
+    """Numbers in Chinese characters or Hangul. A single character is left out, since most are parts of words."""
     for match in _HAN.finditer(lower):
-        total = group = digit = 0
-        for char in match[0]:
-            if (place := _HAN_PLACES.get(char)) is None:
-                digit = digit * 10 + _HAN_DIGITS[char]
-            elif place > 1000:
-                total, group, digit = total + (group + digit) * place, 0, 0
-            else:
-                group, digit = group + (digit or 1) * place, 0
         if len(match[0]) > 1:
-            value, tail = Decimal(total + group + digit), read_tail(text, lower, match.end(), False)
-            yield Item("number", match.start(), tail.end, Quantity(readings((value,), ONE, tail, None), "", value))
+            value, step = _han_value(match[2] or match[6])
+            if match[3]:
+                step = ONE.scaleb(-len(match[3]))
+                value += _han_value(match[3])[0] * step
+            tail = read_tail(text, lower, match.end(), False)
+            tail = tail._replace(scale=PLACES.get(match[4], ONE), unit="%" if match[1] else tail.unit)
+            yield Item("number", match.start(), tail.end, Quantity(readings((value,), step, tail, None), "", value))

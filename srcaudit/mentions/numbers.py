@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import Literal
 
 from srcaudit.mentions import units
-from srcaudit.mentions.items import ONE, ZERO, Item, Quantity, Reading
+from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
+from srcaudit.mentions.magnitudes import read_compound
 from srcaudit.mentions.suffixes import Tail, next_word, read_tail, readings
 from srcaudit.text.fold import GROUPING_SPACE, in_word
 from srcaudit.text.patterns import pattern
@@ -27,15 +28,13 @@ _COMMA_LANGUAGE = pattern(
 _FRACTION = pattern(rf" ?([{GLYPHS}])|(?:[ -]([1-9][0-9]?))?/([1-9][0-9]?)(?![0-9]|[/.,][0-9])(?:ths?|rds?)?")
 _POWER = pattern(
     r"[eE]([-+]?[0-9]{1,3})(?![0-9A-Za-z])"
-    r"|( ?(?:[x×*·]|\\times|\\cdot) ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
+    r"|( ?(?:[x×*·]) ?10)?(?:\^\{?\(?(-?[0-9]{1,2})(?![0-9.])\)?\}?|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _CURRENCY = pattern(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹₩₽₪₦₿])(?=\s{0,2}[(-]?$)")
 _SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
-_MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·\\]|[ -]\d\d?/")
+_MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·]|[ -]\d\d?/")
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
-_RANGE = pattern(r"( ?- ?|(?<=\d{4})/|-? (?:to|and|or|bis) )[$€£¥₹]?(?=[0-9])")
-_SMALLER = pattern(r"([0-9]{1,4})([万萬千만천]?)")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)")
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
@@ -61,11 +60,13 @@ def _is_year(digits: str) -> bool:
 
 
 @functools.lru_cache(maxsize=8192)
-def plain(digits: str, either: bool, scale: Decimal, unit: str | None, million: bool, currency: str | None) -> Quantity:
+def plain(
+    digits: str, either: bool, scale: Decimal, unit: str | None, ambiguous: bool, currency: str | None
+) -> Quantity:
     """The quantity of a run of digits. `either` keeps its reading with a decimal comma too."""
     values = digit_values(digits)[: 1 + either]
     year = _is_year(digits) and not (unit or currency or scale != 1)
-    found = readings(values, None, Tail(0, scale, unit, False, million), currency)
+    found = readings(values, None, Tail(0, scale, unit, False, ambiguous), currency)
     return Quantity(found, digits, values[0], "", scale != 1, year)
 
 
@@ -138,15 +139,25 @@ def _past_suffix(text: str, lower: str, digits: str, end: int, tail: Tail) -> in
 
 
 def _with_marks(text: str, item: Item, quantity: Quantity, core: int, end: int) -> Item:
-    """Add what stands at a number's edges: the smaller part of `1億2000万`, and accounting brackets."""
-    if quantity.scaled and text[item.end - 1] > "\u3000" and (smaller := _SMALLER.match(text, item.end)):
-        value, unit, _ = quantity.readings[0]
-        value += Decimal(smaller[1]) * units.SCALES.get(smaller[2], ONE)
-        item.value, item.end = quantity._replace(readings=(Reading(value, unit, ZERO),)), smaller.end()
-    elif "(" in (text[item.start - 1 : item.start], text[core - 1 : core]) and ")" in text[end : item.end + 2]:
+    """Add the accounting brackets around a number."""
+    if "(" in (text[item.start - 1 : item.start], text[core - 1 : core]) and ")" in text[end : item.end + 2]:
         item.value = quantity if quantity.year or quantity.sign or quantity.ordinal else quantity._replace(sign="()")
         item.end += text[core - 1] == "(" and item.start < core and text[item.end : item.end + 1] == ")"
     return item
+
+
+def _compound(text: str, lower: str, digits: str, core: int, currency: str | None) -> tuple[Quantity, int] | None:
+    """The quantity and end of an amount such as `2억 5천만 원`. `제3조` is an article's number."""
+    end = core + len(digits)
+    indian = lower.startswith((" crore", " lakh"), end)
+    if not indian and (lower[end : end + 2].isascii() or lower.endswith(("제", "第", "제 "), 0, core)):
+        return None
+    first = digit_values(digits)[0]
+    found = read_compound(lower, first, end, indian=indian)
+    if not found or (indian and not any(map(str.isdigit, lower[end : found.end]))):
+        return None
+    tail = read_tail(text, lower, found.end, currency is not None)
+    return Quantity(readings(found.values, found.step, tail, currency), digits, first, scaled=True), tail.end
 
 
 def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spaced: bool = True) -> Item | None:
@@ -156,6 +167,8 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     if digits and not values:
         return None
     start, currency, sign = _prefix(text, lower, core, floor)
+    if values and (compound := _compound(text, lower, digits, core, currency)):
+        return Item("number", start, compound[1], compound[0]._replace(sign=sign))
     exact = _exact_value(text, digits, end) if _MAY_BE_EXACT.match(text, end) else None
     tail = read_tail(text, lower, exact[2] if exact else end, currency is not None)
     if tail.end == end and text[end : end + 2] == ") " and _SPELT_OUT.search(lower, max(core - 12, 0), core):
@@ -178,39 +191,10 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
     if stop is None or not (exact or values):
         return None
     if exact:
-        if text[stop - 1] == "$":  # the marks around LaTeX
-            start, stop, currency, tail = core, stop - 1, None, Tail(stop - 1)
         quantity = Quantity(readings(exact[0], exact[1], tail, currency), digits, exact[0][0], "", tail.scale != 1)
     else:
         either = len(values) > 1 and _COMMA_LANGUAGE.search(lower, max(at - 80, 0), end + 80) is not None
-        quantity = plain(digits, either, tail.scale, tail.unit, tail.or_million, currency)
+        quantity = plain(digits, either, tail.scale, tail.unit, tail.ambiguous, currency)
     if sign or tail.ordinal:
         quantity = quantity._replace(sign=sign, ordinal=tail.ordinal, year=False)
     return _with_marks(text, Item("number", start, stop, quantity), quantity, core, end)
-
-
-def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
-    """Let the two ends of `$40-45 million` share currency, scale and unit. `lenient` keeps the bare readings too."""
-    low, high = first.value, second.value
-    link = _RANGE.match(text, first.end)
-    if not link or second.start > link.end() or not isinstance(low, Quantity) or not isinstance(high, Quantity):
-        return
-    own, other = low.readings[0], high.readings[0]
-    if low.year and link[1] in "-/" and len(high.digits) == 2 and high.digits > low.digits[2:] and not other.unit:
-        full = plain(low.digits[:2] + high.digits, False, ONE, None, False, None)
-        second.value = full._replace(readings=full.readings + (() if lenient else high.readings), digits=high.digits)
-        return
-    if low.year or low.scaled or not high.shown or (own.unit and own.unit not in units.CURRENCIES):
-        return
-    if own.unit and not other.unit and "-" in link[1]:
-        second.value = high._replace(readings=tuple(r._replace(unit=own.unit) for r in high.readings))
-    factor = other.value / high.shown
-    if (factor == 1 and (own.unit or not other.unit)) or (own.unit and other.unit not in (None, own.unit)):
-        return
-    shared = Reading(own.value * factor, own.unit or other.unit, own.step * factor)
-    sure = link[1].strip("- ") in ("", "to", "bis") or text.endswith("etween ", 0, first.start)
-    if sure and low.shown < high.shown:
-        kept = low.readings if lenient and factor != 1 else ()
-        first.value = low._replace(readings=(shared, *kept), scaled=high.scaled)
-    elif low.shown < high.shown * 5:
-        first.value = low._replace(readings=(*low.readings, shared))

@@ -24,7 +24,8 @@ _CLOSERS = {
 _OPENER = pattern("""["“”„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
 _CLOSER = {mark: pattern(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
 _ELISION = pattern(r"(?i)(?:\d\ds?|tis|twas|em|til|cause|n)\b(?![,.]?\d)")
-_LONGEST = 2000
+_NEXT_PARAGRAPHS = pattern(r'(?:\n\n["“]?[^\W\d][^"“”\n]*+)++(?<![\s\d])(?=["”](?!\w))')
+"""The rest of a quotation of several paragraphs, each of which may open with a mark of its own."""
 _FENCE = pattern(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
 _BLOCK = pattern(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
 _CALLOUT = pattern(
@@ -37,6 +38,10 @@ _OWN_WORDS = pattern(
 )
 _KEY = pattern(r'[{,]\s*"[^"\n]{1,80}"\s*:')
 _FEW_WORDS = 3
+
+
+def _is_introduced(text: str, start: int) -> bool:
+    return text[start - 1] == "“" or text[max(start - 4, 0) : start - 1].rstrip()[-1:] in ":,"
 
 
 def quoted_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -52,11 +57,13 @@ def quoted_spans(text: str) -> Iterator[tuple[int, int]]:
             continue
         if single and _ELISION.match(text, start):
             continue
-        at, limit = start, start + _LONGEST
+        at, limit = start, len(text)
         while closer := _CLOSER[mark].search(text, at, limit):
             end, at = closer.span()
             if closer[0] == "\n":
-                if single or text[at : at + 1] in "\n-*|#" or text[at : at + 1].isdigit():
+                if not single and (more := _NEXT_PARAGRAPHS.match(text, end)) and _is_introduced(text, start):
+                    at = more.end()
+                elif single or text[at : at + 1] in "\n-*|#" or text[at : at + 1].isdigit():
                     limit = end
                     break
             elif not single or not (in_word(text[at : at + 1]) or text[end - 1].isspace()):

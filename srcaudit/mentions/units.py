@@ -43,7 +43,8 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     bp: bp, bps, basis points, basis point; ‰: ‰; $: dollar, dollars, bucks, ドル; USD: us dollars, 美元;
     EUR: euro, euros, 欧元;
     pound: pound, pounds; GBP: pounds sterling; JPY: yen, 円, 日元; CNY: yuan, renminbi, 元; INR: rupee, rupees;
-    KRW: 원;
+    KRW: 원; $: 달러;
+    EUR: ユーロ, 유로; JPY: 엔; CNY: 위안; %: 퍼센트; kg: 千克; km: 千米; kW: 千瓦;
     RUB: rubles, roubles, руб; CHF: francs; cent: cent, cents, ¢, pence;
     km: km, kms, kilometre, kilometres, kilometer, kilometers, 公里; m: metre, metres, meter, meters, 米;
     cm: cm, centimetre, centimetres, centimeter, centimeters; mm: millimetre, millimetres, millimeter, millimeters;
@@ -71,6 +72,7 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     kcal: kcal, cal, calories; rpm: rpm; ppm: ppm; ppi: ppi; hp: hp; cc: cc; IU: iu; mmHg: mmhg; m²: m², m2, sq m,
     sqm, square metres, square meters, square metre, square meter; km²: km², sq km,
     square kilometres, square kilometers; ft²: ft², sq ft, sqft, square feet, square foot; mi²: square miles, sq mi;
+    mEq: meq; mol: mol; ng: ng; nmol: nmol; μl: μl, mcl;
     mmol: mmol; μmol: μmol; cl: cl; dl: dl; fl-oz: fl oz, fluid ounces; ft-lb: ft lb, ft lbs, lb ft;
     ha: hectare, hectares; acre: acres"""
 )
@@ -81,6 +83,8 @@ FRACTIONAL = {"%": ("%", Decimal("0.01")), "bp": ("%", Decimal("0.0001")), "‰"
 FRACTIONAL["cent"] = ("cent", Decimal("0.01"))
 
 PER = " per "
+ONLY_AFTER_PER = {"d": "day", "dose": "dose", "wk": "week"}
+PERIODS = frozenset(("s", "min", "h", "day", "week", "month", "year"))
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD")
 _ALIKE = {
     "°": ("°C", "°F"),
@@ -105,6 +109,7 @@ _SIZES = (
     "m² 1, km² 1000000, ft² 0.09290304, mi² 2589988.110336, ha 10000, acre 4046.8564224",
 )
 FAMILIES = [{unit: Decimal(size) for unit, size in map(str.split, family.split(","))} for family in _SIZES]
+LENGTHS = frozenset(FAMILIES[0])
 _FAMILY = {unit: family for family in FAMILIES for unit in family}
 
 
@@ -113,8 +118,8 @@ def compatible(one: str | None, other: str | None) -> bool:
     if one == other or not one or not other:
         return True
     # `15 mg` may be short for `15 mg/kg`, but that is not `15 mg/ml`.
-    if (PER in one) != (PER in other):
-        return one.partition(PER)[0] == other.partition(PER)[0]
+    if PER in one or PER in other:
+        return one.startswith(other + PER) or other.startswith(one + PER)
     return other in _ALIKE.get(one, ()) or one in _ALIKE.get(other, ())
 
 

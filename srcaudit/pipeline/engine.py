@@ -18,6 +18,7 @@ from srcaudit.sources.opening import Handle
 from srcaudit.sources.query import Source
 from srcaudit.sources.traced import MANY_RESULTS, ResultsSource
 from srcaudit.text.fold import Folded
+from srcaudit.text.reasoning import blank_reasoning
 
 _CACHED_SOURCES = 64
 _CACHED_CHARACTERS = 16_000_000
@@ -57,7 +58,7 @@ class Engine:
 
     def case(self, record: Record, *, names: bool = False) -> Case:
         """Look up a record's mentions, read its allegations and apply the rules. `names` adds those without a judge."""
-        source, judge, folded = self.source_of(record), record.judge, Folded(record.output)
+        source, judge, folded = self.source_of(record), record.judge, Folded(blank_reasoning(record.output))
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
         elsewhere = self.corpus if source is not self.corpus else None
         scopes = Scopes(self._extractor, source, echoes, elsewhere, record.unread)

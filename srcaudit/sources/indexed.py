@@ -28,6 +28,7 @@ _CONTEXT_WORDS = 10
 _READ = 4
 """How many passages with a hit are read before the best is chosen."""
 _LONG_QUOTE = 4
+_SHORT_PASSAGE = 600
 _COMMON = 1.0
 _TOPICAL = 0.55
 """Words of one topic travel together, so each counts for less than its rarity."""
@@ -93,8 +94,9 @@ class IndexedSource:
             found = found[mask]
         return found
 
-    def _window(self, number: int) -> Passage:
-        numbers = range(max(number - 1, 0), min(number + 2, self.segment.passages))
+    def _window(self, number: int, length: int) -> Passage:
+        """A passage with its neighbours, and enough after them to hold a text of `length` characters."""
+        numbers = range(max(number - 1, 0), min(number + 2 + length // _SHORT_PASSAGE, self.segment.passages))
         return Passage(rejoin([part for n in numbers for part in self.segment.passage(n).parts]))
 
     def _rounds(self, query: Query) -> Iterator[tuple[int, Iterator[Passage]]]:
@@ -112,7 +114,7 @@ class IndexedSource:
             yield len(found), map(load, self._ordered(found, query, in_order=False))
         for words in choices if isinstance(query.item.value, str) else []:
             found = self._holding(words, reach=1)
-            yield len(found), map(self._window, self._ordered(found, query))
+            yield len(found), (self._window(n, len(query.written)) for n in self._ordered(found, query))
 
     def _surprise(self, query: Query, hit: Hit, enough: float) -> float:
         """How unlikely it is, in nats, that a passage would share so much with the mention's sentence."""

@@ -1,6 +1,7 @@
 """A mention on its way to a source, and the protocol that every source follows."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Protocol
 
 from srcaudit.mentions.items import Code, Item, Quantity
@@ -10,6 +11,7 @@ from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage, Section
 from srcaudit.sources.match.dates import compare_moment, likely_moments
+from srcaudit.sources.match.field_names import find_in_field_names
 from srcaudit.sources.match.identifiers import find_code
 from srcaudit.sources.match.numbers import Amount, likely_amounts
 from srcaudit.sources.match.quotes import find_wording
@@ -73,7 +75,7 @@ class Query:
         """Its places in one passage. Every kind of source ends here, so they cannot disagree on a match."""
         value = self.item.value
         if isinstance(value, Code):
-            return find_code(passage, value, self.written)
+            return chain(find_code(passage, value, self.written), find_in_field_names(passage, self.item, ""))
         if isinstance(value, str):
             return find_wording(passage, value)
         if (
@@ -84,7 +86,7 @@ class Query:
         ):
             # A small count in words is that word or that digit, and nothing is rounded to it.
             return self.quick_search(passage, self.likely(passage))
-        return self.among(passage, passage.items)
+        return chain(self.among(passage, passage.items), find_in_field_names(passage, self.item, self.folded.lower))
 
     def quick_search(self, passage: Passage, places: list[int]) -> Iterator[Hit]:
         """Those of its hits that are at the given places and need no rounding."""

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
+from srcaudit.text.latex import latex_edits, may_hold_latex
 from srcaudit.text.patterns import pattern, unicode_pattern
 
 GROUPING_SPACE = "\u202f"
@@ -15,9 +16,10 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 
 _ASCII = bytes(range(128))
 _ENTITY = pattern(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
-_LATEX = pattern(r"\{(,)\}|\\(?:text|mathrm)\{( ?(?:[MBK]|[mb]illion|thousand|days))\}")
 _ESCAPED_WORD = pattern(r"(?<!\S)(?:[^\s\\]*+\\[-_.#&+*!~=@%$])++[^\s\\]*+(?!\S)")
 """A word in which every backslash is one of Markdown's escapes, unlike a Windows path or a LaTeX command."""
+_TOKENISED = pattern(r"(?i) @([.,-])@ |-(l|r)[rs]b-")
+"""The escapes of WikiText and the Penn Treebank."""
 _COLOUR = pattern(r"\x1b\[[\d;]{0,20}[mK]")
 _GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
@@ -46,6 +48,8 @@ def _clean_char(char: str) -> str:
         return ""
     if category == "Nd":
         return str(unicodedata.decimal(char))
+    if "₀" <= char <= "₉":
+        return str(unicodedata.digit(char))
     if category == "Cs":
         return "\ufffd"
     # Superscripts and fractions carry a value that NFKC would destroy: 10⁶ is not 106.
@@ -83,11 +87,15 @@ def _replace(text: str, changes: dict[str, str]) -> str:
     return text
 
 
+def _is_tokenised(text: str) -> bool:
+    return ("@" in text and "@ " in text) or "RB-" in text or "rb-" in text
+
+
 class Folded:
     """A text in two forms that share their offsets.
 
-    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks, but keeps its case
-    since `mW` is not `MW`. `lower` is the same in lower case without accents.
+    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks or LaTeX, but keeps
+    its case since `mW` is not `MW`. `lower` is the same in lower case without accents.
     """
 
     __slots__ = ("_edits", "_starts", "lower", "original", "text")
@@ -96,13 +104,14 @@ class Folded:
         self.original = original
         self._edits: list[tuple[int, int, int]] = []  # end here, start and end in the original
         self._starts: list[int] = []
+        latex = may_hold_latex(original)
         plain = original.isascii() and not (
-            ("&" in original and _ENTITY.search(original)) or "{" in original or "\x1b" in original or "\\" in original
+            latex or ("&" in original and _ENTITY.search(original)) or "\x1b" in original or _is_tokenised(original)
         )
-        self.text = original if plain else self._clean(original)
+        self.text = original if plain else self._clean(original, latex)
         self.lower = lowered(self.text)
 
-    def _clean(self, original: str) -> str:
+    def _clean(self, original: str, latex: bool) -> str:
         chars = _beyond_ascii(original)
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}
         text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
@@ -126,8 +135,10 @@ class Folded:
         if "\\" in text:
             words = _ESCAPED_WORD.finditer(text)
             edits += [(at, at + 1, "") for word in words for at in range(*word.span()) if text[at] == "\\"]
-        if "{" in text:
-            edits += [(m.start(), m.end(), m[1] or m[2]) for m in _LATEX.finditer(text)]
+        if latex:
+            edits += latex_edits(text)
+        if _is_tokenised(text):
+            edits += [(*m.span(), m[1] or "()"[m[2] in "rR"]) for m in _TOKENISED.finditer(text)]
         return self._apply(text, sorted(edits)) if edits else text
 
     def _apply(self, text: str, edits: list[tuple[int, int, str]]) -> str:

@@ -4,11 +4,12 @@ from pathlib import Path
 import pytest
 
 import srcaudit
+from srcaudit.sources import memory
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 CASES = [
     json.loads(line)
-    for name in ("membership.jsonl", "membership_more.jsonl")
+    for name in ("membership.jsonl", "membership_more.jsonl", "membership_kinds.jsonl")
     for line in (FIXTURES / name).read_text(encoding="utf-8").split("\n")
     if line
 ]
@@ -25,9 +26,22 @@ def test_case(case):
     end = start + len(case["text"])
     result = srcaudit.check(case["output"], case["source"])
     statuses = {m.status for m in result.mentions if m.start < end and start < m.end}
-    said = next((status for status in ("absent", "derived", "present") if status in statuses), "ignored")
-    assert said != "absent" if case["expect"] == "ignored" else said == case["expect"]
+    said = next((s for s in ("absent", "derived", "present", "echoed", "unchecked") if s in statuses), "ignored")
+    assert said == case["expect"]
     assert all(case["output"][m.start : m.end] == m.text for m in result.mentions)
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "-k" in case["id"]], ids=lambda case: case["id"])
+def test_postings_find_what_a_direct_search_does(case, monkeypatch):
+    direct = srcaudit.check(case["output"], case["source"])
+    monkeypatch.setattr(memory, "SMALL", 0)
+    indexed = srcaudit.check(case["output"], case["source"])
+    assert [m.status for m in indexed.mentions] == [m.status for m in direct.mentions]
+
+
+def test_an_amount_is_a_weak_hit_for_a_rate():
+    assert mention("Give 250 mg.", "Give 250 mg/kg.", "250 mg").weak
+    assert not mention("Give 250 mg per kilo.", "Give 250 mg/kg.", "250 mg").weak
 
 
 @pytest.mark.parametrize(

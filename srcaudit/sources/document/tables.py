@@ -1,12 +1,13 @@
 """What a bare number of a source may mean, given the table, header or key that it stands under."""
 
+import functools
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import takewhile
 
 from srcaudit.mentions.items import ONE, Item, Quantity, Reading
-from srcaudit.mentions.units import CURRENCIES, FRACTIONAL, UNITS
+from srcaudit.mentions.units import CURRENCIES, CURRENCY_SIGNS, FRACTIONAL, UNITS, compatible
 from srcaudit.sources.document.passage import Passage
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
@@ -22,7 +23,14 @@ _CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}])|  )")
 _BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
 _PERCENT_CELL = pattern(r"\d\)?\s?%\)?\s+\(?\d")
 _FIGURE = pattern(r"\d[\d,.]+")
-_UNIT_LABEL = pattern(r"[_(]([a-z/]{2,12})\)?$")
+_UNIT_LABEL = pattern(r"[_(\[](?:in )?([a-z/]{2,12}|[a-z]{0,2}[$€£¥₹])[)\]]?$")
+_CURRENCY = "|".join(map(re.escape, [*CURRENCY_SIGNS, "euros", "dollars", "yen", "yuan", "rupees", "francs"]))
+_SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?|mn|bn|mio|m|k|'?000s?)"
+_HEADER_CURRENCY = pattern(
+    rf"(?<![a-z\d])(?<!\d )(?:({_CURRENCY}) ?(?:in )?{_SCALE}|{_SCALE} (?:of )?(?:u\.?s\.? )?({_CURRENCY})"
+    rf"|(?:amounts|figures|prices|values) (?:are )?in ({_CURRENCY}))(?![a-z\d])"
+)
+_PRICED = pattern(r"([$€£¥₹]) ?\(?\d")
 _ALSO_KEY_WORDS = frozenset("min day month year week hour minute second pp pc cc bar deg mi".split())
 _MONEY_KEY = pattern(r"(?:amount|price|total|cost|fee): $")
 _CURRENCY_FIELD = pattern(r"currency: ([a-z]{3})\b")
@@ -65,6 +73,20 @@ def as_percent(passage: Passage, item: Item, quantity: Quantity) -> Implied:
         yield reading, NO_PERCENT
 
 
+@functools.lru_cache(maxsize=16)
+def _header_currency(lower: str) -> str | None:
+    """The currency of a header such as `(in € millions)`, if the text has no figure in any other."""
+    named = {UNITS.get(name) for match in _HEADER_CURRENCY.finditer(lower) for name in match.groups() if name}
+    if len(named) != 1:
+        return None
+    (currency,) = named
+    return currency if all(compatible(currency, UNITS[sign]) for sign in set(_PRICED.findall(lower))) else None
+
+
+def _column_currency(lower: str, at: int) -> str | None:
+    return _header_currency(_column_header(lower, at))
+
+
 def with_unit(passage: Passage, item: Item, quantity: Quantity) -> Reading | None:
     """Its reading in the unit of its key or column, as in `wind_kph` and `Weight (kg)`, or of a `currency` field."""
     value, unit, step = quantity.readings[0]
@@ -95,6 +117,7 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
         )
         per_share = quantity.digits[-3:-2] == "." and "except per" in passage.related(item.start)
         if (unit or not counted or _is_cell(lower, item)) and not per_share:
+            unit = unit or _column_currency(lower, item.start) or _header_currency(passage.related(item.start))
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
     elif (
         len(quantity.digits) >= 3
@@ -102,6 +125,15 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
         and len(_FIGURE.findall(passage.related(item.start, 120))) >= 4
     ):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
+
+
+def in_header_currency(passage: Passage, item: Item, quantity: Quantity) -> Reading | None:
+    """A cell's reading in the one currency that its table's header names."""
+    reading = quantity.readings[0]
+    if reading.unit or quantity.year or not _is_cell(passage.lower, item):
+        return None
+    currency = _column_currency(passage.lower, item.start) or _header_currency(passage.related(item.start))
+    return reading._replace(unit=currency) if currency else None
 
 
 def is_bare(quantity: Quantity) -> bool:

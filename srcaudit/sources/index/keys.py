@@ -13,11 +13,14 @@ from functools import lru_cache
 from itertools import filterfalse
 from zlib import crc32
 
-from srcaudit.mentions.items import ZERO, Clock, Code, Day, Quantity, Reading
+from srcaudit.mentions.identifiers import decoded
+from srcaudit.mentions.items import ZERO, Clock, Code, Day, Quantity, Reading, Value
 from srcaudit.sources.document.names import family, spellings
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.tables import implied_readings
+from srcaudit.sources.match.asides import without_asides
 from srcaudit.sources.match.dates import BEFORE_AN_HOUR, quarter_of
+from srcaudit.sources.match.field_names import figures_in_names, wanted_figure
 from srcaudit.sources.match.identifiers import national
 from srcaudit.sources.match.numbers import Amount
 from srcaudit.sources.match.quotes import ENDING, pieces
@@ -30,9 +33,11 @@ _MATCHING = {_WHOLE: (_WHOLE, _DECIMAL), _DECIMAL: (_DECIMAL, _WHOLE, _PERCENT),
 """The sorts that a number may match, the likeliest first. Without them, `1` would have every 99% read."""
 _FLOAT = struct.Struct("<f")
 _WRAP = pattern(r"-[ \t]*\r?\n\s*")
+_WRAP_AT_A_NUMBER = pattern(r"-(?<=[a-z]-)\s+\d")
 _INNER = str.maketrans("", "", "-'*_.")
 """What may or may not stand inside a word."""
 _INSIDE_A_WORD = pattern(r"[-'*_.][^ ]")
+_OPENING = 40
 _HEX = pattern(r"[0-9a-f]{8,}")
 _DIALLED = pattern(r"[0-9][0-9 ()./-]{7,}[0-9]")
 
@@ -55,7 +60,13 @@ def number_key(value: Decimal, sort: int) -> int:
 def passage_words(lower: str) -> set[str]:
     """Every word by which a literal in this text may be asked for."""
     words = set(tokens(lower))
+    if "%" in lower and "/" in lower:
+        words.update(tokens(decoded(lower)))
     joined = _WRAP.sub("-", lower) if "\n" in lower else lower
+    if "\n" in lower and _WRAP_AT_A_NUMBER.search(lower):
+        joined += " " + _WRAP.sub("-", without_asides(lower).replace("*", " "))
+    if " n't" in lower:
+        joined += " " + lower.replace(" n't", "n't")
     if _INSIDE_A_WORD.search(joined):
         words.update(tokens(" ".join(filterfalse(str.isalpha, joined.split())).translate(_INNER)))
     for word in list(filterfalse(str.isalpha, words)):
@@ -91,6 +102,7 @@ def value_keys(passage: Passage) -> set[int]:
                 assert isinstance(moment, Day | Clock)
                 words.update(_moment_words(moment))
                 numbers.update([number_key(Decimal(moment.year), _WHOLE)] if isinstance(moment, Day) else [])
+    words.update(f"@field{figure.value}" for figure in figures_in_names(passage))
     if passage.digit_items:
         for run in _DIALLED.findall(passage.lower):
             digits = ""
@@ -106,7 +118,11 @@ def _literal_words(lower: str) -> list[list[str]]:
 
 def word_choices(query: Query) -> list[list[str]]:
     """Sets of words, such that a passage with the mention holds all the words of one."""
-    value = query.item.value
+    figure = wanted_figure(query.item)
+    return _own_words(query.item.value) + ([] if figure is None else [[f"@field{figure}"]])
+
+
+def _own_words(value: Value) -> list[list[str]]:
     if isinstance(value, Quantity):
         return [[f"@day{value.shown:.0f}"]] if value.ordinal else []
     if isinstance(value, Code):
@@ -114,13 +130,16 @@ def word_choices(query: Query) -> list[list[str]]:
             return [[f"+{national(value.needle)}"]]
         if value.form == "hash":
             return [[value.needle]] + ([[value.needle[:7]]] if len(value.needle) >= 7 else [])
+        if value.form == "url" and not value.needle.isascii():
+            return _literal_words(value.needle.partition("/")[0])
         digits = re.sub(r"\D", "", value.needle)
         return _literal_words(value.needle) + ([[f"+{national(digits)}"]] if len(digits) >= 10 else [])
     if isinstance(value, str):
         lower = " ".join(words for words, _ in pieces(ENDING.sub("…", value)))
         chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
         whole = [word for chunk in chunks if chunk.isalpha() for word in tokens(chunk)]
-        return [list(dict.fromkeys(whole))] if whole else _literal_words(lower)
+        # A long quote may run over many passages, so it is found by its opening.
+        return [list(dict.fromkeys(whole[:_OPENING]))] if whole else _literal_words(lower)
     choices = []
     for moment in value:
         if isinstance(moment, Clock):

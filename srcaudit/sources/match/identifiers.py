@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from srcaudit.mentions.items import Code, Form
 from srcaudit.sources.document.passage import Hit, Passage
-from srcaudit.text.fold import in_word
+from srcaudit.sources.match.urls import find_encoded_url
+from srcaudit.text.fold import in_word, is_unspaced
 from srcaudit.text.patterns import pattern
 from srcaudit.text.squash import Squashed, gaps
 
@@ -15,7 +16,7 @@ _ARXIV_VERSION = pattern(r"v\d+")
 _PRIVATE = pattern(r"\w*[a-z\d][(= ]")
 _PROSE = pattern(r"-[a-z]{4,}(?![a-z]*[\d_]|[a-z]*-\w*\d)")
 _SECTION_LEAD = pattern(
-    r"(?:§|\b(?:sections?|sec\.?|s\.|clauses?|articles?|art\.?|rules?|regulations?|and|or)|^|\n|:)[\s*#]*$"
+    r"(?:§|\b(?:sections?|sec\.?|s\.|clauses?|articles?|art\.?|rules?|regulations?|u\.?s\.?c\.?|c\.?f\.?r\.?|and|or)|^|\n|:)[\s*#]*$"
 )
 _URL_GOES_ON = pattern(r"/?[\w%]|[-.=&][\w%]")
 
@@ -40,7 +41,7 @@ def _ends_here(passage: Passage, start: int, end: int, code: Code) -> bool:
     lower, text, form = passage.lower, passage.text, code.form
     after, joined = text[end : end + 1], in_word(lower[end + 1 : end + 2])
     if form == "url" and "/" in code.needle and _URL_GOES_ON.match(lower, end):
-        return False
+        return is_unspaced(after) and not is_unspaced(lower[end - 1])
     if in_word(after) and in_word(lower[end - 1]):
         plural = (
             after == "s"
@@ -79,11 +80,14 @@ def _plain(gap: str) -> str:
 
 def _same_gaps(squashed: str, ours: dict[int, str], theirs: dict[int, str], code: Code) -> bool:
     """Dashes and spaces stand for each other, and may be left out where a letter meets a digit."""
+    if code.form == "citation":  # brackets and full stops are a matter of style
+        return all(not squashed[at - 1 : at + 1].isdigit() for at in ours.keys() ^ theirs.keys())
     # An ISBN or an account number is written in groups or as one run.
     grouped = sum(map(str.isdigit, squashed)) >= 10 and not (ours and theirs)
     for at in ours.keys() | theirs.keys():
         one, other = _plain(ours.get(at, "")), _plain(theirs.get(at, ""))
         other = "-" if not one and other in ("(", ")(") and code.form == "code" else other
+        other, one = (gap.strip("_") if len(squashed) <= 4 and squashed[at].isdigit() else gap for gap in (other, one))
         optional = squashed[at - 1].isdigit() != squashed[at].isdigit() or code.form == "term" or grouped
         if one != other and not (optional and {one, other} == {"", "-"}):
             return False
@@ -129,6 +133,8 @@ def find_code(passage: Passage, code: Code, written: str) -> Iterator[Hit]:
         if _whole(passage, at, end, code):
             yield Hit(passage, at, end, "exact" if passage.text[at:end] == written else "normalized")
         at = lower.find(needle, at + max(1, len(needle) // 8))
+    if code.form == "url" and "/" in needle and ("%" in lower or not needle.isascii()):
+        yield from (h for h in find_encoded_url(passage, needle) if _starts_here(passage, h.start, "url"))
     if code.form in ("url", "email", "hash") or needle[0] == "-":
         return
     squashed = Squashed(needle).text

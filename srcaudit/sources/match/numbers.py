@@ -5,11 +5,11 @@ from decimal import Decimal
 from srcaudit.mentions.grammar import word_places
 from srcaudit.mentions.items import Day, Item, Quantity, Reading
 from srcaudit.mentions.number_words import SMALL_WORDS
-from srcaudit.mentions.units import compatible
+from srcaudit.mentions.units import CURRENCIES, PER, compatible
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
 from srcaudit.sources.document.passage import Passage, header_scales
-from srcaudit.sources.document.tables import Implied, as_percent, as_scaled, is_bare, with_unit
+from srcaudit.sources.document.tables import Implied, as_percent, as_scaled, in_header_currency, is_bare, with_unit
 from srcaudit.sources.match.signs import Signed, signs_agree
 from srcaudit.text.patterns import pattern
 
@@ -21,6 +21,9 @@ _HEDGE = pattern(
 _BEFORE_A_YEAR = pattern(
     r"(?:\b(?:in|since|by|until|before|after|during|early|late|mid|fiscal|the|its)|year|founded|©)\W{1,3}$|\($"
 )
+_SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
+_RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
+OTHER_RATE = "only one side gives it as a rate"
 COARSE = "it matches only when rounded to one digit"
 
 
@@ -79,6 +82,8 @@ class Amount:
         """What a source's number may mean. Its surroundings are read only where they could make it this number."""
         ours, (value, unit, step) = self.quantity.readings[0], theirs.readings[0]
         labelled = with_unit(passage, item, theirs) if ours.unit and is_bare(theirs) else None
+        if not labelled and ours.unit in CURRENCIES and is_bare(theirs) and value == ours.value:
+            labelled = in_header_currency(passage, item, theirs)
         yield from ((reading, None) for reading in ([labelled] if labelled else theirs.readings))
         if theirs.scaled and ours.unit != "%" and value > ours.value * 500:
             yield from ((Reading(value / scale, unit, step / scale), None) for scale in self.tabled)
@@ -97,6 +102,8 @@ class Amount:
         ours, theirs = self.quantity, item.value
         if not isinstance(theirs, Quantity):
             return ("value", None) if isinstance(theirs, tuple) and self._in_date(theirs[0]) else None
+        if theirs.year and self._mistakes_a_section(passage, item):
+            return None
         if ours.readings == theirs.readings:
             return ("value", None) if self._signs_agree(theirs, passage, item) else None
         if not self._near(theirs):
@@ -119,12 +126,26 @@ class Amount:
                 if (unit == "%") != (other.unit == "%") and (other.step if unit == "%" else step) >= 1:
                     continue
                 if self._signs_agree(theirs, passage, item):
+                    doubt = doubt or self._rate_doubt(unit, other.unit, passage, item)
                     return (
                         ("value", doubt)
                         if value == other.value
                         else ("rounded", COARSE if value < step * 10 else doubt)
                     )
         return None
+
+    def _mistakes_a_section(self, passage: Passage, item: Item) -> bool:
+        """Whether this is a year or a measure, and the source's number is that of `§ 1983`."""
+        if not _SECTION_SIGN.search(passage.lower, max(item.start - 9, 0), item.start):
+            return False
+        return bool(self.quantity.readings[0].unit) or _dated(self._lower, self._start)
+
+    def _rate_doubt(self, ours: str | None, theirs: str | None, passage: Passage, item: Item) -> str | None:
+        """`250 mg` is not `250 mg/kg`, unless words such as `per kilogram` follow."""
+        if not ours or not theirs or ours.count(PER) == theirs.count(PER):
+            return None
+        shorter = (self._lower, self._end) if len(ours) < len(theirs) else (passage.lower, item.end)
+        return None if _RATE.match(*shorter) else OTHER_RATE
 
     def _near(self, theirs: Quantity) -> bool:
         """A quick refusal of plain numbers that are further apart than any rounding, and nearer than any scale."""

@@ -1,12 +1,16 @@
 """Finding a quote, name or phrase, word for word, in a passage."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.match.asides import asides, without_asides
+from srcaudit.sources.match.symbols import cuts_off_a_sign, symbols_agree
 from srcaudit.text.fold import in_word, is_unspaced, lowered
 from srcaudit.text.patterns import pattern
 from srcaudit.text.squash import Squashed, gaps
-from srcaudit.text.words import negated
+from srcaudit.text.words import letter_words, negated
 
 _ELISION = pattern(r"\[ ?(?:\.\.\.|…) ?\]|\.(?: ?\.){2,3}|…|\[[^\[\]]{1,60}\](?!\()")
 _RECASED = pattern(r"\[(\w{1,3})\](?=\w)")
@@ -14,11 +18,21 @@ ENDING = pattern(r"\b(\w+)\[\w{1,3}\]")
 _ENDINGS = ("", "s", "es", "d", "ed", "ing", "e")
 _WRAPPED = pattern(r"[^\W\d]-[ \t]*\r?\n\s*$")
 _WRAPS = pattern(r"-[ \t]*\r?\n\s*[^\W\d]")
-_MEANINGFUL = pattern(r"[%$€£¥₹]|(?<=\d)\.(?=\d)|(?<![\w-])-(?=\d)")
 _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
 _MOST_PLACES = 200
+_FEW_WORDS = 3
+
+
+class _Bare(NamedTuple):
+    """A passage without its asides."""
+
+    lower: str
+    squashed: Squashed
+
+
+_View = Passage | _Bare
 
 
 def _breaks_agree(squashed: str, one: dict[int, str], other: dict[int, str]) -> bool:
@@ -30,7 +44,8 @@ def _breaks_agree(squashed: str, one: dict[int, str], other: dict[int, str]) -> 
             return False
         if (
             not digits
-            and gap.strip("-'*_.\n\r\t " if "-" in gap else "'*_.")
+            and not (squashed.startswith("nt", at) and "'" in (one.get(at + 1), other.get(at + 1)))  # do n't
+            and gap.strip("-'*_.\n\r\t\f " if "-" in gap else "'*_.")
             and not (is_unspaced(squashed[at]) or is_unspaced(squashed[at - 1]))
         ):
             return False
@@ -44,6 +59,8 @@ def _bounded(lower: str, start: int, end: int) -> bool:
             return False
         if before == "-" and lower.endswith(("non-", "un-"), 0, start):
             return False
+        if before == "-" and lower[start].isdigit() and lower[start - 2 : start - 1] in (" ", "("):
+            return False
         if before in (".", ",") and lower[start].isdigit() and lower[start - 2 : start - 1].isdigit():
             return False
     if not in_word(lower[end - 1]):
@@ -53,28 +70,26 @@ def _bounded(lower: str, start: int, end: int) -> bool:
     return not (in_word(after) or lower.startswith("'t", end) or (after == "-" and _WRAPS.match(lower, end)))
 
 
-def _places(passage: Passage, words: str) -> Iterator[tuple[int, int]]:
+def _places(passage: Passage, view: _View, words: str) -> Iterator[tuple[int, int]]:
     """Where one unbroken run of words stands."""
-    lower, words = passage.lower, words.strip(" \n.,;:!?\"'“”*")
+    lower, words = view.lower, words.strip(" \n.,;:!?\"'“”*")
     seen = set()
     at = lower.find(words) if words else -1
     while at >= 0:
         seen.add(at)
-        if _bounded(lower, at, at + len(words)):
+        if _bounded(lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
         at = lower.find(words, at + max(1, len(words) // 8))
     ours = Squashed(words)
-    for start, end in passage.squashed.find(ours.text):
-        theirs = passage.squashed.spaced[start:end]
+    for start, end in view.squashed.find(ours.text):
+        spaced = view.squashed.spaced
         if (
-            start in seen
-            or not _bounded(lower, start, end)
-            or not _breaks_agree(ours.text, gaps(ours.spaced), gaps(theirs))
+            start not in seen
+            and _bounded(lower, start, end)
+            and not (words[-1].isalnum() and cuts_off_a_sign(passage.text, end))
+            and _breaks_agree(ours.text, gaps(ours.spaced), gaps(spaced[start:end]))
+            and symbols_agree(ours.spaced, spaced, start, end)
         ):
-            continue
-        # The span leaves out a currency or percent sign at its edge, which the quote may hold.
-        edged = lower[start - (not words[0].isalnum()) : start] + theirs + lower[end : end + (words[-1] == "%")]
-        if _MEANINGFUL.findall(ours.spaced) == _MEANINGFUL.findall(edged):
             yield start, end
 
 
@@ -92,11 +107,11 @@ def pieces(quote: str) -> list[tuple[str, int]]:
     return found
 
 
-def _chains(passage: Passage, parts: list[tuple[str, int]]) -> Iterator[tuple[int, int]]:
+def _chains(passage: Passage, view: _View, parts: list[tuple[str, int]]) -> Iterator[tuple[int, int]]:
     """Spans in which the parts stand in order and close together, with no negation left out between them."""
     chains: list[tuple[int, int]] = []
     for index, (words, allowed) in enumerate(parts):
-        places = sorted(place for place, _ in zip(_places(passage, words), range(_MOST_PLACES), strict=False))
+        places = sorted(place for place, _ in zip(_places(passage, view, words), range(_MOST_PLACES), strict=False))
         longer = {
             end: first
             for first, last in chains
@@ -109,14 +124,34 @@ def _chains(passage: Passage, parts: list[tuple[str, int]]) -> Iterator[tuple[in
     return iter(chains)
 
 
-def find_wording(passage: Passage, quote: str) -> Iterator[Hit]:
-    """The places of a run of words. Similarity is never enough."""
+def _spans(passage: Passage, view: _View, quote: str) -> Iterator[tuple[int, int]]:
     found = False
-    for start, end in _places(passage, lowered(quote)):
+    for span in _places(passage, view, lowered(quote)):
         found = True
-        yield Hit(passage, start, end, "exact" if passage.text[start:end] == quote else "normalized")
+        yield span
     # An inserted negation changes what was said, brackets or not.
     if not found and (elisions := _ELISION.findall(quote)) and not negated(" ".join(elisions).lower()):
         # `reject[ed]` stands for the word with any ending.
         for spelling in dict.fromkeys(ENDING.sub(rf"\g<1>{ending}", quote) for ending in _ENDINGS):
-            yield from (Hit(passage, start, end, "normalized") for start, end in _chains(passage, pieces(spelling)))
+            yield from _chains(passage, view, pieces(spelling))
+
+
+def _may_be_interrupted(passage: Passage, quote: str) -> bool:
+    """A quick test: the quote has several words, and the passage has the letters of nearly all."""
+    words = letter_words(lowered(_ELISION.sub(" ", quote)))
+    missing = (word for word in words if word not in passage.squashed.text)
+    return len(words) >= _FEW_WORDS and len(list(islice(missing, 2 + len(words) // 20))) <= 1 + len(words) // 20
+
+
+def find_wording(passage: Passage, quote: str) -> Iterator[Hit]:
+    """The places of a run of words. Similarity is never enough."""
+    found = False
+    for start, end in _spans(passage, passage, quote):
+        found = True
+        yield Hit(passage, start, end, "exact" if passage.text[start:end] == quote else "normalized")
+    if not found and _may_be_interrupted(passage, quote) and (bare := without_asides(passage.lower)) != passage.lower:
+        # A quote may keep some of the source's marks, but it may not change them.
+        kept = [mark for mark in asides(lowered(quote)) if mark in passage.lower]
+        for mark in kept:
+            quote = lowered(quote).replace(mark, "*", 1)
+        yield from (Hit(passage, *span, "normalized") for span in _spans(passage, _Bare(bare, Squashed(bare)), quote))
