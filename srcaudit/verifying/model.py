@@ -1,7 +1,7 @@
 """The verifier that asks a chat model, once for each record."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import Unpack
 
 from srcaudit.judging.chat import BYTES_PER_TOKEN, Prompt
@@ -63,7 +63,7 @@ class ModelVerifier:
 
     def run(self) -> AbstractContextManager[None]:
         """The span of one audit, at whose end a batch file is written."""
-        return nullcontext()
+        return self._client.files.round()
 
     def _fitted(self, inquiry: Inquiry) -> tuple[Prompt, bool] | None:
         """The prompt with the whole source if that fits, or else with passages; and which of the two it is."""

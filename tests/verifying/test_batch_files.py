@@ -1,0 +1,53 @@
+"""`--verify model` through batch files, and the script that measures it that way."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.chat_server import completion
+from tests.verifying.test_model import reply, row
+
+
+def answered(requests):
+    for line in requests.read_text().splitlines():
+        request = json.loads(line)
+        prompt = "\n\n".join(message["content"] for message in request["body"]["messages"])
+        response = {"status_code": 200, "body": completion(reply(prompt)).body}
+        yield json.dumps({"custom_id": request["custom_id"], "response": response}) + "\n"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """It holds more flags than one batch of the verifier takes."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(row(str(number))) + "\n" for number in range(150)))
+    return tmp_path
+
+
+def test_the_way_out_and_back(cli, folder):
+    given = ("audit", "in.jsonl", "--verify", "model", "--model", "m", "--format", "json")
+    assert cli(*given, "--batch-out", "out.jsonl").stdout.startswith("150 calls written")
+    lines = list(answered(folder / "out.jsonl"))
+    (folder / "results.jsonl").write_text("".join(reversed(lines[2:])))
+    work = json.loads(cli(*given, "--batch-in", "results.jsonl").stdout)["summary"]["verifier"]
+    assert (work["cleared"], work["failed"], work["calls"]) == (148, 2, 148)
+    assert cli(*given, "--batch-out", "out.jsonl").stdout.startswith("2 calls written")
+    (folder / "results.jsonl").write_text("".join(answered(folder / "out.jsonl")))
+    work = json.loads(cli(*given, "--batch-in", "results.jsonl").stdout)["summary"]["verifier"]
+    assert (work["cleared"], work["failed"], work["reused"]) == (150, 0, 148)
+
+
+def test_the_benchmark_scores_a_batch_and_its_recording(root, folder):
+    def run(*arguments):
+        command = [sys.executable, root / "scripts" / "bench_verifier", *arguments, "--model", "m"]
+        return subprocess.run([*command, "--ragtruth", "in.jsonl"], capture_output=True, text=True, check=True).stdout
+
+    rows = [row("a", review={"flagged": False}), row("b", review={"flagged": True}, source="The shop sells old maps.")]
+    (folder / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run("write", ".")
+    (folder / "ragtruth.results.jsonl").write_text("".join(answered(folder / "ragtruth.requests.jsonl")))
+    for printed in run("score", "."), run("score", ".", "--replay"):
+        assert "false flags cleared 0 of 1 (0.0%) 1 of 1 (100.0%)" in " ".join(printed.split())
+        assert "sound flags overturned 0 of 1 (0.0%) 0 of 1 (0.0%)" in " ".join(printed.split())
