@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from srcaudit.judging.chat import ModelUnavailable
+from srcaudit.judging.truncation import CUT
+from tests.chat_server import ChatServer, Response, completion, failure
+from tests.judging.test_client import YES, ask
+
+
+@pytest.mark.parametrize(
+    ("reply", "remedy"),
+    [
+        (failure(400, "Your credit balance is too low to access the API."), "Add credit"),
+        (Response([{"error": {"code": 400, "message": "API key not valid."}}], 400), "OPENAI_API_KEY"),
+        (failure(200, "No funds", code=402), "Add credit"),
+    ],
+)
+def test_a_bad_key_or_no_credit_stops_at_once_under_any_status(reply, remedy):
+    with ChatServer([reply]) as server, pytest.raises(ModelUnavailable, match=remedy):
+        ask(server, "abc", concurrency=1)
+    assert len(server.requests) == 1
+
+
+def test_a_filtered_prompt_is_sent_once_and_never_stops_the_run():
+    with ChatServer([failure(400, "The response was filtered", code="content_filter")]) as server:
+        answers = ask(server, map(str, range(22)))
+    assert (len(server.requests), answers[-1].error) == (22, "HTTP 400: The response was filtered")
+
+
+def test_an_error_inside_a_success_is_retried_and_keeps_its_message():
+    with ChatServer([failure(200, "Provider is down", code=502)]) as server:
+        assert ask(server)[0].error == "HTTP 502: Provider is down"
+    assert len(server.requests) == 3
+
+
+def test_a_passing_rejection_does_not_cost_the_run_its_schema():
+    with ChatServer([failure(400), YES]) as server:
+        ask(server, "ab", concurrency=1)
+    assert [r.body["response_format"]["type"] for r in server.requests] == ["json_schema", "json_object", "json_schema"]
+
+
+def test_a_query_in_the_base_url_follows_the_path():
+    with ChatServer([YES]) as server:
+        ask(server, base_url=f"{server.url}/chat/completions?api-version=2024-10-21")
+    assert server.requests[0].path == "/v1/chat/completions?api-version=2024-10-21"
+
+
+def test_a_draft_before_a_bare_closing_tag_is_not_the_answer():
+    with ChatServer([f'Perhaps {{"vote": "no"}}.</think>{json.dumps(YES)}']) as server:
+        assert ask(server)[0].value == "yes"
+
+
+@pytest.mark.parametrize(("counted", "error"), [(4096, CUT), (13_010, None)])
+def test_a_reply_to_a_cut_prompt_is_not_used(counted, error):
+    reply, notices = completion(YES), []
+    reply.body["usage"]["prompt_tokens"] = counted
+    with ChatServer([reply]) as server:
+        assert ask(server, ["word " * 13_000], notices)[0].error == error
+    assert ["OLLAMA_CONTEXT_LENGTH" in notice for notice in notices] == [True] * bool(error)
