@@ -14,6 +14,7 @@ from srcaudit.judging.chat import Prompt, Reply
 from srcaudit.judging.masking import mask
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+from srcaudit.model.outputs import system_path
 from srcaudit.model.serial import dumps, restore
 
 DEFAULT_LOG = "srcaudit-log.jsonl"
@@ -68,7 +69,7 @@ class Log:
     """Appends entries from any thread, each in one write, so that a killed run loses none that was whole."""
 
     def __init__(self, path: PathLike | None, key: str) -> None:
-        self.path = None if path is None else Path(path)
+        self.path = None if path is None else system_path(path)
         self._key = key
         self._lock = threading.Lock()
 

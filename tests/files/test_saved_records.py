@@ -79,6 +79,8 @@ SAVED = {
     "pandas-levels.csv": grouped(),
     "units.csv": HEADER + ",text,text,yes/no,(1-5)\n" + BODY,
     "one-unit.csv": HEADER + ",,,,[points]\n" + BODY,
+    "odd-units.csv": HEADER + ",,,-,stars\n" + BODY,
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
     "totals.csv": CLEAN + "Total,,,1,7\nAverage:,,,50%,3.5\n",
     "totals-under-output.csv": CLEAN + ",Total,,1,7\n",
     "numpy.csv": CLEAN.replace("true,2", "np.True_,np.int64(2)").replace("r2", "np.str_('r2')"),

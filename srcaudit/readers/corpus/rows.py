@@ -10,6 +10,8 @@ from srcaudit.readers.formats.headers import Line, column_names, split_header
 from srcaudit.readers.records import read_id
 
 _SAMPLE_ROWS = 1000
+_LONGEST_NAME = 500
+"""A longer cell is text of its own, and too costly to repeat in every row."""
 _COUNTER_DIGITS = 3
 
 
@@ -39,9 +41,11 @@ def grid_documents(lines: Iterator[Line], name: str, sheet: str = "") -> Iterato
     if units:
         pairs = itertools.zip_longest(header, (unit.strip(" ()[]") for unit in units[1]), fillvalue="")
         header = [f"{column} ({unit})" if unit else column for column, unit in pairs]
-    names, first = column_names(header), list(itertools.islice(body, _SAMPLE_ROWS))
-    if header and not first:
+    first = list(itertools.islice(body, _SAMPLE_ROWS))
+    if header and (not first or any(len(column) > _LONGEST_NAME for column in header)):
         yield Document(id=name, content=" | ".join(header), place=f"{sheet}header")
+    header = [column if len(column) <= _LONGEST_NAME else "" for column in header]
+    names = column_names(header)
     conventions = Conventions(names, [cells for _, cells in first])
     for number, cells in itertools.chain(first, body):
         if len(cells) > len(names):

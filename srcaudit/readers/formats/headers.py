@@ -13,6 +13,7 @@ from srcaudit.readers.layouts.names import (
     TEXT_NAMES,
     normal,
 )
+from srcaudit.readers.values.cells import read_flag
 
 Line = tuple[int, list[str]]
 """The cells of a row, with the number that an editor or a spreadsheet shows for it."""
@@ -27,11 +28,12 @@ _UNIT = re.compile(
     | text|string|str|bool|boolean|number|numeric|integer|int|float|list|json|points|pts|tokens|chars|words
     | [%$€£¥] | usd|eur|gbp|chf|jpy | ms|sec|seconds|min|hours|days | kg|mg|km|cm|mm|kwh|°c|°f | pcs|units?"""
 )
+_FENCE = re.compile(r"```[a-z]{0,3}")
 _FIGURE = re.compile(r"[-+($€£]*\d[\d.,]*\s?[%)]?")
 
 
 class Header(NamedTuple):
-    """A table taken apart. Empty rows are left out."""
+    """A table taken apart. Empty rows, and the lines of a code fence around it, are left out."""
 
     title: list[Line]
     cells: list[str]
@@ -83,9 +85,19 @@ def header_index(head: Sequence[Sequence[str]]) -> int:
     return next((at for at in rows if 2 * widths[at] > widest), last)
 
 
+def _is_short_word(cell: str) -> bool:
+    """Whether a cell could be a unit that has no entry here, and is no figure or flag."""
+    try:
+        return read_flag(cell) is None
+    except ValueError:
+        return len(cell) <= 8 and not _FIGURE.fullmatch(cell) and _name(cell) not in _RULINGS
+
+
 def _is_units(header: Sequence[str], cells: Sequence[str]) -> bool:
     given = [cell.strip() for cell in cells if cell.strip()]
     output = output_column(header)
+    if output and not filled(cells[:1]) and not filled(cells[output : output + 1]):
+        return all(_UNIT.fullmatch(cell) or _is_short_word(cell) for cell in given)
     # An output may well be `(none)`. Beside a flag or a source, that row is a record.
     enough = len(given) > 1 or output is None or not filled(cells[output : output + 1])
     return enough and all(map(_UNIT.fullmatch, given))
@@ -129,7 +141,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 def split_header(lines: Iterator[Line]) -> Header:
     """The rows above the header, its cells, the row of units and the rows of data."""
-    lines = (line for line in lines if filled(line[1]))
+    lines = (line for line in lines if filled(line[1]) and not (len(line[1]) == 1 and _FENCE.fullmatch(line[1][0])))
     head = list(itertools.islice(lines, HEAD_ROWS))
     if not head:
         return Header([], [], None, lines)

@@ -104,9 +104,15 @@ class Passage:
         )
         return self.lower[low:high] if reach is None else self.lower[max(at - reach, low) : min(at + reach, high)]
 
+    @lazy
+    def _document_scales(self) -> list[tuple[Decimal, ...]]:
+        return [header_scales(self.lower[start:end]) for start, end in self._documents]
+
     def scales_at(self, at: int) -> tuple[Decimal, ...]:
         """The scales that may apply to a bare figure."""
-        return header_scales(self.related(at)) if self._unrelated and self.scales else self.scales
+        if not (self._unrelated and self.scales):
+            return self.scales
+        return self._document_scales[bisect_right(self._documents, (at, len(self.text))) - 1]
 
     @lazy
     def squashed(self) -> Squashed:
