@@ -6,6 +6,7 @@ from srcaudit.lookup.derive.conversion import mark_converted
 from srcaudit.lookup.derive.figures import mark_derived
 from srcaudit.lookup.result import Lookup
 from srcaudit.lookup.tags import check_citations, resolve_tags
+from srcaudit.lookup.timetable import mark_wrong_hours
 from srcaudit.mentions.extract import Extractor
 from srcaudit.mentions.items import ZERO, Code, Item, Quantity, Reading
 from srcaudit.mentions.noise import is_disclaimed
@@ -144,6 +145,7 @@ class Scopes:
             found = self._explain(found, folded, self.source)
         if source and any(cited.values()):
             check_citations(found, cited, folded, source, self.is_echo)
+        mark_wrong_hours(found, folded)
         found += cited
         if self.unread:
             found = list(map(self.excuse, found))
