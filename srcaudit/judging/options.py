@@ -5,15 +5,15 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from srcaudit.judging.chat import Backend
 from srcaudit.judging.log import DEFAULT_LOG
-from srcaudit.judging.servers.batch import BatchBackend, BatchFiles
-from srcaudit.judging.servers.completions import CompletionsBackend
-from srcaudit.judging.shell import CommandBackend
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
+
+if TYPE_CHECKING:
+    from srcaudit.judging.servers.batch import BatchFiles
 
 
 class ModelOptions(TypedDict, total=False):
@@ -88,8 +88,10 @@ class Settings:
         """Whether the calls go through files. Such a run calls no server."""
         return self.batch_out is not None or bool(self.batch_results)
 
-    def batch_files(self, on_notice: Callable[[str], None]) -> BatchFiles:
+    def batch_files(self, on_notice: Callable[[str], None]) -> "BatchFiles":
         """The run's batch files, with the results read."""
+        from srcaudit.judging.servers.batch import BatchFiles
+
         return BatchFiles(self.batch_results, None if self.dry_run else self.batch_out, self.key, on_notice)
 
     @property
@@ -111,6 +113,11 @@ class Settings:
 
     def backend(self, on_notice: Callable[[str], None]) -> Backend:
         """The back end that the options name."""
+        # Every command that can verify loads these options, and most runs ask no model.
+        from srcaudit.judging.servers.batch import BatchBackend
+        from srcaudit.judging.servers.completions import CompletionsBackend
+        from srcaudit.judging.shell import CommandBackend
+
         if self.model is not None and not isinstance(self.model, str):
             return self.model
         if self.model_command:
