@@ -273,6 +273,8 @@ def test_hugging_face_data_sets(tmp_path, read, refusal, monkeypatch):
     monkeypatch.setattr(datasets, "load_dataset", lambda **given: asked.append(given) or data.to_iterable_dataset())
     assert read("hf://datasets/us/runs@v1?config=may&split=test") == EXPECTED
     assert asked == [{"path": "us/runs", "revision": "v1", "name": "may", "split": "test", "streaming": True}]
+    read("hf://datasets/us/runs@refs/convert/parquet/a/b.parquet")
+    assert (asked[-1]["revision"], asked[-1]["data_files"]) == ("refs/convert/parquet", "a/b.parquet")
     assert "OWNER/NAME" in refusal("hf://runs")
 
 

@@ -45,7 +45,8 @@ def _in_list(items: list[Any], role: Role) -> list[Any] | None:
     if isinstance(items[0], list) and len(items) == 1 and (inner := as_messages(items[0], role)):
         return inner
     head = items[0] if isinstance(items[0], dict) else {}
-    if "role" not in head and head.keys() & {"finish_reason", "finishReason", "generation_info", "message"}:
+    is_numbered = "message" in head and head.keys() & {"index", "text"}
+    if "role" not in head and (is_numbered or head.keys() & {"finish_reason", "finishReason", "generation_info"}):
         # Of several choices, the first is the one that is used.
         chosen = next(filter(is_message, (head.get("message"), head.get("delta"), head)), None)
         text = head.get("text")

@@ -67,7 +67,7 @@ class _Parser:
         if word.endswith("("):
             made = self.call(depth + 1)
             # Only its class says who spoke a LangChain message.
-            return {"type": word[:-1]} | made if word.endswith("Message(") and isinstance(made, dict) else made
+            return {"type": word[:-1]} | made if "Message" in word and isinstance(made, dict) else made
         if word.endswith("="):
             return (word[:-1], self.value(depth + 1))
         raise ValueError
