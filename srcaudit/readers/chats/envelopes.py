@@ -96,6 +96,8 @@ def lifted(row: Block) -> Block:
     rest = {key: value for key, value in row.items() if key not in keys}
     if "request" in rest and not rest.keys() & {"input", "messages"} and as_messages(rest["request"], "user"):
         rest["input"] = rest.pop("request")
+    if keys and isinstance(rest.get("contents"), str):
+        rest["input"] = rest.pop("contents")
     return rest | {"output": {key: row[key] for key in keys if key in row}} if keys else rest
 
 

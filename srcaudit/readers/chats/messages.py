@@ -130,7 +130,11 @@ def _read_message(given: Any, number: int, origin: str) -> Message:
     calls = decode(message.get("tool_calls")) or ([message["function_call"]] if message.get("function_call") else [])
     if not isinstance(calls, list) or not all(isinstance(call, dict) for call in calls):
         raise SrcauditError(f"the tool calls of message {number} are not a list of objects", origin, _REMEDY)
-    return _tidied([*openai.annotations(message), *parts, *(part for call in calls for part in read_call(call))])
+    declared = [part for call in calls for part in read_call(call)]
+    # LangChain repeats a block's call here, and this is the id that the result will name.
+    repeated = {(part.tool, part.text) for part in declared}
+    parts = [part for part in parts if part.kind != "call" or (part.tool, part.text) not in repeated]
+    return _tidied([*openai.annotations(message), *parts, *declared])
 
 
 def read_chat(messages: Any, origin: str) -> list[Message]:

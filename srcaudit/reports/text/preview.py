@@ -60,6 +60,7 @@ def _fields(record: Record) -> Iterator[tuple[str, str]]:
     yield "question", record.question
     yield "output", record.output or "(empty)"
     yield from _source(record.source)
+    yield "unread", "; ".join(record.unread)
     yield from _listed("call", [f"{step.tool} {step.text}" for step in record.steps if step.tool])
     yield "ambient", record.ambient
     yield "reference", record.reference
