@@ -158,7 +158,8 @@ def _split(path: str, config: str | None, split: str, *, offline: bool) -> Itera
         with _cache_only(datasets) if offline else nullcontext():
             rows = datasets.load_dataset(path, config, split=split)
     except Exception as error:  # The library passes on the errors of whichever transport it uses.
-        raise SrcauditError(f"cannot load the data set: {shorten(str(error), 200)}", path, _WITHOUT_NETWORK) from error
+        cause = "the Hub cannot be reached, and no copy is cached" if offline else shorten(str(error), 200)
+        raise SrcauditError(f"cannot load the data set: {cause}", path, _WITHOUT_NETWORK) from error
     for number, row in enumerate(rows, 1):
         yield f"{path}, {split}, row {number}", row
 

@@ -8,6 +8,7 @@ from email.message import EmailMessage
 import pytest
 
 import srcaudit
+from srcaudit.readers.corpus.documents import read_documents
 from srcaudit.sources import files
 
 CHINESE, JAPANESE = "发票INV-1042的金额为125万元。", "請求書INV-1042の金額は125万円です。"
@@ -71,6 +72,13 @@ def test_what_a_reader_sees_is_found_and_no_more(save, name, content, present, a
     auditor = srcaudit.Auditor(save(name, content))
     assert {mention.status for mention in auditor.check(f"It says {present}.").mentions} == {"present"}
     assert auditor.check(f"It says {absent}.").absent
+
+
+@pytest.mark.parametrize("corner", ["Region,2023,,2024,\n,", ",2023,,2024,\nRegion,"])
+def test_two_rows_of_names_and_a_row_of_units_name_a_column(save, corner):
+    path = save("a.csv", f"{corner}Q1,Q2,Q1,Q2\n,kg,kg,kg,kg\nNorth,11,12,13,14\n")
+    (row,) = read_documents(path, "a.csv")
+    assert (row.content["Region"], row.content["2024 Q1 (kg)"]) == ("North", "13")
 
 
 def test_a_named_encoding_leaves_utf8_files_alone(save, tmp_path):

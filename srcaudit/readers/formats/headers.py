@@ -20,7 +20,9 @@ Line = tuple[int, list[str]]
 HEAD_ROWS = 30
 REPEATED = " (column "
 
-_RULINGS = frozenset(name for names in JUDGE_NAMES.values() for name in names) - {"pass", "passed", "flag"}
+_JUDGED = frozenset(("model", "scores", *(name for names in JUDGE_NAMES.values() for name in names)))
+_RULINGS = _JUDGED - {"pass", "passed", "flag"}
+"""Those of the names that are never a flag's value."""
 _GROUPS = frozenset((*JUDGE_PREFIXES, *REVIEW_PREFIXES, "meta"))
 _UNIT = re.compile(
     r"""(?ix) [(\[] [^()\[\]"'{}]{1,24} (?<![(\[]\d) (?<![(\[]\d\d) [)\]]
@@ -118,12 +120,16 @@ def _is_second_row(upper: Sequence[str], lower: Sequence[str]) -> bool:
 
 
 def _is_group_row(upper: Sequence[str], lower: Sequence[str]) -> bool:
-    """Whether `upper` groups the columns of `lower`: it names a judge or a review, or tells repeated names apart."""
-    groups = {at: _name(cell) for at, cell in enumerate(upper) if cell.strip()}
-    names = [name for name in map(_name, lower) if name]
-    if any(name in _GROUPS and _name("".join(lower[at : at + 1])) not in TEXT_NAMES for at, name in groups.items()):
+    """Whether `upper` groups the columns of `lower`, and is no title that happens to stand right above them."""
+    labels = [(_name(a), _name(b)) for a, b in itertools.zip_longest(upper, lower, fillvalue="") if a.strip()]
+    if any(group == "meta" or (group in _GROUPS and name in _JUDGED) for group, name in labels):
         return True
-    return len(groups) > 1 and len(set(names)) < len(names) and len(set(_joined(upper, lower))) >= len(names)
+    if len(labels) < 2:
+        return False
+    names = [name for name in map(_name, lower) if name]
+    if len(set(names)) < len(names) <= len(set(_joined(upper, lower))):
+        return True
+    return not labels[0][1] and not known_names(lower) and _is_second_row(upper, lower)
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
@@ -148,11 +154,7 @@ def split_header(lines: Iterator[Line]) -> Header:
     at = header_index([cells for _, cells in head])
     title, (number, cells), body = head[:at], head[at], head[at + 1 :]
     heading = [cells]
-    if (
-        title
-        and title[-1][0] == number - 1
-        and (_is_group_row(title[-1][1], cells) or _is_second_row(title[-1][1], cells))
-    ):
+    if title and title[-1][0] == number - 1 and _is_group_row(title[-1][1], cells):
         heading.insert(0, title.pop()[1])
     elif len(body) > 1 and not _is_units(cells, body[0][1]) and _is_second_row(cells, body[0][1]):
         heading.append(body.pop(0)[1])
