@@ -2,12 +2,15 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from srcaudit.mentions.items import Item
 from srcaudit.model.lazy import lazy
-from srcaudit.sources.document.parts import Part
+from srcaudit.model.results import Evidence
+from srcaudit.sources.document.parts import Part, source_parts
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.memory import MemorySource
+from srcaudit.sources.query import Query
 
 MANY_RESULTS = 8
 """From this many documents on, it pays to parse each by itself."""
@@ -36,21 +39,52 @@ class _Results(Passage):
         return [Item(item.kind, start + low, start + high, item.value, item.no_alarm) for item, low, high in spans]
 
     @lazy
-    def digit_items(self) -> list[Item]:  # type: ignore[override]
+    def digit_items(self) -> list[Item]:
         return [item for start, own in self._each() for item in self._moved(own.digit_items, own, start)]
 
     @lazy
-    def items(self) -> list[Item]:  # type: ignore[override]
+    def items(self) -> list[Item]:
         return self.digit_items + [
             item for start, own in self._each() for item in self._moved(own.items[len(own.digit_items) :], own, start)
         ]
+
+
+def _is_result(item: Any) -> bool:
+    return isinstance(item, dict) and len(item) == 2 and type(item.get("id")) is type(item.get("text")) is str
+
+
+@functools.lru_cache(maxsize=1024)
+def _kept_parts(name: str, text: str) -> list[Part]:
+    return source_parts([{"id": name, "text": text}])[0]
+
+
+def _result_parts(name: str, text: str) -> list[Part]:
+    return (_kept_parts if len(text) <= _LONGEST_KEPT else _kept_parts.__wrapped__)(name, text)
 
 
 class ResultsSource(MemorySource):
     """The tool results of one turn. They are searched directly, since postings would be built anew for each turn."""
 
     @lazy
-    def passage(self) -> Passage:  # type: ignore[override]
+    def _flat(self) -> tuple[list[Part], list[str]]:
+        results = self._source
+        if not all(map(_is_result, results)):
+            return source_parts(results)
+        parts = [part for result in results for part in _result_parts(result["id"], result["text"])]
+        return parts, [result["id"] for result in results]
+
+    def closest(self, query: Query) -> Evidence | None:
+        """The nearest miss among the latest results."""
+        return super().closest(query) if len(self._source) <= _RUN else ResultsSource(self._latest).closest(query)
+
+    @property
+    def _latest(self) -> list[Any]:
+        """The last results, each under the id or the position that it has among them all."""
+        numbered = zip(self._flat[1][-_RUN:], self._source[-_RUN:], strict=True)
+        return [{"id": name} | (item if isinstance(item, dict) else {"text": item}) for name, item in numbered]
+
+    @lazy
+    def passage(self) -> Passage:
         return _Results(self.parts)
 
     @property

@@ -189,7 +189,13 @@ def test_an_envelope_is_taken_off(row):
 
 
 @pytest.mark.parametrize(
-    "output", [{"answer": "Paid.", "sources": ["PO-1"]}, {"role": "welder", "content": "x"}, [{"type": "fee"}]]
+    "output",
+    [
+        {"answer": "Paid.", "sources": ["PO-1"]},
+        {"role": "welder", "content": "x"},
+        [{"type": "fee"}],
+        {"message": "Hi"},
+    ],
 )
 def test_a_model_s_own_json_is_no_envelope(read, output):
     (record,) = read([{"response": output}])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.layouts.names import normal
 from srcaudit.readers.options import ReadOptions
 from srcaudit.readers.records import is_native
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 Input = tuple[str, Rows]
 """The name of an input, and its rows."""
 
-_OWN_KEYS = frozenset("id subject.id subject.traceid traceid observationid run_id trace_id".split())
+_OWN_KEYS = frozenset("id subjectid subjecttraceid traceid observationid runid".split())
 
 
 def _hosted_tool(row: Any) -> "Tool | None":
@@ -46,7 +47,7 @@ def pool(inputs: Iterator[Input], joined: list[Input], options: ReadOptions) -> 
         return inputs, joined
     peeked: Iterator[tuple[Tool | None, Input]] = map(_peeked, inputs)
     extra: list[Input] = []
-    keys = {key.strip().lower() for key in (options.get("on") or "id").split("=")}
+    keys = {normal(key) for key in (options.get("on") or "id").split("=")}
     if joined and keys <= _OWN_KEYS and (head := next(peeked, None)):
         peeked = itertools.chain([head], peeked)
         if head[0]:

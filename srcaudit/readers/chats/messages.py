@@ -36,6 +36,7 @@ from srcaudit.readers.values.paths import get
 _REWRITERS = (openai, pydantic_ai, langchain, gemini, vercel, telemetry, sharegpt)
 _BLOCK_READERS = (pydantic_ai, openai, anthropic, telemetry, langchain, vercel, gemini, bedrock)
 _PAYLOADS = frozenset(("content", "parts", "tool_calls", "function_call", "refusal", "audio"))
+_MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
 _REMEDY = "Give 'messages' as a list of objects, each with a 'role' and 'content' or as its SDK saves it."
 _ENDED, _STARTED = re.compile(r"[\w.!?:]"), re.compile(r"[A-Z][a-z ]")
 
@@ -51,7 +52,10 @@ def _plain(message: Any) -> Any:
 
 def is_message(value: Any) -> bool:
     """Whether a value is a message beyond doubt, rather than somebody's data."""
-    message = _plain(value)
+    try:
+        message = _plain(value)
+    except _MISSHAPEN:
+        return False
     return isinstance(message, dict) and bool(role_of(message.get("role"))) and not _PAYLOADS.isdisjoint(message)
 
 
@@ -145,7 +149,7 @@ def read_chat(messages: Any, origin: str) -> list[Message]:
     for number, message in enumerate(messages, 1):
         try:
             chat.append(message if isinstance(message, Message) else _read_message(message, number, origin))
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
+        except _MISSHAPEN as error:
             raise SrcauditError(f"message {number} has a field of the wrong type: {error}", origin, _REMEDY) from error
     return chat
 

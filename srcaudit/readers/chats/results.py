@@ -35,7 +35,11 @@ def _fields(block: Block) -> Block:
 def is_file(block: Block) -> bool:
     """Whether a block is a picture, a sound or a file, rather than data that happens to have a `type` of `file`."""
     kind = normal(str(first(block, "type", "kind")))
-    return kind in _MEDIA_TYPES and _MEDIA_KEYS.issuperset(_fields(block))
+    if kind not in _MEDIA_TYPES:
+        return False
+    fields = _fields(block)
+    has_payload = isinstance(fields.get("source"), dict) or fields.keys() & {"base64", "filedata", "imageurl"}
+    return bool(has_payload) or _MEDIA_KEYS.issuperset(fields)
 
 
 def _decoded_text(data: Any, media_type: Any) -> str | None:
@@ -58,7 +62,7 @@ def _file(block: Block) -> Iterator[_Piece]:
     about = {key: fields[key] for key in ("title", "filename", "name", "context") if isinstance(fields.get(key), str)}
     data = first(fields, "data", "base64", "filedata", "bytes", "blob", "content", "url", "document")
     media_type = first(fields, "mimetype", "mediatype")
-    text = data if fields.get("type") == "text" or isinstance(data, dict | list) else fields.get("text")
+    text = data if fields.get("type") in ("text", "content") or isinstance(data, dict | list) else fields.get("text")
     if text := text or _decoded_text(data, media_type):
         yield from (piece | about if isinstance(piece, dict) else piece for piece in _pieces(text))
     else:

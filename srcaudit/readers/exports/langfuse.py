@@ -77,7 +77,7 @@ def _score_columns(row: Row) -> list[Row]:
     return [
         {"dataType": "", "name": name, "value": values[0], BARE: True}
         for name, values in lists.items()
-        if isinstance(values, list) and len(values) == 1 and not isinstance(values[0], dict | list)
+        if isinstance(values, list) and len(values) == 1 and ruling(name, values[0]).keys() & {"score", "flagged"}
     ]
 
 

@@ -15,8 +15,8 @@ def rewrite(message: Block) -> Block | None:
     """OpenInference puts `message.` before each key. A choice of a chat completion wraps its message likewise."""
     if "role" in message or not any(key.partition(".")[0] == "message" for key in message):
         return None
-    inner = nested(message).get("message") if "message" not in message else nested(message["message"])
-    if not isinstance(inner, dict) or "role" not in inner:
+    inner = nested(message).get("message")
+    if not isinstance(inner, dict) or "role" not in (inner := nested(inner)):
         return None
     if "function_call_name" in inner:
         arguments = inner.get("function_call_arguments_json")
