@@ -24,7 +24,7 @@ _CLOSERS = {
 _OPENER = pattern("""["“”„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
 _CLOSER = {mark: pattern(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
 _ELISION = pattern(r"(?i)(?:\d\ds?|tis|twas|em|til|cause|n)\b(?![,.]?\d)")
-_NEXT_PARAGRAPHS = pattern(r'(?:\n\n["“]?[^\W\d][^"“”\n]*+)++(?<![\s\d])(?=["”](?!\w))')
+_NEXT_PARAGRAPHS = pattern(r'(?:\n\n["“]?[^\W\d][^"“”\n]*+){1,50}+(?<![\s\d])(?=["”](?!\w))')
 """The rest of a quotation of several paragraphs, each of which may open with a mark of its own."""
 _FENCE = pattern(r"```.*?(?:```|\Z)|`[^`\n]+`|<[a-z]+ [^<>\n]{1,300}>", re.DOTALL)
 _BLOCK = pattern(r"^ {0,3}> ?(.+(?:\n {0,3}> ?(?![-—] ?\w).+)*)", re.MULTILINE)
@@ -61,7 +61,7 @@ def quoted_spans(text: str) -> Iterator[tuple[int, int]]:
         while closer := _CLOSER[mark].search(text, at, limit):
             end, at = closer.span()
             if closer[0] == "\n":
-                if not single and (more := _NEXT_PARAGRAPHS.match(text, end)) and _is_introduced(text, start):
+                if not single and _is_introduced(text, start) and (more := _NEXT_PARAGRAPHS.match(text, end)):
                     at = more.end()
                 elif single or text[at : at + 1] in "\n-*|#" or text[at : at + 1].isdigit():
                     limit = end

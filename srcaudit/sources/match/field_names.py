@@ -1,6 +1,7 @@
 """Periods, percentiles and years that a source gives in a field's name: `high_52w`, `fiftyTwoWeekHigh`, `p95_ms`."""
 
 import functools
+import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from srcaudit.mentions.units import CASED_UNITS, PERIODS, UNITS
 from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.text.patterns import pattern
 
-_FIELD = pattern(r"(?<![\w-])[A-Za-z\d_]{2,60}+(?=[\"'*`]{0,2} {0,20}(?:[:=|\t]|-?\d))")
+_LONGEST = 60
+_NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_"
+_FIELD = pattern(rf"(?<![\w-])[A-Za-z\d_]{{2,{_LONGEST}}}+(?=[\"'*`]{{0,2}} {{0,20}}(?:[:=|\t]|-?\d))")
 _WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _IN_WORDS = pattern(r"(?:Day|Week|Month|Year|Hour|Minute|_(?:day|week|month|year|hour|minute))")
 _SHORT_UNITS = {"d": ("day",), "w": ("week",), "m": ("month", "min", "m"), "y": ("year",), "q": ("quarter",)}
@@ -62,9 +65,8 @@ def figures_in_names(passage: Passage) -> list[Figure]:
     places += [match.start() for match in _IN_WORDS.finditer(text)]
     fields = set()
     for at in places:
-        while at and (text[at - 1].isalnum() or text[at - 1] == "_") and text[at - 1].isascii():
-            at -= 1
-        if field := _FIELD.match(text, at):
+        before = text[max(at - _LONGEST, 0) : at]
+        if field := _FIELD.match(text, at - len(before) + len(before.rstrip(_NAME_CHARACTERS))):
             fields.add(field.span())
     return [figure for span in sorted(fields) for figure in _figures(text, *span)]
 
