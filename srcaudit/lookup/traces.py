@@ -11,7 +11,7 @@ from srcaudit.sources.document.parts import is_empty, source_parts
 from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Query
-from srcaudit.sources.traced import MANY_RESULTS, ResultsSource, runs, text_source
+from srcaudit.sources.traced import results_source, runs, text_source
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
@@ -55,8 +55,7 @@ class Trace:
         after = self._steps[step].after
         if after not in self._before:
             results = self._results[:after]
-            prepare = ResultsSource if len(results) >= MANY_RESULTS else MemorySource
-            self._before[after] = None if is_empty(results) else prepare(results)
+            self._before[after] = None if is_empty(results) else results_source(results)
         source = self._before[after]
         return look_up(query, source) if source else []
 

@@ -16,7 +16,7 @@ from srcaudit.sources.document.parts import is_empty
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.opening import Handle
 from srcaudit.sources.query import Source
-from srcaudit.sources.traced import MANY_RESULTS, ResultsSource
+from srcaudit.sources.traced import MANY_RESULTS, results_source
 from srcaudit.text.fold import Folded
 from srcaudit.text.reasoning import blank_reasoning
 
@@ -43,7 +43,7 @@ class Engine:
         if source is None or is_empty(source):
             return self.corpus if source is None or source == "" else None
         if record.steps and isinstance(source, list) and len(source) >= MANY_RESULTS:
-            return ResultsSource(source)
+            return results_source(source)
         try:
             key = source if isinstance(source, str) else orjson.dumps(source)
         except TypeError:

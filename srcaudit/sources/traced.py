@@ -92,6 +92,20 @@ class ResultsSource(MemorySource):
         return False
 
 
+@functools.lru_cache(maxsize=2)
+def _shared(results: tuple[tuple[str, str], ...]) -> MemorySource:
+    return ResultsSource([{"id": name, "text": text} for name, text in results])
+
+
+def results_source(results: Sequence[Any]) -> MemorySource:
+    """Tool results as a source. What one turn fetched is what the next turn's calls had to go by."""
+    if len(results) < MANY_RESULTS:
+        return MemorySource(results)
+    if all(map(_is_result, results)):
+        return _shared(tuple((result["id"], result["text"]) for result in results))
+    return ResultsSource(results)
+
+
 @functools.lru_cache(maxsize=1024)
 def _texts(texts: tuple[str, ...]) -> MemorySource:
     return MemorySource(texts[0] if len(texts) == 1 else texts)
