@@ -22,4 +22,4 @@ def unguarded(cell: str) -> str:
 
 def unescaped(cell: str) -> str:
     """A cell with its control characters restored."""
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell) if "_x" in cell else cell
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)

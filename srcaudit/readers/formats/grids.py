@@ -21,20 +21,20 @@ _AGGREGATE = re.compile(r"[-+$€£]?\d[\d.,/ ]*%?|=.+|[-–—]|#[A-Z/0]+[!?]?"
 
 def _is_total(cells: Sequence[str], output: int | None) -> bool:
     """Whether a row is a label such as `Total` and figures, with no output of its own."""
-    given = [(at, cell.strip()) for at, cell in enumerate(cells) if cell and not cell.isspace()]
-    if len(given[0][1]) > 40 or not _TOTAL.fullmatch(given[0][1]):
+    given = ((at, text) for at, cell in enumerate(cells) if (text := cell.strip()))
+    column, label = next(given)
+    if not _TOTAL.fullmatch(label):
         return False
-    figures = given[1:]
-    return (bool(figures) or given[0][0] != output) and all(
-        at != output and _AGGREGATE.fullmatch(cell) for at, cell in figures
-    )
+    figures = list(given)
+    return (bool(figures) or column != output) and all(at != output and _AGGREGATE.fullmatch(f) for at, f in figures)
 
 
 def _value(cell: str, escaped: bool) -> str | None:
     if not cell or cell.isspace():
         return None
-    cell = without_numpy(unguarded(cell))
-    return unescaped(cell) if escaped else cell
+    if cell[0] in "'n":
+        cell = without_numpy(unguarded(cell))
+    return unescaped(cell) if escaped and "_x" in cell else cell
 
 
 def grid_rows(lines: Iterator[Line], where: str, unit: str, notify: Notify) -> Rows:

@@ -145,9 +145,13 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     return names
 
 
+def _is_empty(cells: Sequence[str]) -> bool:
+    return not any(map(str.strip, cells)) or (len(cells) == 1 and _FENCE.fullmatch(cells[0]) is not None)
+
+
 def split_header(lines: Iterator[Line]) -> Header:
     """The rows above the header, its cells, the row of units and the rows of data."""
-    lines = (line for line in lines if filled(line[1]) and not (len(line[1]) == 1 and _FENCE.fullmatch(line[1][0])))
+    lines = (line for line in lines if not _is_empty(line[1]))
     head = list(itertools.islice(lines, HEAD_ROWS))
     if not head:
         return Header([], [], None, lines)
