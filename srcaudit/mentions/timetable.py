@@ -69,7 +69,7 @@ def _with_days(folded: Folded, sentence: tuple[int, int], spans: list[Hours]) ->
     if not (own := _paired(lower, spans, lists)) or _VAGUE.search(lower, start, end):
         return spans
     # Days that the sentence or the next one names apart are exceptions: `daily, but until 8 on Fridays`.
-    if end < len(lower):
+    if end < len(lower) and any(len(found.days) > 1 for found in own):
         lists += _day_lists(lower, end, sentence_around(folded.text, end + 1, end + 2)[1])
     return [
         span._replace(days=days.difference(*(other.days for other in lists if not other.days >= days)))

@@ -29,7 +29,8 @@ _STYLED = pattern(rf"(?:\\(?:{_STYLES})\{{|\{{\\(?:rm|bf|it|em|tt|sc) )((?:[^{{}
 _UNIT_ARGUMENT = pattern(r"\{[^{}]{1,40}\}")
 # A dollar sign opens mathematics only before a non-space, and closes it only after one and before no digit.
 _MATH = pattern(
-    r"(?<![\\$])(?:(\$\$)(?=[^$]{0,600}[\\=^])([^$\x1e]{1,600})\$\$|(\$)((?:[^\s$\\]|\\.)(?:[^$\n\x1e\\]|\\.){0,300}+)\$(?!\$))"
+    r"(?<![\\$])(?:(\$\$)(?=[^$]{0,600}[\\=^])((?:[^$\x1e\\]|\\[\s\S]){1,600}+)\$\$"
+    r"|(\$)((?:[^\s$\\]|\\.)(?:[^$\n\x1e\\]|\\.){0,300}+)\$(?!\$))"
 )
 _NOTATION = pattern(r"\\[A-Za-z%,]|\^|(?<![A-Za-z]{3})_[\w{]")
 _PROSE = pattern(r"[A-Za-z]{3}|[^\x00-\x7f]|^[^\w(+<>=-]|[^\w)%<>=+-]$")
