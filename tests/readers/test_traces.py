@@ -179,3 +179,10 @@ INVERTED = {"pass": False, "reason": WHY, "assertion": {"type": "not-llm-rubric"
 )
 def test_each_export_gives_the_source_that_refutes_the_flag(rows):
     assert [result.verdict for result in srcaudit.audit(rows).records] == ["artifact"]
+
+
+def test_a_retyped_header_is_still_joined_to_its_feedback(exports, write, read):
+    results, feedback = exports / "langsmith/results.csv", exports / "langsmith/feedback.jsonl"
+    header, _, rows = results.read_text("utf-8").partition("\n")
+    retyped = write("a.csv", f"{header.replace('_', ' ').title()}\n{rows}")
+    assert read([retyped, feedback], flag_if="score<1") == read([results, feedback], flag_if="score<1")

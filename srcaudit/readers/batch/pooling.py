@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from srcaudit.readers.formats.rows import Rows
+from srcaudit.readers.formats.rows import Cells, Rows
 from srcaudit.readers.layouts.names import normal
 from srcaudit.readers.options import ReadOptions
 from srcaudit.readers.records import is_native
@@ -30,7 +30,13 @@ def _hosted_tool(row: Any) -> "Tool | None":
 def _peeked(given: Input) -> tuple["Tool | None", Input]:
     where, rows = given
     head = list(itertools.islice(rows, 1))
-    return _hosted_tool(head[0][1]) if head else None, (where, itertools.chain(head, rows))
+    first, rows = head[0][1] if head else None, itertools.chain(head, rows)
+    if (tool := _hosted_tool(first)) or not isinstance(first, Cells) or is_native(first):
+        return tool, (where, rows)
+    from srcaudit.readers.layouts.survey import retyped
+
+    tool = _hosted_tool(retyped(first))
+    return tool, (where, ((origin, retyped(row)) for origin, row in rows) if tool else rows)
 
 
 def _together(inputs: Iterable[Input]) -> Input:

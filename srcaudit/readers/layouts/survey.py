@@ -50,7 +50,7 @@ def _metric_column(row: Row) -> str | None:
     return next((columns[name] for name in names if name in columns), None)
 
 
-def _retyped(row: Any) -> Any:
+def retyped(row: Any) -> Any:
     """A table's row with its header as the tools write theirs, in case somebody made it `User Input`."""
     if not isinstance(row, Cells):
         return row
@@ -82,8 +82,8 @@ class Survey:
         tools = [tool for key, tool in TOOLS.items() if not name or key == name.lower()]
         first = self.examples[:3]
         tool = next((tool for row in first for tool in tools if tool.recognises(row)), None)
-        if not tool and (tool := next((t for row in first for t in tools if t.recognises(_retyped(row))), None)):
-            self._pass_through(lambda rows: ((origin, _retyped(row)) for origin, row in rows))
+        if not tool and (tool := next((t for row in first for t in tools if t.recognises(retyped(row))), None)):
+            self._pass_through(lambda rows: ((origin, retyped(row)) for origin, row in rows))
         tool = tool or (tools[0] if name and tools else None)
         if tool and tool.gather:
             self._pass_through(tool.gather)
