@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import Any
 
 from srcaudit.mentions.items import Item
@@ -11,6 +12,7 @@ from srcaudit.sources.document.parts import Part, source_parts
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Query
+from srcaudit.text.fold import Folded
 
 MANY_RESULTS = 8
 """From this many documents on, it pays to parse each by itself."""
@@ -27,26 +29,27 @@ _kept = functools.lru_cache(maxsize=1024)(_plain)
 
 
 class _Results(Passage):
-    """A passage that parses each of its documents once, however many turns hold it."""
+    """A passage that folds and parses each of its documents once, however many turns hold it."""
 
-    def _each(self) -> Iterator[tuple[int, Passage]]:
-        for _, start, end in self.document_ranges():
-            yield start, (_kept if end - start <= _LONGEST_KEPT else _plain)(self.text[start:end])
-
-    @staticmethod
-    def _moved(items: list[Item], own: Passage, start: int) -> list[Item]:
-        spans = ((item, *own.folded.span(item.start, item.end)) for item in items)
-        return [Item(item.kind, start + low, start + high, item.value, item.no_alarm) for item, low, high in spans]
+    def _fold(self, joint: str) -> Folded:
+        documents = groupby(zip(self.parts, self._texts, strict=True), lambda pair: pair[0].doc)
+        texts = [joint.join([text for _, text in pairs]) for _, pairs in documents]
+        own = [(_kept if len(text) <= _LONGEST_KEPT else _plain)(text) for text in texts]
+        self._own = list(zip(own, accumulate((len(one.text) + len(joint) for one in own), initial=0), strict=False))
+        return Folded.joined([one.folded for one in own], joint)
 
     @lazy
     def digit_items(self) -> list[Item]:
-        return [item for start, own in self._each() for item in self._moved(own.digit_items, own, start)]
+        return [item for own, start in self._own for item in _moved(own.digit_items, start)]
 
     @lazy
     def items(self) -> list[Item]:
-        return self.digit_items + [
-            item for start, own in self._each() for item in self._moved(own.items[len(own.digit_items) :], own, start)
-        ]
+        in_words = (item for own, start in self._own for item in _moved(own.items[len(own.digit_items) :], start))
+        return [*self.digit_items, *in_words]
+
+
+def _moved(items: list[Item], by: int) -> list[Item]:
+    return [Item(item.kind, item.start + by, item.end + by, item.value, item.no_alarm) for item in items]
 
 
 def _is_result(item: Any) -> bool:
@@ -92,7 +95,7 @@ class ResultsSource(MemorySource):
         return False
 
 
-@functools.lru_cache(maxsize=2)
+@functools.lru_cache(maxsize=4)
 def _shared(results: tuple[tuple[str, str], ...]) -> MemorySource:
     return ResultsSource([{"id": name, "text": text} for name, text in results])
 

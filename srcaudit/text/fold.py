@@ -111,6 +111,18 @@ class Folded:
         self.text = original if plain else self._clean(original, latex)
         self.lower = lowered(self.text)
 
+    @classmethod
+    def joined(cls, pieces: list["Folded"], joint: str) -> "Folded":
+        """Folded texts as one, without folding them again. `joint` must be its own folded form."""
+        whole, here, there = cls(""), 0, 0
+        for piece in pieces:
+            whole._starts += [start + here for start in piece._starts]
+            whole._edits += [(stop + here, start + there, end + there) for stop, start, end in piece._edits]
+            here, there = here + len(piece.text) + len(joint), there + len(piece.original) + len(joint)
+        whole.original = joint.join([piece.original for piece in pieces])
+        whole.text, whole.lower = joint.join([p.text for p in pieces]), joint.join([p.lower for p in pieces])
+        return whole
+
     def _clean(self, original: str, latex: bool) -> str:
         chars = _beyond_ascii(original)
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}

@@ -215,3 +215,11 @@ def test_each_turn_of_a_long_chat_is_audited_as_it_would_be_alone():
         (alone,) = srcaudit.audit([{"messages": messages[: ends[turn]]}]).records
         assert turns[turn].mentions == alone.mentions
         assert (alone.mentions[0].evidence[0].text, alone.mentions[2].status) == (f"3{turn}.46 kg", "absent")
+
+
+def test_many_results_give_the_evidence_that_the_same_documents_give_without_a_chat():
+    texts = [f"Stra\u00dfe &amp; ﬁle\u200b {n}: twenty-{word} crates" for n, word in enumerate(["one", "two"] * 5)]
+    row = {"output": f"{ANSWER} There are 22 crates.", "source": [*texts, json.dumps({"log": LOG})]}
+    plain, traced = (srcaudit.audit([given]).records[0] for given in (row, row | {"steps": [{"text": "Looking."}]}))
+    assert traced.mentions == plain.mentions
+    assert [mention.status for mention in traced.mentions] == ["present", "present", "absent", "present"]

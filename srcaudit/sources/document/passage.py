@@ -77,10 +77,13 @@ class Passage:
         self._unrelated = unrelated
         self.parts = parts
         self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
-        self.folded = Folded(_JOINT.join(self._texts))
+        self.folded = self._fold(_JOINT)
         self.text, self.lower = self.folded.text, self.folded.lower
         self._scales = scales
         self._local_parses = 0
+
+    def _fold(self, joint: str) -> Folded:
+        return Folded(joint.join(self._texts))
 
     @lazy
     def _starts(self) -> list[int]:
