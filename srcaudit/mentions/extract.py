@@ -108,6 +108,7 @@ class Extractor:
     def tags(self, folded: Folded) -> list[Item]:
         """The tags, in order."""
         found = sorted(find_tags(folded.text, folded.lower), key=by_position)
+        found = found and outside(found, list(find_citations(folded.text, folded.lower)))  # `[2019]` may open one
         if not self._tags:
             return found
         spans = (

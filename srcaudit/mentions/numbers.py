@@ -36,7 +36,7 @@ _SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
 _MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·]|[ -]\d\d?/")
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)")
-_BARE_SUFFIXES = frozenset(("s", "x", "ish", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
+_BARE_SUFFIXES = frozenset(("s", "x", "ish", "in", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
 
 @functools.lru_cache(maxsize=8192)
