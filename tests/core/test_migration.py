@@ -8,6 +8,7 @@ import pytest
 
 import srcaudit
 from srcaudit import SrcauditError
+from srcaudit.sources.document.parts import Part
 from srcaudit.sources.index import migration
 
 STORED = Path(__file__).parents[2] / "fixtures" / "stored" / "index-1"
@@ -86,6 +87,12 @@ def test_building_again_leaves_one_set_of_columns(old, tmp_path, kept):
     fresh(tmp_path)
     assert srcaudit.index(tmp_path / "corpus", old).rules > 1
     assert len(list(old.glob("data-*"))) == 1
+
+
+def test_a_numeric_id_that_the_old_rules_left_out_is_put_back():
+    order, text = Part("4500018832", "due", "due", "May"), Part("4500018832", "text", "text", "Hello")
+    assert migration._with_id([order]) == [Part("4500018832", "id", "id", "4500018832"), order]
+    assert migration._with_id([text]) == [text]
 
 
 def test_migrated_columns_are_those_of_a_fresh_build(tmp_path, write_lines, kept):

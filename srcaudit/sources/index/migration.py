@@ -24,6 +24,8 @@ from srcaudit.sources.index.writer import SegmentWriter
 _WORTH_KEEPING = 200_000
 """Bytes of text from which filing takes long enough to keep its result in the index's folder."""
 
+_COUNTER_DIGITS = 3
+_OF_A_COLLECTION = {"text", "title", "metadata"}
 _Document = tuple[int, list[Part]]
 
 
@@ -46,6 +48,13 @@ def _documents(folder: Path, manifest: Manifest) -> Iterator[_Document]:
             yield number, rejoin(parts)
 
 
+def _with_id(parts: list[Part]) -> list[Part]:
+    """Rules 1 left a row's numeric id out of its fields. Put it back, unless it may only count off texts."""
+    doc, fields = parts[0].doc, {(part.path or "").partition(".")[0] for part in parts if part.key}
+    counter = "text" in fields and (len(doc) <= _COUNTER_DIGITS or fields <= _OF_A_COLLECTION)
+    return [Part(doc, "id", "id", doc), *parts] if doc.isdigit() and fields and not counter else parts
+
+
 def _file(documents: list[_Document]) -> list[tuple[int, Batch]]:
     return [(n, make_batch(parts for _, parts in group)) for n, group in groupby(documents, key=lambda d: d[0])]
 
@@ -53,7 +62,8 @@ def _file(documents: list[_Document]) -> list[tuple[int, Batch]]:
 def _refile(folder: Path, old: Manifest, target: Path, jobs: int | None) -> Manifest:
     """Write the columns of today's rules into `target`."""
     writer, files = SegmentWriter(target), [replace(file, passages=0, characters=0) for file in old.files]
-    batches = batched(_documents(folder, old), lambda d: sum(len(p.text) + 20 for p in d[1]), BATCH_CHARACTERS)
+    documents = ((n, _with_id(parts) if old.rules == 1 else parts) for n, parts in _documents(folder, old))
+    batches = batched(documents, lambda d: sum(len(p.text) + 20 for p in d[1]), BATCH_CHARACTERS)
     for done in ordered_map(_file, batches, jobs):
         for number, batch in done:
             writer.add(batch)
