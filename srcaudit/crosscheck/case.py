@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
-from srcaudit.crosscheck.rationale.clauses import Stance
+from srcaudit.crosscheck.rationale.stances import Stance
+from srcaudit.lookup.binding.binder import Binder
 from srcaudit.lookup.result import Lookup
 from srcaudit.model.records import Record
 from srcaudit.model.results import ChargeStatus, Evidence, Unsupported
 from srcaudit.sources.query import Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import Span
+
+Form = Literal["named", "asserted", "about", "described", "statement", "objection", "too-long", "too-much"]
+"""How an allegation points at the output.
+
+`named` gives mentions, `asserted` a statement on them, `about` whatever the output says of them, and `described` only
+their sort or label. A `statement` is a stretch of the output.
+ An `objection` does not say that anything is missing. The last two were not read.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +36,23 @@ class Allegation:
     """The accused stretch of the folded output, where it is known."""
     item_start: int | None = None
     """Where `item` begins in `text`."""
+    form: Form = "objection"
+    words: tuple[str, ...] = ()
+    """What the judge claims of the mentions. A refutation must account for each word."""
+    says_unsupported: bool = True
+    """It says `not supported`, which judges also say of a real value in a wrong place, and not `not there`."""
+    unplaced: bool = False
+    """It says `not mentioned` without saying where, so it may mean that the output leaves something out."""
+    conceded: bool = False
+    """Another clause concedes, corrects, reassigns or retracts it."""
+    gives_value: bool = False
+    """The judge also gives a value that the output does not hold, which may be the right one."""
+    followed_by: tuple[str, ...] = ()
+    """The words of the next clause, if that goes on without accusing."""
+    scope: Span | None = None
+    """The part of the output that its rationale is about: all of it, or one claim."""
+    leads_up: bool = False
+    """Its clause may only introduce or repeat another allegation."""
 
 
 class Ruling(NamedTuple):
@@ -47,6 +73,7 @@ class Case:
     source: Source | None
     output: Folded
     lookups: list[Lookup]
+    binder: Binder | None = None
     judge_saw_source: bool | None = None
     allegations: list[Allegation] = field(default_factory=list)
     rulings: dict[Allegation, Ruling] = field(default_factory=dict)

@@ -138,7 +138,7 @@ class Scopes:
         tags = extractor.tags(folded)
         cited = resolve_tags(tags, folded, source) if tags else {}
         items = extractor.extract(folded, [tag.item for tag in cited], names=names)
-        if isinstance(source, MemorySource) and len(items) > 100:
+        if source and len(items) > 100:
             self.source = source.for_mentions(len(items))
         found = list(self._find_many(items, folded)) if len(items) > 100 else [self._find(i, folded) for i in items]
         if self.source and not all(f.hits for f in found):

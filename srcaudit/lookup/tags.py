@@ -10,9 +10,8 @@ from srcaudit.mentions.items import Code, Item
 from srcaudit.mentions.tags import LEAD, NUMBERED, RANGE, members
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.headings import looks_like_name
-from srcaudit.sources.document.parts import UNNAMED, Part
+from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage, Section
-from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Query, Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
@@ -26,26 +25,12 @@ _FOOTNOTE_NAME_ENDS = pattern(r"[,;]| \(| - | ?—")
 _DIGITS = pattern(r"\d+")
 _EVIDENCE = 40
 _MOST_HITS = 20
-_LEAD_IN = 40
 
 
 def _is_page(name: str) -> bool:
     """Whether a tag's name is a page or a range of pages."""
     numbered = name[:1] == "p" and (NUMBERED.fullmatch(name) or RANGE.fullmatch(name))
     return bool(numbered and numbered["page"])
-
-
-def _holder(hit: Hit, source: Source, *, page: bool = False) -> str | None:
-    """The name of the document or page that holds a hit, if it has one."""
-    if isinstance(source, MemorySource):
-        if hit.passage is source.passage:
-            return source.labels.name_at(hit.start, page=page)
-        # A large source is searched in pieces, which do not know their labels: find the place again in the whole.
-        around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
-        if (at := source.passage.text.find(around)) >= 0:
-            return source.labels.name_at(at + len(around) - 1, page=page)
-    doc = hit.passage.part_at(hit.start).doc
-    return None if page or doc == UNNAMED else doc
 
 
 def _footnotes(lower: str) -> dict[str, str]:
@@ -86,7 +71,7 @@ def _is_ordinary(item: Item, sections: Named, folded: Folded, source: Source | N
         return False
     if hits := source.hits(Query(Item("identifier", item.start, item.end, Code(name)), folded)):
         # The source speaks of it. That is no citation of a missing document, unless documents have such names.
-        return sections is None or not _same_shape(name, _holder(hits[0], source))
+        return sections is None or not _same_shape(name, source.holder(hits[0]))
     # A source that goes by positions or pages has no file names to resolve, but it can be searched for one.
     numbered = source.sections("1") is not None or source.sections("page 1") is not None
     return sections is None and numbered and looks_like_name(name)
@@ -95,7 +80,7 @@ def _is_ordinary(item: Item, sections: Named, folded: Folded, source: Source | N
 def _pages_within(pages: Named, documents: list[Section], source: Source) -> Named:
     """The cited pages that lie in the cited documents, as in `[report.pdf, page 3]`."""
     within = [p for p in pages or () if any(_overlap(p, document) for document in documents)]
-    paged = any(_holder(Hit(d.passage, d.end - 1, d.end, "exact"), source, page=True) for d in documents if d.end)
+    paged = any(source.holder(Hit(d.passage, d.end - 1, d.end, "exact"), page=True) for d in documents if d.end)
     return within or ([] if paged else None)
 
 
@@ -199,7 +184,7 @@ def _shown(name: str) -> str:
 
 def _mark_miscited(lookup: Lookup, source: Source) -> None:
     """Text that lies outside every named document is no other document."""
-    if elsewhere := _holder(lookup.hits[0], source, page=all(map(_is_page, lookup.cites))):
+    if elsewhere := source.holder(lookup.hits[0], page=all(map(_is_page, lookup.cites))):
         lookup.miscited = True
         cites = ", ".join(map(_shown, lookup.cites))
         lookup.note = f"it stands in {_shown(elsewhere)}, but its sentence cites {cites}"

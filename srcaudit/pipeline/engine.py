@@ -6,7 +6,8 @@ from typing import Any
 import orjson
 
 from srcaudit.config import Config
-from srcaudit.crosscheck.case import Allegation, Case, Ruling
+from srcaudit.crosscheck.case import Case
+from srcaudit.lookup.binding.binder import Binder
 from srcaudit.lookup.status import Scopes
 from srcaudit.mentions.extract import Extractor
 from srcaudit.model.records import Judgement, Record
@@ -56,13 +57,13 @@ class Engine:
         self._sources[key] = prepared
         return prepared
 
-    def case(self, record: Record, *, names: bool = False) -> Case:
-        """Look up a record's mentions, read its allegations and apply the rules. `names` adds those without a judge."""
-        source, judge, folded = self.source_of(record), record.judge, Folded(blank_reasoning(record.output))
+    def _look_up(self, record: Record, *, names: bool) -> tuple[Case, Scopes]:
+        """Give each mention its status, and bind it to its place."""
+        source, folded = self.source_of(record), Folded(blank_reasoning(record.output))
         echoes = f"{record.question}\n\n{record.ambient}" if record.ambient else record.question
         elsewhere = self.corpus if source is not self.corpus else None
         scopes = Scopes(self._extractor, source, echoes, elsewhere, record.unread)
-        lookups = scopes.lookups(folded, names=names or judge is not None)
+        lookups = scopes.lookups(folded, names=names or record.judge is not None)
         if record.steps:
             from srcaudit.lookup.traces import Trace
 
@@ -70,17 +71,18 @@ class Engine:
             for lookup in lookups:
                 trace.discount(lookup)
             lookups += trace.invented_arguments(self._extractor)
-        case = Case(record, source, folded, lookups)
-        if judge and source:
-            self._cross_check(case, judge, scopes, source)
+        binder = Binder(folded, lookups, source, record.question) if source and (lookups or record.judge) else None
+        if binder:
+            lookups += binder.mark()
         if source is self.corpus and self.handle and (unread := self.handle.unread_note):
-            for lookup in case.lookups:
+            for lookup in lookups:
                 if lookup.status == "absent":
                     lookup.note = f"{lookup.note}; {unread}" if lookup.note else unread
-        return case
+        return Case(record, source, folded, lookups, binder), scopes
 
-    def _cross_check(self, case: Case, judge: Judgement, scopes: Scopes, source: Source) -> None:
-        from srcaudit.crosscheck.charges import read_charges
+    def _allege(self, case: Case, judge: Judgement, scopes: Scopes, source: Source) -> None:
+        """Note what the judge could see, and read what it accuses."""
+        from srcaudit.crosscheck.allegations import allege
         from srcaudit.crosscheck.targets.output import Output
         from srcaudit.lookup.judge_view import JudgeView
 
@@ -88,14 +90,21 @@ class Engine:
         for lookup in case.lookups:
             view.mark(lookup)
         case.judge_saw_source = view.holds_source(source, case.lookups, own=source is not self.corpus)
-        output = Output(case.output, case.lookups, lambda item: view.mark(scopes.find(item, case.output)))
-        for draft in read_charges(judge, output) if judge.flagged is not None else ():
-            at = draft.text.find(draft.item) if draft.item else -1
-            allegation = Allegation(
-                draft.text, draft.item, "missing", tuple(draft.lookups), None, at if at >= 0 else None
-            )
-            case.allegations.append(allegation)
-            case.rulings[allegation] = Ruling(draft.status, draft.status, draft.reason)
+        if judge.flagged is not None:
+            output = Output(case.output, case.lookups, lambda item: view.mark(scopes.find(item, case.output)))
+            case.allegations = allege(judge, output)
+
+    def case(self, record: Record, *, names: bool = False) -> Case:
+        """Look up, allege, and apply the first ruler. `names` looks names up even without a judge."""
+        case, scopes = self._look_up(record, names=names)
+        if record.judge and case.source:
+            from srcaudit.crosscheck.rulings.presence import PresenceRules
+
+            self._allege(case, record.judge, scopes, case.source)
+            PresenceRules().rule([case])
+            # The phrases that the judge accuses become mentions too.
+            case.lookups = list(dict.fromkeys([*case.lookups, *(f for a in case.allegations for f in a.mentions)]))
+        return case
 
     def audit(self, record: Record, *, names: bool = False) -> Result:
         """The result of one record under the rules alone."""

@@ -1,7 +1,7 @@
 """Searching a large source: postings propose passages, and shared rare words rank them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -12,13 +12,16 @@ from srcaudit.model.results import Evidence
 from srcaudit.sources import chance
 from srcaudit.sources.closest import closest
 from srcaudit.sources.document.names import canonical, family, spellings
-from srcaudit.sources.document.parts import Part
+from srcaudit.sources.document.parts import UNNAMED, Part
 from srcaudit.sources.document.passage import Hit, Passage, Section
+from srcaudit.sources.document.records.table import may_have_rows
 from srcaudit.sources.document.splitting import rejoin
 from srcaudit.sources.index.keys import number_ranges, word_choices
 from srcaudit.sources.index.segment import Postings, Segment
 from srcaudit.sources.query import Query
-from srcaudit.text.words import WORD, search_stem
+from srcaudit.text.fold import Folded, lowered
+from srcaudit.text.patterns import pattern
+from srcaudit.text.words import WORD, context_words, search_stem, tokens
 
 _POOL = 400
 """The most passages that are scored for one mention."""
@@ -27,6 +30,12 @@ _SEED = 1500
 _CONTEXT_WORDS = 10
 _READ = 4
 """How many passages with a hit are read before the best is chosen."""
+_NAME = pattern(r"\b[A-Z][\w-]+")
+_FULL_NAME = pattern(r"\b[A-Z][\w'-]*(?:(?: [A-Z][\w'-]+)+|\d[\w-]*)")
+_NAMES_REACH = 20_000
+_RARE = 4
+_MOST_EXCERPTS = 24
+_TITLES_REACH = 8
 _LONG_QUOTE = 4
 _SHORT_PASSAGE = 600
 _COMMON = 1.0
@@ -182,6 +191,44 @@ class IndexedSource:
         context = self._rarest(words)
         pool = np.unique(np.concatenate([postings[: _POOL // 2] for postings in context[:4]])) if context else None
         return map(self.segment.passage, self._by_context(pool, context) if pool is not None else [])
+
+    def passages_with(self, words: set[str]) -> Iterator[Passage]:
+        """Passages that may hold all of some words."""
+        return self.relevant(words)
+
+    def _numbers_around(self, number: int) -> list[int]:
+        """A passage and its neighbours in the same document, with the one that opens it, where titles stand."""
+        load, doc = self.segment.passage, self.segment.passage(number).parts[0].doc
+        near = range(max(number - 1, 0), min(number + 2, self.segment.passages))
+        numbers = [other for other in near if load(other).parts[0].doc == doc]
+        first = numbers[0]
+        while first and number - first < _TITLES_REACH and not load(first).parts[0].key and load(first).parts[0].offset:
+            first -= 1
+        return [*range(first, numbers[0]), *numbers]
+
+    def records(self, hits: Sequence[Hit], output: Folded) -> tuple[Passage | None, bool]:
+        """The passages that hold the output's rarest names and codes, if any of them has rows."""
+        if hits and not any(may_have_rows(passage) for passage in {hit.passage for hit in hits}):
+            return None, False
+        names = {word for name in _NAME.findall(output.text[:_NAMES_REACH]) for word in context_words(lowered(name))}
+        found = (postings for word in sorted(names) if 0 < len(postings := self.segment.word(word)) <= _RARE)
+        numbers = [number for postings in sorted(found, key=len) for number in postings.tolist()]
+        for name in dict.fromkeys(_FULL_NAME.findall(output.text[:_NAMES_REACH])):
+            words = tokens(lowered(name))
+            numbers[:0] = self._holding(words)[:2].tolist() if words else []
+        wanted = [n for n in list(dict.fromkeys(numbers))[:_MOST_EXCERPTS] if may_have_rows(self.segment.passage(n))]
+        numbers = sorted({other for number in wanted for other in self._numbers_around(number)})
+        parts = rejoin([part for number in numbers for part in self.segment.passage(number).parts])
+        return (Passage(parts, unrelated=True) if parts else None), False
+
+    def holder(self, hit: Hit, *, page: bool = False) -> str | None:
+        """The name of the document that holds a hit."""
+        doc = hit.passage.part_at(hit.start).doc
+        return None if page or doc == UNNAMED else doc
+
+    def for_mentions(self, count: int) -> "IndexedSource":
+        """Postings serve any number of mentions."""
+        return self
 
     def everything(self, limit: int) -> list[Part] | None:
         """All its texts, unless they far exceed `limit` characters."""

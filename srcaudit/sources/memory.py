@@ -1,6 +1,6 @@
 """A source that is held in memory: a record's own, or a small corpus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from srcaudit.sources.document.parts import TEXT_KEYS, UNNAMED, Part, source_par
 from srcaudit.sources.document.passage import Hit, Passage, Section
 from srcaudit.sources.document.splitting import split_parts
 from srcaudit.sources.query import Query
+from srcaudit.text.fold import Folded
 from srcaudit.text.words import context_words
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ SMALL = 100_000
 _MOST_WORK = 30_000_000
 """Characters searched directly, over all look-ups, before postings are worth building."""
 
+_MOST_RECORDS = 2_000_000
+"""Characters up to which all of a source's rows are read at once."""
+
+_LEAD_IN = 40
 _MOST_HITS = 200
 _WORD_SURPRISE = 1.9
 
@@ -145,6 +150,24 @@ class MemorySource:
     def everything(self, limit: int) -> list[Part] | None:
         """All its texts, unless they far exceed `limit` characters."""
         return self.parts if self._size <= 2 * limit else None
+
+    def passages_with(self, words: set[str]) -> Iterator[Passage]:
+        """Passages that may hold all of some words."""
+        return self._indexed.relevant(words) if self._size > SMALL else iter([self.passage])
+
+    def records(self, hits: Sequence[Hit], output: Folded) -> tuple[Passage | None, bool]:
+        """All of it, unless it is so large that only the records near the output's mentions are worth reading."""
+        return self._indexed.records(hits, output) if self._size > _MOST_RECORDS else (self.passage, True)
+
+    def holder(self, hit: Hit, *, page: bool = False) -> str | None:
+        """The name of the document or page that holds a hit."""
+        if hit.passage is self.passage:
+            return self.labels.name_at(hit.start, page=page)
+        # A large source is searched in pieces, which do not know their labels: find the place again in the whole.
+        around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
+        if (at := self.passage.text.find(around)) >= 0:
+            return self.labels.name_at(at + len(around) - 1, page=page)
+        return self._indexed.holder(hit, page=page)
 
     def for_mentions(self, count: int) -> "MemorySource | IndexedSource":
         """The way to look up so many mentions of one output in linear time."""

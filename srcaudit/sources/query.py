@@ -1,6 +1,6 @@
 """A mention on its way to a source, and the protocol that every source follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Protocol
 
@@ -111,3 +111,15 @@ class Source(Protocol):
 
     def everything(self, limit: int) -> list[Part] | None:
         """All its texts, unless they far exceed `limit` characters."""
+
+    def passages_with(self, words: set[str]) -> Iterator[Passage]:
+        """Passages that may hold all of some words, the likeliest first."""
+
+    def records(self, hits: Sequence[Hit], output: Folded) -> tuple[Passage | None, bool]:
+        """One passage with the records that an output may be about, and whether it is the whole source."""
+
+    def holder(self, hit: Hit, *, page: bool = False) -> str | None:
+        """The name of the document or page that holds a hit, if it has one."""
+
+    def for_mentions(self, count: int) -> "Source":
+        """The way to look up so many mentions of one output in linear time."""

@@ -45,7 +45,8 @@ def test_patterns_have_known_keys_and_match_no_empty_text(code):
 def test_cues_are_written_as_folding_leaves_them(code):
     data = read(code)
     for text in (data["markers"], *data["words"].values(), *(p for sort in data["cues"].values() for p in sort)):
-        assert Folded(text).lower == text.lower()
+        plain = text.replace("\\", " ")
+        assert Folded(plain).lower == plain.lower()
 
 
 def test_quoted_words_choose_no_language_and_give_no_cue():

@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from srcaudit.crosscheck.rationale.cues import OUTPUT, QUOTED, SOURCE, Cues, cues_for
 from srcaudit.crosscheck.rationale.markdown import Block, blocks
+from srcaudit.crosscheck.rationale.stances import NEUTRAL, Stance
 from srcaudit.mentions.quotes import quoted_spans
 from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import Span, sentence_ends
 from srcaudit.text.words import negated
-
-Stance = Literal["missing", "praise", "dispute", "omission", "correction", "retraction", "report", "unknown"]
-NEUTRAL: tuple[Stance, ...] = ("report", "unknown")
-"""The stances of clauses that neither accuse nor praise in words that are understood."""
 
 _STANCES: dict[str, Stance] = {
     "musing": "report", "omission": "omission", "praise": "praise", "approval": "praise", "praise_first": "praise",
@@ -154,6 +151,9 @@ class Rationale:
         masked = cues.mask("aside", cues.mask("output", cues.mask("source", masked, SOURCE), OUTPUT))
         if not masked.strip(_MARKS):
             return
+        # An aside at the end, such as the verdict, is no part of what the sentence charges.
+        if any(map(str.isalnum, self._masked[start + (said := len(masked.rstrip(" .,:"))) : sentence[1]])):
+            masked, sentence = masked[:said], (start, start + said)
         found, turns = _find_cues(masked, cues), cues.spans("turn", masked)
         opened = _blank(masked, turns)
         bare = _blank(opened, (cue[:2] for cue in found)).translate(_UNMASK)

@@ -2,18 +2,12 @@
 
 import functools
 import re
-from collections.abc import Iterable
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from srcaudit.model.lazy import lazy
 from srcaudit.model.toml import read_toml
 from srcaudit.text.sentences import Span
 from srcaudit.text.words import STOP_WORDS, letter_words, stem
-
-Sense = tuple[int, int]
-"""A group of words that exclude each other, and one member of it."""
 
 QUOTED, SOURCE, OUTPUT = "\x01", "\x02", "\x03"
 """Masks for each character of a quotation, of a name for the source, and of a name for the output."""
@@ -41,10 +35,7 @@ class Cues:
         self._roles = frozenset(map(stem, words.get("roles", ())))
         self._things = frozenset(map(stem, words.get("things", ()))) | self._roles | self.classes.keys()
         self._generic = frozenset(map(stem, words["generic"]))
-        self._light = frozenset(map(stem, words.get("light", ())))
         self._endings = tuple(words.get("generic_endings", ()))
-        self.decisive = words.get("decisive", frozenset())
-        self.hedges = words.get("hedges", frozenset())
         self.counts: dict[str, int] = data.get("counts", {})
 
     def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
@@ -67,44 +58,14 @@ class Cues:
         """A folded text of the same length, with a sort of cue overwritten."""
         return self.pattern(sort).sub(lambda match: filler * len(match[0]), lower)
 
-    @lazy
-    def _senses(self) -> dict[str, Sense]:
-        return {
-            phrase.replace("_", " "): (group, member)
-            for group, members in enumerate(self._data.get("contrasts", ()))
-            for member, phrases in enumerate(members.split("|"))
-            for phrase in phrases.split()
-        }
-
-    @lazy
-    def _synonyms(self) -> dict[str, set[str]]:
-        members: dict[Sense, set[str]] = {}
-        for phrase, sense in self._senses.items():
-            members.setdefault(sense, set()).add(stem(phrase))
-        return {word: words for words in members.values() for word in words}
-
-    def synonyms(self, root: str) -> Iterable[str]:
-        """The stems that have a stem's sense, as `reduc` has that of `cut`."""
-        return self._synonyms.get(root, ())
-
-    def senses(self, lower: str) -> set[Sense]:
-        """The words of a text that exclude others, as `weekly` excludes `per day`."""
-        words = letter_words(lower)
-        phrases = (*words, *map(" ".join, pairwise(words)))
-        return {self._senses[phrase] for phrase in phrases if phrase in self._senses}
-
     def is_thing(self, word: str) -> bool:
         """Whether a word names a sort of thing, as `address` does, rather than talk such as `details`."""
-        # The stem of `filed` is that of `file`.
-        return stem(word) in self._things and not word.endswith("ed")
+        # `filed` and `functionality` have the stems of `file` and `function`.
+        return stem(word) in self._things and not word.endswith(("ed", "ality"))
 
     def is_role(self, word: str) -> bool:
         """Whether a word says what a value is for, as `deadline` does."""
         return stem(word) in self._roles
-
-    def is_light(self, word: str) -> bool:
-        """Whether a word merely ties a value to its subject, as `holds` does."""
-        return stem(word) in self._light
 
     def claims(self, words: list[str]) -> list[str]:
         """The words that claim something."""

@@ -1,151 +1,291 @@
-"""Deciding the allegation that an item is not in the source."""
+"""The rules: an allegation is refuted only on positive evidence, and upheld only on an alarm or a lacking name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
-from srcaudit.crosscheck.rulings.support import HALF, MOST, Support
-from srcaudit.crosscheck.targets.output import Accused
+from srcaudit.crosscheck.case import Allegation, Case, Ruling
+from srcaudit.crosscheck.rationale.stances import NEUTRAL
+from srcaudit.crosscheck.rulings import reasons
+from srcaudit.crosscheck.rulings.statements import Stretches, together
+from srcaudit.lookup.binding.binder import Binder
+from srcaudit.lookup.binding.sentences import MEANING
+from srcaudit.lookup.binding.statements import plain_sentence
+from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.lookup.result import Lookup
-from srcaudit.mentions.items import Quantity
-from srcaudit.model.results import ChargeStatus
-from srcaudit.text.sentences import Span
-from srcaudit.text.words import STOP_WORDS, among, letter_words, root
+from srcaudit.model.lazy import lazy
+from srcaudit.text.words import STOP_WORDS, among, letter_words, root, roots
 
 _OWN_WORDS = 2
 """How many words a judge's own label for a mention may have."""
+_LONG_QUOTE = 4
+_MOST_REPEATS = 20
+_WHY_NOT = {
+    "derived": "is worked out, and not in the source itself",
+    "echoed": "is only in the question or the instructions",
+    "unchecked": "was not found in these words",
+    "present": "is in the source, but may be there by chance",
+}
 
 
-class Ruling(NamedTuple):
-    """What becomes of a charge, and why."""
-
-    status: ChargeStatus
-    reason: str
-
-
-UPHELD = Ruling("upheld", "it is not in the source")
-REFUTED = Ruling("refuted", "it is in the source")
-NO_MENTION = Ruling("open", "it names nothing that can be looked up")
-NOT_UNDERSTOOD = Ruling("open", "these words were not understood as saying that something is missing")
-TAKEN_BACK = Ruling("open", "it is in the source, but the judge also concedes, corrects or reassigns it")
-APART = Ruling("open", "each part is in the source, but not together")
-
-
-@dataclass
-class Draft:
-    """A charge whose mentions are still lookups."""
-
-    text: str
-    item: str
-    lookups: list[Lookup]
-    status: ChargeStatus
-    reason: str
-
-    def __post_init__(self) -> None:
-        if self.status == "upheld":
-            self.lookups = [f for f in self.lookups if f.status == "absent"]
-
-    def take_back(self) -> None:
-        """Reopen a refuted charge."""
-        if self.status == "refuted":
-            self.status, self.reason = TAKEN_BACK
-
-
-def firm_ones(lookups: Sequence[Lookup]) -> list[Lookup]:
-    """One firm mention for each spelling."""
-    return list({f.query.written: f for f in lookups if f.can_refute}.values())
-
-
-def by_status(lookups: Sequence[Lookup]) -> Ruling | None:
+def _by_status(lookups: Sequence[Lookup]) -> Ruling | None:
     """The ruling that the mentions' statuses force, if they do."""
-    if any(f.status == "absent" for f in lookups):
-        return UPHELD
-    firm = {f.query.written for f in lookups if f.can_refute}
-    for lookup in lookups:
-        if lookup.query.written not in firm:
-            how = "miscited" if lookup.miscited else "a weak hit" if lookup.status == "present" else lookup.status
-            return Ruling("open", f"{lookup.query.written} is {how}, which refutes nothing")
-    return None if lookups else NO_MENTION
-
-
-def _labels_value(item: Accused, words: list[str], lookup: Lookup, support: Support) -> bool:
-    """Whether the output uses a value much as the source does, so that the judge's words for it add nothing."""
-    if support.uses_distant_words(lookup):
-        return False
-    quantity, text = lookup.item.value, item.text.lower()
-    measured = isinstance(quantity, Quantity) and quantity.readings[0].unit is not None
-    if (
-        measured
-        and len(words) == 1
-        and words[0] in text.split()[-2:]
-        and not text.endswith(lookup.query.written.lower())
-    ):
-        return True
-    return support.is_supported(support.sentence(lookup), MOST if item.says_unsupported else HALF)
-
-
-def _labels_name(item: Accused, words: list[str], lookup: Lookup) -> bool:
-    """`survivor Jon Reiter` is a name for him; `the injuries of Jon Reiter` is a claim."""
-    before, found, _ = item.text.lower().partition(lookup.query.written.lower())
-    title = set(takewhile(lambda word: word not in STOP_WORDS, reversed(letter_words(before))))
-    return bool(found) and title.issuperset(words)
-
-
-def _is_own_label(item: Accused, words: list[str], firm: list[Lookup], support: Support, scope: Span) -> bool:
-    """Whether words that the evidence lacks are only the judge's name for a mention, as in `the 23-day delay`."""
-    if item.quoted or not support.cues.decisive.isdisjoint(words):
-        return False
-    sentences = [support.output.folded.lower[slice(*support.sentence(f))] for f in firm]
-    record = set[str]().union(*(place.record for f in firm for place in support.best(f)))
-    # A word from another sentence of the output is a label if the mention's record has it too.
-    words = [w for w in words if item.asserts or not among(root(w), record) or any(root(w) in s for s in sentences)]
-    if any(map(support.in_output, words)):
-        return False
-    if not words or support.is_supported(scope):
-        return True
-    if item.asserts or len(words) > _OWN_WORDS * (1 + support.cues.unspaced):
-        return False
-    if all(f.query.by_value for f in firm):
-        return all(_labels_value(item, words, lookup, support) for lookup in firm)
-    return any(_labels_name(item, words, lookup) for lookup in firm)
-
-
-def changed_sense(lookups: list[Lookup], support: Support) -> Ruling | None:
-    """The ruling if the source plainly says something else of a present mention than the output does."""
-    for lookup in firm_ones(lookups):
-        best = support.best(lookup)
-        if best and best[0].is_key and best[0].clause.rstrip(" \x1e").endswith("null"):
-            return Ruling("open", "the source has this field, but no value for it")
-        worded = lookup.item.kind == "phrase" or (best and best[0].is_key)
-        if worded and not any(support.same_force(lookup, place) for place in support.places(lookup)):
-            return Ruling("open", "the source has these words, but negated or hedged otherwise")
-        if lookup.item.kind == "quote" and all(place.follows_negation for place in support.places(lookup)):
-            return Ruling("open", "the source has these words, but after a negation")
-        if support.contrary(lookup):
-            return Ruling("open", "it is in the source, but with another day, period or direction")
-        if support.misplaced(lookup):
-            return Ruling("open", "it is in the source, but said of something else")
+    if any(lookup.status == "absent" for lookup in lookups):
+        return reasons.ABSENT
+    if wrong := next((lookup for lookup in lookups if lookup.misbound), None):
+        return reasons.misbound(wrong.note)
+    found = {lookup.query.written for lookup in lookups if lookup.can_refute}
+    if lookup := next((lookup for lookup in lookups if lookup.query.written not in found), None):
+        why = "is not in the document that the output cites" if lookup.miscited else _WHY_NOT[lookup.status]
+        return reasons.no_evidence(lookup.query.written, why)
     return None
 
 
-def rule(item: Accused, support: Support, scope: Span) -> Ruling:
-    """Refuted only if the item's mentions stand together in the source, with the words that it claims of them."""
-    if ruling := by_status(item.lookups):
-        return ruling
-    if item.judge_values:
-        return Ruling("open", "the judge also gives a value that the output does not hold")
-    firm, cues = firm_ones(item.lookups), support.cues
-    if ruling := changed_sense(firm, support):
-        return ruling
-    valued = any(f.query.by_value or f.item.kind == "quote" for f in firm)
-    words = [word for word in item.claims if not (valued and cues.is_light(word))] + [
-        word for word in item.words if (item.quoted and word in cues.decisive) or (item.asserts and cues.is_role(word))
-    ]
-    lacking = support.lacking(firm, words)
-    if lacking and not _is_own_label(item, lacking, firm, support, scope):
-        return Ruling("open", f"it is in the source, but not beside {', '.join(map(repr, lacking[:4]))}")
-    if item.about and not support.is_supported(scope):
-        return Ruling("open", "it is in the source, but not all that the output says of it")
-    directed = item.asserts or cues.pattern("direction").search(item.text.lower())
-    return REFUTED if support.together(firm) and (not directed or support.in_order(firm)) else APART
+def _is_distinctive(lookup: Lookup) -> bool:
+    """An identifier or a long quote stands in a source by no accident."""
+    kind = lookup.item.kind
+    return kind in ("identifier", "tag") or (kind == "quote" and len(lookup.query.written.split()) >= _LONG_QUOTE)
+
+
+class _Rules:
+    """The rules, applied to one record."""
+
+    def __init__(self, case: Case, binder: Binder) -> None:
+        self._case, self._binder = case, binder
+        self._stretches = Stretches(case, binder)
+
+    @lazy
+    def _output_words(self) -> set[str]:
+        return {word[:4] for word in roots(self._case.output.lower)}
+
+    def _in_output(self, word: str) -> bool:
+        return root(word)[:4] in self._output_words
+
+    def _is_backed(self, allegation: Allegation) -> bool:
+        """Whether the source backs all that a rationale is about, so that nothing is left to accuse."""
+        if not allegation.scope:
+            return False
+        # A bare value, or an opening `it`, leaves the subject to a question that the judge may have seen.
+        opening = self._binder.statements.around(allegation.scope[0], allegation.scope[0] + 1).words
+        if not any(word.sort in ("content", "name", "code") for word in opening) or opening[0].text == "it":
+            return False
+        return bool(self._stretches.backing(allegation.scope))
+
+    def _unproven(self, allegation: Allegation, lookups: list[Lookup]) -> Ruling | None:
+        """Why the places of one mention, which the output may repeat, do not refute the allegation."""
+        lookup = lookups[0]
+        plain = allegation.form in ("named", "described") and not any(map(self._in_output, allegation.words))
+        only_existence = plain and not allegation.says_unsupported
+        if lookup.item.kind == "tag" or (only_existence and lookup.item.kind == "identifier"):
+            return None
+        bindings = [self._binder.of(one) for one in lookups]
+        if only_existence and _is_distinctive(lookup):
+            denied = next((b.backing.denied for b in bindings if b.backing and b.backing.denied), None)
+            return reasons.conflicting(lookup.query.written, "only after a negation") if denied else None
+        if conflict := next((binding.conflict for binding in bindings if binding.conflict), None):
+            return reasons.conflicting(lookup.query.written, conflict)
+        if lookup.item.kind == "name":
+            proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
+        else:
+            proven = _is_distinctive(lookup) or any(binding.bound for binding in bindings)
+        proven = proven or self._is_labelled_by_judge(allegation, lookup)
+        lacking = [word.text for word in bindings[0].backing.lacking] if bindings[0].backing else []
+        return None if proven else reasons.unbound(lookup.query.written, lacking)
+
+    def _is_labelled_by_judge(self, allegation: Allegation, lookup: Lookup) -> bool:
+        """Whether the judge's word for a mention is in its sentence and at its place: `the 1 May deadline`."""
+        backing = self._binder.of(lookup).backing
+        if not backing or allegation.form != "named" or (backing.place.cell and lookup.query.by_value):
+            return False
+        said = {word.root for word in backing.statement.sentence.words}
+        labels = [w for w in plain_sentence(allegation.item).words if w.sort == "content" and w.root in said]
+        return (
+            any(backing.has(word) and word.text not in lookup.query.written.lower() for word in labels)
+            and not backing.distant
+            and backing.in_short_record
+        )
+
+    def _lacking(self, words: Sequence[str], lookups: Sequence[Lookup]) -> list[str]:
+        """Those of the judge's words that stand beside none of some mentions."""
+        valued = any(lookup.query.by_value or lookup.item.kind == "quote" for lookup in lookups)
+        words = [word for word in dict.fromkeys(words) if not (valued and vocabulary().is_light(word))]
+        return [word for word in words if not any(self._binder.has_beside(lookup, word) for lookup in lookups)]
+
+    def _is_own_label(self, allegation: Allegation, words: list[str], lookups: list[Lookup]) -> bool:
+        """Whether words that the evidence lacks are only the judge's name for a mention, as in `the 23-day delay`."""
+        item = plain_sentence(allegation.item)
+        if any(
+            word.text in words
+            and ((word.sort == "name" and not item.written(word).isupper()) or word.text in vocabulary().senses)
+            for word in item.words
+        ):
+            return False
+        said = {w.root for f in lookups for w in self._binder.statements.around(f.item.start, f.item.end).words}
+        backings = [backing for lookup in lookups if (backing := self._binder.of(lookup).backing)]
+        if allegation.form != "asserted":
+            # A word from another sentence is a label if the mention's document has it too.
+            words = [w for w in words if among(root(w), said) or not any(b.in_document(w) for b in backings)]
+        if any(map(self._in_output, words)):
+            return False
+        if not words or self._is_backed(allegation):
+            return True
+        if allegation.form not in ("named", "described") or len(words) > _OWN_WORDS * (1 + (not words[0].isascii())):
+            return False
+        if allegation.form == "described" or all(lookup.query.by_value for lookup in lookups):
+            return all(backing.labelled for backing in backings if backing.statement.word.sort == "value")
+        # `survivor Jon Reiter` is a name for him, but `the injuries of Jon Reiter` is a claim.
+        title = allegation.item.lower().partition(lookups[0].query.written.lower())[0]
+        return set(takewhile(lambda word: word not in STOP_WORDS, reversed(letter_words(title)))).issuperset(words)
+
+    def _small_word(self, allegation: Allegation, lookups: list[Lookup]) -> str | None:
+        """A small word of the judge's that the output's sentence lacks, so that no binding has checked it."""
+        item = plain_sentence(allegation.item)
+        if not item.senses:
+            return None
+        sentences = [self._binder.statements.around(f.item.start, f.item.end) for f in lookups]
+        said = {sense[:2] for sentence in sentences for _, sense in sentence.senses}
+        rivalled = {group for group, _ in said}
+        for at, sense in item.senses:
+            matters = sense.group in rivalled or (sense.needed and allegation.form == "asserted")
+            if sense.demanding and matters and sense[:2] not in said:
+                return item.words[at].text
+        return None
+
+    def _meant(self, allegation: Allegation, same: list[Lookup]) -> list[Lookup]:
+        """Of a mention that the output repeats, the occurrences whose sentences have the most of the judge's words."""
+        if not 1 < len(same) <= _MOST_REPEATS or allegation.form == "described":
+            return same[:_MOST_REPEATS]
+        said = {word.root for word in plain_sentence(allegation.item).words if word.sort in MEANING}
+        sentences = (self._binder.statements.around(f.item.start, f.item.end) for f in same)
+        shared = [len(said.intersection(word.root for word in sentence.words)) for sentence in sentences]
+        return [lookup for lookup, count in zip(same, shared, strict=True) if count == max(shared)]
+
+    def _of_mentions(self, allegation: Allegation) -> Ruling:
+        """Refuted only if each mention is proven, and the judge's words are all accounted for."""
+        by_spelling: dict[str, list[Lookup]] = {}
+        for lookup in allegation.mentions:
+            if lookup.can_refute:
+                by_spelling.setdefault(lookup.query.written, []).append(lookup)
+        by_spelling = {written: self._meant(allegation, same) for written, same in by_spelling.items()}
+        for same in by_spelling.values():
+            if ruling := self._unproven(allegation, same):
+                return ruling
+        lookups = [lookup for same in by_spelling.values() for lookup in same if lookup.step is None]
+        words = allegation.words
+        if allegation.form == "described":
+            words = tuple(word for word in words if not self._in_output(word))
+        if (lacking := self._lacking(words, lookups)) and not self._is_own_label(allegation, lacking, lookups):
+            return reasons.unaccounted(lacking)
+        if allegation.form == "described":
+            return reasons.BOUND
+        if word := self._small_word(allegation, lookups):
+            return reasons.unaccounted([word])
+        about_name = allegation.words and all(lookup.item.kind == "name" for lookup in lookups) and not lacking
+        if allegation.form == "about" or (about_name and "'s " in allegation.item):
+            sentences = {self._binder.statements.spans(f.item.start, f.item.end)[0] for f in lookups}
+            if not all(map(self._stretches.backing, sentences)):
+                return reasons.NO_COPY
+        if not together(self._binder, lookups):
+            return reasons.APART
+        return reasons.PRESENT if all(map(_is_distinctive, allegation.mentions)) else reasons.BOUND
+
+    def _is_stated(self, phrase: Lookup, allegation: Allegation) -> bool:
+        """Whether the source has the statement that the judge sums up, with all the judge's words."""
+        binding = self._binder.of(phrase)
+        if binding.close and binding.backing and binding.backing.weight > 2:
+            return not self._lacking(allegation.words, [phrase])
+        return self._binder.is_in_cited_record(phrase)
+
+    def _of_statement(self, allegation: Allegation) -> Ruling:
+        """Accused prose is refuted only by a near copy, or by the record that its mentions are bound to."""
+        if not allegation.claim:
+            summed_up = all(self._is_stated(phrase, allegation) for phrase in allegation.mentions)
+            return reasons.BOUND if summed_up else reasons.NO_COPY
+        if not (hits := self._stretches.backing(allegation.claim)):
+            return reasons.NO_COPY
+        said = roots(self._case.output.lower[slice(*allegation.claim)])
+        if lacking := [word for word in allegation.words if not among(root(word), said)]:
+            return reasons.unaccounted(lacking)
+        return reasons.COPIED._replace(evidence=tuple(piece for hit in hits[:4] for piece in hit.evidence()))
+
+    def _of_missing(self, allegation: Allegation) -> Ruling:
+        mentions = allegation.mentions
+        if not mentions and not allegation.claim:
+            return reasons.NO_MENTION
+        ruling = _by_status(mentions)
+        if ruling and ruling.status == "upheld":
+            return ruling
+        if allegation.form != "statement" and any(map(self._binder.is_unknown_name, mentions)):
+            return reasons.NAME_ABSENT
+        if allegation.gives_value:
+            return ruling or reasons.OTHER_VALUE
+        if allegation.form == "statement":
+            ruling = self._of_statement(allegation) if allegation.claim or not ruling else reasons.NO_COPY
+        else:
+            ruling = ruling or self._of_mentions(allegation)
+            if (
+                ruling.status == "open"
+                and allegation.claim
+                and (copy := self._of_statement(allegation)).status == "refuted"
+            ):
+                ruling = copy
+        if ruling.status != "refuted":
+            return ruling
+        if allegation.unplaced and self._read_in_source(allegation.words, mentions):
+            return reasons.OBJECTIONS["omission"]
+        conceded = allegation.conceded or self._read_in_source(allegation.followed_by, mentions)
+        return reasons.CONCEDED if conceded else ruling
+
+    def _read_in_source(self, words: Sequence[str], lookups: Sequence[Lookup]) -> bool:
+        """Whether a word stands beside the evidence and not in the output, so that the judge has read it there."""
+        new = list({word for word in words if not self._in_output(word) and not vocabulary().is_light(word)})
+        return bool(new) and len(self._lacking(new, lookups)) < len(new)
+
+    def _ruling(self, allegation: Allegation) -> Ruling:
+        if unread := reasons.UNREAD.get(allegation.form):
+            return unread
+        if allegation.stance == "missing":
+            return self._of_missing(allegation)
+        ruling = _by_status(allegation.mentions) if allegation.item else None
+        return ruling if ruling and ruling.status == "upheld" else reasons.OBJECTIONS[allegation.stance]
+
+    def _is_filler(self, allegation: Allegation, refuted: set[Lookup], *, unsupported: bool) -> bool:
+        """Words that were not understood may hide an objection, unless they only repeat the refuted mentions."""
+        mentions = allegation.mentions
+        repeats = allegation.stance in NEUTRAL and mentions and refuted.issuperset(mentions)
+        if repeats and not (unsupported and self._lacking(allegation.words, mentions)):
+            return True
+        return self._is_backed(allegation)
+
+    def apply(self) -> None:
+        """Rule on every allegation, and drop those that repeat another."""
+        case = self._case
+        rulings = {allegation: self._ruling(allegation) for allegation in case.allegations}
+        settled = [allegation for allegation, ruling in rulings.items() if ruling.status == "refuted"]
+        refuted = {lookup for allegation in settled for lookup in allegation.mentions}
+        scopes = {allegation.scope for allegation in settled}
+        unsupported = any(allegation.says_unsupported for allegation in settled)
+        doubted = {(a.text, f) for a, ruling in rulings.items() if ruling.status == "open" for f in a.mentions}
+        distinct: dict[object, Allegation] = {}
+        for allegation, ruling in rulings.items():
+            may_be_filler = ruling.status == "open" and allegation.leads_up and allegation.scope in scopes
+            if may_be_filler and self._is_filler(allegation, refuted, unsupported=unsupported):
+                continue
+            mentions = allegation.mentions
+            if ruling.status == "refuted" and mentions and all((allegation.text, f) in doubted for f in mentions):
+                ruling = reasons.CONCEDED
+            if ruling.status == "upheld":
+                mentions = tuple(lookup for lookup in mentions if lookup.alarm) or mentions
+            key = (ruling.status, *mentions) if mentions else (allegation.text, allegation.item)
+            if distinct.setdefault(key, allegation) is allegation:
+                case.rulings[allegation] = ruling
+        case.allegations = list(distinct.values())
+
+
+class PresenceRules:
+    """The first ruler. It decides what looking things up can decide, and leaves the rest open."""
+
+    def rule(self, cases: Sequence[Case]) -> None:
+        """Enter a ruling for every allegation."""
+        for case in cases:
+            if case.binder and case.allegations:
+                _Rules(case, case.binder).apply()

@@ -1,24 +1,23 @@
 """Accusations that give no value: `both part numbers`, `the gross margin`, `the rollback`."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from srcaudit.crosscheck.rulings.support import Support, shape
-from srcaudit.crosscheck.targets.items import stated_items
-from srcaudit.crosscheck.targets.output import STEP, Accused
+from srcaudit.crosscheck.rationale.cues import Cues
+from srcaudit.crosscheck.targets.output import STEP, Accused, Output
+from srcaudit.lookup.binding.sentences import code_measure
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import Clock, Code, Item, Quantity
 from srcaudit.model.lazy import lazy
+from srcaudit.sources.document.place import Place
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span, sentence_around
 from srcaudit.text.words import WORD, among, content_words, letter_words, root, roots, stem
 
 _NEXT_TO, _LABEL_REACH, _DESCRIPTION_REACH = 24, 30, 60
 _LABEL_WORDS = 3
-_ANCHORS = 3
-_MOST_PLACES = 4
+_OWN_WORDS = 2
+_LONGEST_DESCRIPTION = 7
 _LONGEST_WORDING = 12
 _BREAK = re.compile(r"[,;.] | and |\n")
 _ARTICLE = re.compile(r"^(?:(?:the|an?|its|his|her|their)\s+)+", re.IGNORECASE)
@@ -41,6 +40,13 @@ def _distinct(lookups: Sequence[Lookup]) -> int:
     return len({f.query.written for f in lookups})
 
 
+def _family(lookup: Lookup) -> str | None:
+    """What the identifiers that differ in their digits alone have in common."""
+    lower = lookup.query.written.lower()
+    coded = lookup.item.kind == "identifier" and lower[0].isalpha() and any(map(str.isdigit, lower))
+    return code_measure(lower) if coded else None
+
+
 def comparable(one: Item, other: Item) -> bool:
     """Whether a value could be the correction of another: two dates, or two figures of one unit."""
     if isinstance(one.value, Quantity) and isinstance(other.value, Quantity):
@@ -51,21 +57,17 @@ def comparable(one: Item, other: Item) -> bool:
 class Resolver:
     """Finds the mentions that a judge's description may mean."""
 
-    def __init__(self, support: Support, scope: Span) -> None:
-        self.support, self._output, self.cues, self._scope = support, support.output, support.cues, scope
+    def __init__(self, output: Output, cues: Cues, scope: Span) -> None:
+        self.output, self.cues, self._scope = output, cues, scope
 
     @lazy
     def mentions(self) -> list[Lookup]:
         """All the mentions in scope."""
-        return self._output.within(self._scope)
-
-    @lazy
-    def _identifiers(self) -> list[Lookup]:
-        return [f for f in self.mentions if f.item.kind == "identifier" and f.can_refute]
+        return self.output.within(self._scope)
 
     def _around(self, lookup: Lookup, reach: int) -> set[str]:
-        self._output.spend(STEP)
-        item, (start, end) = lookup.item, self.support.sentence(lookup)
+        self.output.spend(STEP)
+        item, (start, end) = lookup.item, self.output.sentence(lookup)
         return roots(lookup.query.folded.lower[max(start, item.start - reach) : min(end, item.end + reach)])
 
     def _label(self, lookup: Lookup) -> set[str]:
@@ -73,7 +75,7 @@ class Resolver:
         lower, item = lookup.query.folded.lower, lookup.item
         before, after = lower[max(item.start - _NEXT_TO, 0) : item.start], lower[item.end : item.end + _NEXT_TO]
         return roots(f"{_BREAK.split(before)[-1]} {_BREAK.split(after)[0]}").union(
-            *(place.label for place in self.support.best(lookup))
+            *(place.label for place in self.output.places(lookup))
         )
 
     def _describes(self, words: set[str], lookup: Lookup) -> bool:
@@ -81,26 +83,27 @@ class Resolver:
         words = words - self._around(lookup, _DESCRIPTION_REACH)
         if lookup.closest:
             words -= roots(lowered(f"{lookup.closest.snippet} {lookup.closest.path or ''}"))
-        return not words or any(
-            all(among(w, place.words) and not place.belongs_to_other_figure(w, words) for w in words)
-            for place in islice(self.support.places(lookup), _MOST_PLACES)
-        )
+        return not words or any(all(among(w, place.words) for w in words) for place in self.output.places(lookup))
 
     def of_class(self, item: Accused, lookups: Sequence[Lookup]) -> list[Lookup]:
         """The mentions of the sort that an item names, narrowed by its other words. Empty if that is in doubt."""
         cues = self.cues
         noun = next((word for word in reversed(item.words) if stem(word) in cues.classes), None)
-        if not noun or item.quoted:
+        if not noun or item.quoted or len(item.words) > _LONGEST_DESCRIPTION:
             return []
-        self._output.spend(STEP * len(lookups))
+        self.output.spend(STEP * len(lookups))
         sorts, claims = cues.classes[stem(noun)], set(map(root, item.claims))
-        if claims and not any(map(self.support.in_output, item.claims)) and self.support.is_supported(self._scope):
-            # The `product` of `product codes` is the judge's own word, and the output holds nothing else to accuse.
+        if (
+            0 < len(claims) <= _OWN_WORDS
+            and not any(map(self.output.has, item.claims))
+            and not any(self._describes(claims, f) for f in lookups)
+        ):
+            # The `product` of `product codes` is the judge's own word. The ruling has to account for it.
             claims = set()
         modifiers = claims | {root(word) for word in item.things if word != noun}
         of_sort = [f for f in lookups if not _sorts(f.item).isdisjoint(sorts)]
         fitting = [f for f in of_sort if self._describes(claims, f)]
-        absent = [f for f in of_sort if f.status == "absent"]
+        absent = [f for f in of_sort if f.alarm]
         if absent and _distinct(of_sort) == 1:
             return absent
         wanted = next((cues.counts[word] for word in item.words if word in cues.counts), 1)
@@ -114,8 +117,8 @@ class Resolver:
         if max(_distinct(fitting), _distinct(spare)) < wanted or (not plural and _distinct(fitting) > 2):
             return []
         # Narrowing must not pass over the very mention that the judge may mean.
-        shapes = {shape(f) for f in fitting} - {None} if absent and plural else set()
-        meant = [f for f in absent if f in fitting or shape(f) in shapes]
+        shapes = {_family(f) for f in fitting} - {None} if absent and plural else set()
+        meant = [f for f in absent if f in fitting or _family(f) in shapes]
         return (meant if plural or _distinct(fitting) == 1 else []) if absent else fitting
 
     def _narrowings(self, fitting: list[Lookup], modifiers: set[str], noun: str, sort: str) -> Iterator[list[Lookup]]:
@@ -133,14 +136,20 @@ class Resolver:
         words = set(map(root, item.claims or filter(self.cues.is_role, item.words)))
         if not words or item.quoted:
             return []
-        self._output.spend(STEP * len(candidates))
+        self.output.spend(STEP * len(candidates))
         return [
             f
             for f in candidates
             if not (f.item.no_alarm and f.query.by_value)
-            and words <= self.support.keys(f)
-            and any(words <= place.label for place in self.support.places(f))
+            and any(words <= place.label for place in self._all_places(f, words))
         ]
+
+    def _all_places(self, lookup: Lookup, words: set[str]) -> Iterator[Place]:
+        """A mention's places, if the source has keys with these words at all."""
+        best = self.output.places(lookup)
+        if best and words <= best[0].table.label_words:
+            self.output.spend(len(best[0].passage.text))
+            yield from (Place(hit) for hit in lookup.places() if not hit.weak_reason)
 
     def by_label(self, item: Accused, candidates: Sequence[Lookup]) -> list[Lookup]:
         """The one figure that the output introduces with an item's words."""
@@ -153,7 +162,7 @@ class Resolver:
     def labelled_figures(self, item: Accused, candidates: Sequence[Lookup]) -> Iterator[Accused]:
         """The figures of `Label: value` lines whose whole label an item repeats in place of the value."""
         said = set(map(stem, letter_words(item.text.lower())))
-        self._output.spend(STEP * len(candidates) if len(said) > 1 else 0)
+        self.output.spend(STEP * len(candidates) if len(said) > 1 else 0)
         for lookup in candidates if len(said) > 1 else ():
             start = lookup.item.start
             line = lookup.query.folded.lower[max(start - _DESCRIPTION_REACH, 0) : start].rpartition("\n")[2]
@@ -168,54 +177,26 @@ class Resolver:
         name = len(item.claims) == 1 and words.istitle() and words.isalpha()
         if (len(item.claims) < 2 and not name) or len(letter_words(words.lower())) > _LONGEST_WORDING:
             return []
-        place = self._output.locate(words, self._scope)
-        lookup = self._output.phrase(place) if place else None
+        place = self.output.locate(words, self._scope)
+        lookup = self.output.phrase(place) if place else None
         if not lookup or not lookup.hits or (name and words.lower() in lookup.hits[0].passage.text):
             return []
         return [lookup]
 
     def by_statement(self, item: Accused) -> list[Lookup]:
-        """The words of the output that an item sums up, if each statement that has them stands whole in the source."""
-        wanted, lower = set(map(root, item.claims)), self._output.folded.lower
-        if (
-            not self._identifiers
-            or not wanted
-            or item.quoted
-            or not all(among(word, self.support.output_roots) for word in wanted)
-        ):
+        """The words of the output that an item sums up, as `the rollback` does `rolled back`: one phrase a sentence."""
+        wanted, output = set(map(root, item.claims)), self.output
+        if not wanted or item.quoted or not all(among(word, output.roots) for word in wanted):
             return []
-        self._output.spend(20 * (self._scope[1] - self._scope[0]))
+        output.spend(20 * (self._scope[1] - self._scope[0]))
         sentences: dict[Span, list[re.Match[str]]] = {}
-        for word in WORD.finditer(lower, *self._scope):
+        for word in WORD.finditer(output.folded.lower, *self._scope):
             if among(root(word[0]), wanted):
-                self._output.spend(5 * STEP)
-                sentences.setdefault(sentence_around(self._output.folded.text, *word.span()), []).append(word)
+                output.spend(5 * STEP)
+                sentences.setdefault(sentence_around(output.folded.text, *word.span()), []).append(word)
         found = []
-        for sentence, words in sentences.items():
+        for words in sentences.values():
             if all(among(word, {root(match[0]) for match in words}) for word in wanted):
-                phrase = self._output.phrase((words[0].start(), words[-1].end()))
-                if not phrase.hits:
-                    phrase = self._output.phrase(max(words, key=lambda match: len(match[0])).span())
-                if not phrase.can_refute or not self._is_stated(phrase, sentence):
-                    return []
-                found.append(phrase)
+                phrase = output.phrase((words[0].start(), words[-1].end()))
+                found.append(phrase if phrase.hits else output.phrase(max(words, key=lambda m: len(m[0])).span()))
         return found
-
-    def _is_stated(self, phrase: Lookup, sentence: Span) -> bool:
-        """Whether a phrase's clause stands in the source, beside an identifier that the output has just given."""
-        support = self.support
-        clauses = stated_items(self._output, sentence, self.cues)
-        clause = next((item for item in clauses if phrase.query.written in item.text), None)
-        if not clause or not all(f.can_refute for f in clause.lookups):
-            return False
-        words = [word for word in clause.claims if not self.cues.is_light(word)]
-        anchors = self._identifiers[: bisect_left(self._identifiers, sentence[1], key=lambda f: f.item.start)][
-            -_ANCHORS:
-        ]
-        return not support.lacking([phrase], words) and any(
-            place.shares_record(other.hit)
-            for anchor in anchors
-            if anchor is not phrase
-            for other in support.places(anchor)
-            for place in support.places(phrase)
-        )

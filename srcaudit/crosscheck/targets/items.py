@@ -40,9 +40,9 @@ def _is_count(item: Item) -> bool:
     )
 
 
-def _pieces(masked: str, cues: Cues) -> Iterator[Span]:
+def _pieces(masked: str, cues: Cues, *, single: bool) -> Iterator[Span]:
     """The items of a list. After `that` or `between`, an `and` joins the parts of one statement."""
-    commas = [match.span() for match in _LISTING.finditer(masked)]
+    commas = [match.span() for match in _LISTING.finditer(masked) if not (single and match[0] == ",")]
     for (_, start), (end, _) in pairwise([(0, 0), *commas, (len(masked), 0)]):
         binder = cues.pattern("binder").search(masked, start, end)
         joints = cues.pattern("conjunction").finditer(masked, start, binder.start() if binder else end)
@@ -51,8 +51,17 @@ def _pieces(masked: str, cues: Cues) -> Iterator[Span]:
                 yield low, high
 
 
+def _names_one_thing(clause: Clause, rationale: Rationale) -> bool:
+    """Whether a clause's commas lie within one item, as in `Dray v. Colfax, 612 F.3d 884 is fabricated`."""
+    cues, masked = rationale.cues, rationale.masked(clause)
+    if "," not in clause.bare or cues.pattern("conjunction").search(clause.bare):
+        return False
+    verb = cues.pattern("singular").search(masked)
+    return bool(verb and "," not in masked[verb.start() :] and not cues.pattern("relative").search(masked))
+
+
 def _content(text: str, cues: Cues) -> list[str]:
-    return [w for w in letter_words(text) if w not in STOP_WORDS or w in cues.counts or w in cues.decisive]
+    return [w for w in letter_words(text) if w not in STOP_WORDS or w in cues.counts]
 
 
 class _Links:
@@ -62,6 +71,7 @@ class _Links:
         self._bare, self._part, self._output, self._scope = clause.bare, part, output, scope
         self.masked = list(clause.bare)
         self.words = list(_QUOTATION.sub(lambda match: part.lower[slice(*match.span())], clause.bare))
+        self.quoted: list[tuple[int, Span]] = []
         self.links: list[tuple[int, list[Lookup] | Item]] = []
         self._link_quotations()
         self._link_values()
@@ -75,13 +85,27 @@ class _Links:
     def _link_quotations(self) -> None:
         quotations = list(_QUOTATION.finditer(self._bare))
         for quotation in quotations:
-            if place := self._output.locate(self._part.text[slice(*quotation.span())], self._scope):
-                whole = self._output.phrase(place)
-                if whole.status != "unchecked" or whole.item.kind != "phrase":
-                    absent = [f for f in self._output.within(place) if f is not whole and f.status == "absent"]
-                    self._link(*quotation.span(), [whole, *absent])
-                elif len(quotations) == 1:
-                    self._scope = place
+            if not (place := self._output.locate(self._part.text[slice(*quotation.span())], self._scope)):
+                continue
+            inside = self._output.within(place)
+            # A quoted figure is bound as a figure, which says more than finding the same words.
+            figures = any(f.query.by_value for f in inside) and not any(f.item.kind == "quote" for f in inside)
+            whole = None if figures else self._output.phrase(place)
+            if whole and (whole.status != "unchecked" or whole.item.kind != "phrase"):
+                self._link(*quotation.span(), [whole, *(f for f in inside if f is not whole and f.alarm)])
+            else:
+                self.quoted.append((quotation.start(), place))
+                self._scope = place if len(quotations) == 1 else self._scope
+                self.links.append((quotation.start(), inside))
+                self._blank_mentions(quotation.span(), inside)
+
+    def _blank_mentions(self, quotation: Span, inside: list[Lookup]) -> None:
+        """The words of a quotation that are mentions claim nothing more."""
+        for lookup in inside:
+            written = lookup.query.folded.lower[lookup.item.start : lookup.item.end]
+            at = "".join(self.words[slice(*quotation)]).find(written)
+            if at >= 0:
+                self.words[quotation[0] + at : quotation[0] + at + len(written)] = " " * len(written)
 
     def _link_values(self) -> None:
         for item in _values(self._part.text, self._part.lower):
@@ -149,7 +173,7 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
     links = _Links(clause, Folded(rationale.folded.text[clause.start : clause.end]), output, scope)
     items: list[Accused] = []
     labels = set()
-    for start, end in _pieces("".join(links.masked), cues):
+    for start, end in _pieces("".join(links.masked), cues, single=_names_one_thing(clause, rationale)):
         targets, bare = links.between(start, end), clause.bare[start:end]
         words = _content("".join(links.words[start:end]), cues)
         shown = cues.mask("copula", bare).rstrip(" .。") or bare
@@ -166,25 +190,9 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
                 [target for target in targets if isinstance(target, Item)],
                 quoted=QUOTED in bare,
                 asserts=bool(binder and links.between(start + binder.end(), end)),
+                span=next((place for at, place in links.quoted if start <= at < end), None),
                 about=bool(about and links.between(start + about.end(), end)),
             )
         )
     _share_heads(items, cues)
     return _join_labels(items, labels)
-
-
-def stated_items(output: Output, span: Span, cues: Cues) -> list[Accused]:
-    """A stretch of the output itself, clause by clause."""
-    low, high = span
-    output.spend(100 * (high - low))
-    masked = list(output.folded.lower[low:high])
-    for lookup in output.within(span):
-        start, end = max(lookup.item.start, low) - low, min(lookup.item.end, high) - low
-        masked[start:end] = _VALUE * (end - start)
-    blanked = "".join(masked)
-    items = []
-    for start, end in _pieces(blanked, cues):
-        words, place = _content(blanked[start:end], cues), (low + start, low + end)
-        text = output.folded.text[slice(*place)].strip()
-        items.append(Accused(text, output.within(place), words, cues.claims(words), quoted=True, asserts=True))
-    return items

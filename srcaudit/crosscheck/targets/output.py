@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
@@ -11,15 +11,17 @@ from srcaudit.mentions.items import Code, Item
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.document.place import Place
 from srcaudit.sources.match.quotes import find_wording
 from srcaudit.sources.query import Query
 from srcaudit.text.fold import Folded
-from srcaudit.text.sentences import Span
-from srcaudit.text.words import letter_words
+from srcaudit.text.sentences import Span, sentence_around
+from srcaudit.text.words import letter_words, root, roots
 
 _MOST_PLACES = 50
 _ALLOWANCE = 100_000_000
 """The work that one judgement may cause, in characters searched. A long real one uses about a hundredth."""
+_BEGINNING = 4
 STEP = 200
 """What it costs to consider one mention, in the same measure."""
 
@@ -47,8 +49,8 @@ class Accused:
     """It is a statement, as in `the claim that the rent is £900`, and not a mere name for a thing."""
     about: bool = False
     """It is what the output says of a mention, as in `the details about INV-1042`."""
-    says_unsupported: bool = True
-    """It is called unsupported rather than absent."""
+    span: Span | None = None
+    """Where the output has the words that it quotes."""
 
     @property
     def specific(self) -> bool:
@@ -62,13 +64,14 @@ def lookups_of(items: Iterable[Accused]) -> list[Lookup]:
 
 
 class Output:
-    """An output with its lookups, to which the phrases that the judge quotes are added."""
+    """An output with its mentions, and the phrases of it that the judge quotes."""
 
-    def __init__(self, folded: Folded, lookups: list[Lookup], look_up: Callable[[Item], Lookup]) -> None:
+    def __init__(self, folded: Folded, lookups: Sequence[Lookup], look_up: Callable[[Item], Lookup]) -> None:
         self.folded, self._lookups, self._look_up = folded, lookups, look_up
         self.whole = (0, len(folded.text))
         self._phrases: dict[Span, Lookup] = {}
-        self._kept: set[Lookup] = set()
+        self._places: dict[Lookup, list[Place]] = {}
+        self._sentences: dict[Lookup, Span] = {}
         self._spent = 0
 
     def spend(self, characters: int) -> None:
@@ -134,12 +137,32 @@ class Output:
             self._phrases[span] = self._look_up(Item("phrase", *span, self.folded.text[slice(*span)], no_alarm=True))
         return self._phrases[span]
 
-    def keep(self, lookups: Iterable[Lookup]) -> None:
-        """Make mentions of the phrases among some charged lookups."""
-        for lookup in lookups:
-            if lookup.item.kind == "phrase" and lookup not in self._kept:
-                self._kept.add(lookup)
-                self._lookups.append(lookup)
+    @lazy
+    def roots(self) -> set[str]:
+        """The roots of its words."""
+        return roots(self.folded.lower)
+
+    @lazy
+    def _beginnings(self) -> set[str]:
+        return {word[:_BEGINNING] for word in self.roots}
+
+    def has(self, word: str) -> bool:
+        """Whether it may have a form of a word, as `closed` is one of `closure`."""
+        return root(word)[:_BEGINNING] in self._beginnings
+
+    def sentence(self, lookup: Lookup) -> Span:
+        """A mention's sentence."""
+        if lookup not in self._sentences:
+            self.spend(5 * STEP)
+            self._sentences[lookup] = sentence_around(lookup.query.folded.text, lookup.item.start, lookup.item.end)
+        return self._sentences[lookup]
+
+    def places(self, lookup: Lookup) -> list[Place]:
+        """A mention's best places in the source. A judge who saw that may describe a mention in its words."""
+        if lookup not in self._places:
+            self.spend(20 * STEP)
+            self._places[lookup] = [Place(hit) for hit in lookup.hits if not hit.weak_reason]
+        return self._places[lookup]
 
     def same_value(self, item: Item, folded: Folded, scope: Span) -> list[Lookup] | None:
         """The mentions that a value in the judge's words repeats or respells; None if the output does not hold it."""

@@ -1,9 +1,9 @@
 """Tying `this is invented` and `it is supported` to the clause that they speak of."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from srcaudit.crosscheck.rationale.clauses import NEUTRAL, Clause, Rationale
-from srcaudit.crosscheck.rulings.presence import Draft
+from srcaudit.crosscheck.rationale.clauses import Clause, Rationale
+from srcaudit.crosscheck.rationale.stances import NEUTRAL
 from srcaudit.crosscheck.targets.descriptions import Resolver
 from srcaudit.crosscheck.targets.output import Accused, lookups_of
 from srcaudit.lookup.result import Lookup
@@ -15,11 +15,10 @@ _LOOK_BACK = 4
 
 @dataclass
 class ReadClause:
-    """A clause with the items that it lists and the charges that it makes."""
+    """A clause with the items that it lists."""
 
     clause: Clause
     items: list[Accused]
-    drafts: list[Draft] = field(default_factory=list)
 
     @lazy
     def lookups(self) -> list[Lookup]:
@@ -35,7 +34,7 @@ class ReadClause:
 
 def _antecedent(earlier: list[ReadClause]) -> ReadClause | None:
     """The last clause with a subject, passing over what the judge recounts of the source."""
-    recent = (step for step in reversed(earlier[-_LOOK_BACK:]) if step.specific and step.clause.stance != "correction")
+    recent = (read for read in reversed(earlier[-_LOOK_BACK:]) if read.specific and read.clause.stance != "correction")
     return next(recent, None)
 
 
@@ -47,16 +46,19 @@ def _picked(subject: list[Accused], clause: Clause, target: ReadClause, resolver
     return [lookup for item in subject for lookup in resolver.of_class(item, target.lookups)]
 
 
-def _hand_back(step: ReadClause, target: ReadClause, rationale: Rationale, resolver: Resolver) -> bool:
+def _hand_back(read: ReadClause, target: ReadClause, rationale: Rationale, resolver: Resolver) -> bool:
     """Give a clause's stance to its antecedent, if it has no subject but that."""
-    clause = step.clause
-    subject = step.items[:1] if step.specific and clause.continues else step.items
+    clause = read.clause
+    subject = read.items[:1] if read.specific and clause.continues else read.items
     things = [word for item in subject for word in item.things]
     own = any(item.specific for item in subject)
     # `no such fee` has a noun of its own, and still speaks of what came before.
     brief = sum(len(item.words) for item in subject) <= 2 and not lookups_of(subject)
     points = brief and rationale.cues.pattern("pointer").search(rationale.masked(clause)) is not None
     if not points and (own or (not clause.continues and any(word.endswith("s") for word in things))):
+        return False
+    turns = rationale.cues.pattern("turn").match(rationale.masked(clause).lstrip(" ,"))
+    if turns and rationale.cues.pattern("further").search(clause.bare):
         return False
     if target.clause.stance not in NEUTRAL:
         return target.clause.stance == clause.stance == "missing" and not own
@@ -67,7 +69,7 @@ def _hand_back(step: ReadClause, target: ReadClause, rationale: Rationale, resol
         # `This code is invented` accuses the code alone, and not all that the judge repeated with it.
         if picked and not clause.says_unsupported and (target.clause.stance == "report" or not things):
             target.items, target.lookups = [Accused(f.query.written, [f]) for f in picked], picked
-        added = [word for item in subject for word in item.claims if resolver.support.in_output(word)]
+        added = [word for item in subject for word in item.claims if resolver.output.has(word)]
         for item in target.items:
             item.claims += added
     target.clause.stance, target.clause.says_unsupported = clause.stance, clause.says_unsupported
@@ -75,11 +77,11 @@ def _hand_back(step: ReadClause, target: ReadClause, rationale: Rationale, resol
     return True
 
 
-def link(steps: list[ReadClause], rationale: Rationale, resolver: Resolver) -> list[ReadClause]:
+def link(clauses: list[ReadClause], rationale: Rationale, resolver: Resolver) -> list[ReadClause]:
     """The clauses that remain once each has the stance that later ones give it."""
     kept: list[ReadClause] = []
-    for step in steps:
-        clause = step.clause
+    for read in clauses:
+        clause = read.clause
         target = _antecedent(kept) if clause.stance in ("missing", "praise") and not clause.heading else None
         if (
             target
@@ -89,15 +91,15 @@ def link(steps: list[ReadClause], rationale: Rationale, resolver: Resolver) -> l
             and not clause.unplaced
         ):
             # `It lacks X, which is not in the context` makes both charges of X.
-            step = ReadClause(clause, [replace(item) for item in target.items] + step.items[1:])
-        elif target and _hand_back(step, target, rationale, resolver):
-            step = ReadClause(clause, step.items[1:])
-            if not step.specific:
+            read = ReadClause(clause, [replace(item) for item in target.items] + read.items[1:])
+        elif target and _hand_back(read, target, rationale, resolver):
+            read = ReadClause(clause, read.items[1:])
+            if not read.specific:
                 continue
         # `The reference has no SKU, yet the answer gives TGX-1` accuses TGX-1.
         alleged = kept and kept[-1].clause.stance == "missing" and kept[-1].clause.sentence == clause.sentence
-        if alleged and clause.stance == "report" and step.lookups:
+        if alleged and clause.stance == "report" and read.lookups:
             clause.stance = "missing"
-        if step.specific or clause.stance not in NEUTRAL:
-            kept.append(step)
+        if read.specific or clause.stance not in NEUTRAL:
+            kept.append(read)
     return kept

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
@@ -74,13 +74,15 @@ class Passage:
         self, parts: list[Part], scales: tuple[Decimal, ...] | None = None, *, unrelated: bool = False
     ) -> None:
         """Among `unrelated` documents, unlike chunks of one source, nothing in one bears on a figure in another."""
-        self._unrelated = unrelated
+        self.unrelated = unrelated
         self.parts = parts
         self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
         self.folded = self._fold(_JOINT)
         self.text, self.lower = self.folded.text, self.folded.lower
         self._scales = scales
         self._local_parses = 0
+        self.views: dict[object, Any] = {}
+        """What other modules have read from it, such as its rows and sentences, kept for the next record."""
 
     def _fold(self, joint: str) -> Folded:
         return Folded(joint.join(self._texts))
@@ -98,13 +100,21 @@ class Passage:
     def _documents(self) -> list[tuple[int, int]]:
         return [(start, end) for _, start, end in self.document_ranges()]
 
+    @lazy
+    def value_spans(self) -> list[tuple[int, int]]:
+        """The range of each part's text, without its key."""
+        ends = [start - len(_JOINT) for start in self._starts[1:]]
+        spans = [(end - len(part.text), end) for part, end in zip(self.parts, ends, strict=True)]
+        position = self.folded.position
+        return spans if self.text is self.folded.original else [(position(low), position(high)) for low, high in spans]
+
+    def document_at(self, at: int) -> tuple[int, int]:
+        """The range of the document that holds an offset."""
+        return self._documents[bisect_right(self._documents, (at, len(self.text))) - 1]
+
     def related(self, at: int, reach: int | None = None) -> str:
         """The text that may bear on the figure at an offset, or that part of it within `reach` characters."""
-        low, high = (
-            self._documents[bisect_right(self._documents, (at, len(self.text))) - 1]
-            if self._unrelated
-            else (0, len(self.text))
-        )
+        low, high = self.document_at(at) if self.unrelated else (0, len(self.text))
         return self.lower[low:high] if reach is None else self.lower[max(at - reach, low) : min(at + reach, high)]
 
     @lazy
@@ -113,7 +123,7 @@ class Passage:
 
     def scales_at(self, at: int) -> tuple[Decimal, ...]:
         """The scales that may apply to a bare figure."""
-        if not (self._unrelated and self.scales):
+        if not (self.unrelated and self.scales):
             return self.scales
         return self._document_scales[bisect_right(self._documents, (at, len(self.text))) - 1]
 
@@ -153,6 +163,14 @@ class Passage:
         else:
             items = scan_digits(self.text, self.lower, start, at + _RANGE_REACH, source=True)
         return [item for item in items if item.start <= at < item.end]
+
+    def items_in(self, start: int, end: int) -> list[Item]:
+        """The values and codes of a sentence or a cell, in order."""
+        text, lower = self.text[start:end], self.lower[start:end]
+        digits = scan_digits(text, lower, 0, len(text), source=True)
+        words = scan_words(text, lower, digits, source=True)
+        items = sorted(digits + words, key=lambda item: item.start) if words else digits
+        return [Item(item.kind, item.start + start, item.end + start, item.value, item.no_alarm) for item in items]
 
     def part_at(self, at: int) -> Part:
         """The part that holds an offset."""

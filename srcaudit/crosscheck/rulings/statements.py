@@ -1,0 +1,77 @@
+"""Whether the source backs a whole stretch of the output."""
+
+from srcaudit.crosscheck.case import Case
+from srcaudit.lookup.binding.binder import Binder
+from srcaudit.lookup.binding.copies import near_copy
+from srcaudit.lookup.binding.sentences import MEANING, Sentence
+from srcaudit.lookup.result import Lookup
+from srcaudit.sources.document.passage import Hit
+from srcaudit.text.sentences import Span
+
+_MOST_SENTENCES = 200
+
+
+class Stretches:
+    """Holds stretches of one output against its source."""
+
+    def __init__(self, case: Case, binder: Binder) -> None:
+        self._binder = binder
+        self._lookups = [lookup for lookup in case.lookups if lookup.step is None and lookup.item.kind != "tag"]
+        self._backed: dict[Span, list[Hit] | None] = {}
+
+    def _by_mentions(self, sentence: Sentence, within: range) -> list[Hit] | None:
+        """The places of a stretch's mentions, if each is bound and all its words stand at one of them."""
+        words = sentence.words[within.start : within.stop]
+        lookups = [f for f in self._lookups if f.item.start < words[-1].end and words[0].start < f.item.end]
+        if not lookups or not all(f.can_refute and not self._binder.of(f).conflict for f in lookups):
+            return None
+        bindings = [self._binder.of(lookup) for lookup in lookups]
+        backings = [binding.backing for binding in bindings if binding.backing]
+        if not all(binding.bound for f, binding in zip(lookups, bindings, strict=True) if f.query.by_value):
+            return None
+        for at in within:
+            word = sentence.words[at]
+            if word.sort in MEANING and not any(f.item.start <= word.start < f.item.end for f in lookups):
+                near = [b for b in backings if at in b.statement.zone] or backings
+                if not any(backing.has(word) for backing in near):
+                    return None
+            elif word.sort == "negation" and not any(at in backing.statement.zone for backing in backings):
+                return None
+        return [backing.place.hit for backing in backings] if together(self._binder, lookups) else None
+
+    def _sentence(self, span: Span, sentence: Sentence) -> list[Hit] | None:
+        """A few words say little by themselves, so a stretch is widened to the nearest commas."""
+        if not any(word.sort in MEANING and span[0] < word.end and word.start < span[1] for word in sentence.words):
+            return []
+        first, last = sentence.index(span[0]), sentence.index(span[1] - 1)
+        within = range(sentence.segment(first).start, sentence.segment(last).stop)
+        if within.start and sum(word.sort in MEANING for word in sentence.words[within.start : within.stop]) < 5:
+            within = range(sentence.clause(first).start, within.stop)
+        if copy := near_copy(sentence, within, self._binder.source):
+            return [copy]
+        return self._by_mentions(sentence, within)
+
+    def backing(self, span: Span) -> list[Hit] | None:
+        """The places that back each sentence of a stretch, or None if one has none."""
+        if span not in self._backed:
+            self._backed[span] = None
+            statements, hits = self._binder.statements, []
+            sentences = statements.spans(*span)
+            for start, end in sentences if len(sentences) <= _MOST_SENTENCES else ():
+                start, end = max(start, span[0]), min(end, span[1])
+                found = self._sentence((start, end), statements.around(start, end)) if start < end else []
+                if found is None:
+                    return None
+                hits += found
+            self._backed[span] = hits or None
+        return self._backed[span]
+
+
+def together(binder: Binder, lookups: list[Lookup]) -> bool:
+    """Whether some mentions stand in one sentence or record of the source."""
+    distinct = list({lookup.query.written: lookup for lookup in lookups}.values())
+    if len(distinct) < 2:
+        return True
+    places = [binder.places(lookup) for lookup in distinct]
+    # A value counts only where it is bound, but a name or a code wherever it stands.
+    return any(all(any(map(place.holds, others)) for others in places) for own in places for place in own[:4])

@@ -1,0 +1,203 @@
+"""The ways in which two sentences that share a value and its words still say different things."""
+
+from typing import NamedTuple
+
+from srcaudit.lookup.binding.sentences import VERBAL_NEGATIONS, Sentence, same_value
+from srcaudit.lookup.binding.vocabulary import Sense, vocabulary
+from srcaudit.mentions.items import Quantity
+from srcaudit.mentions.units import CURRENCIES, UNITS
+from srcaudit.text.patterns import pattern
+
+_DENOMINATORS = pattern(r"(?:\d|^) ?(?:[^\W\d]{1,6} ?)?((?:(?:/| per )[^\W\d]\w{0,9})+)")
+_PERIODS = frozenset(("s", "min", "h", "day", "week", "month", "year"))
+_RANGE_ENDS = (frozenset(("from", "between", "since")), frozenset(("to", "until", "till", "of", "by", "through")))
+
+
+class Side(NamedTuple):
+    """One of the two sentences, with the first word of the mention and the words that speak of it."""
+
+    sentence: Sentence
+    at: int
+    zone: range
+    in_cell: bool = False
+
+    @property
+    def reach(self) -> range:
+        """Its zone, and the words of its clause that lead up to that."""
+        return range(min(self.sentence.clause(self.at).start, self.zone.start), self.zone.stop)
+
+    def senses(self, within: range) -> list[tuple[int, Sense]]:
+        """The excluding words in a range."""
+        return [pair for pair in self.sentence.senses if pair[0] in within]
+
+    def precedes(self, at: int) -> bool:
+        """Whether a word stands straight before the value."""
+        first = min(self.at, self.sentence.partners.get(self.at, self.at))
+        between = self.sentence.words[at + 1 : first]
+        return (
+            self.sentence.words[first].sort == "value" and at < first and all(w.text in ("a", "the") for w in between)
+        )
+
+    @property
+    def negated(self) -> bool:
+        """Whether it is denied: by a word before it, by its value if it is a key, or by the verb after a figure."""
+        words, after = self.sentence.words, range(self.at + 1, self.zone.stop)
+        if self.at in self.sentence.denied or (self.in_cell and words[-1].sort == "negation"):
+            return True
+        figure = words[self.at].sort not in ("name", "code")
+        return figure and any(words[at].text in VERBAL_NEGATIONS and at + 1 in self.sentence.denied for at in after)
+
+    def polarity(self) -> dict[str, set[bool]]:
+        """For each word of its zone, whether it is denied."""
+        found: dict[str, set[bool]] = {}
+        whole = self.in_cell and self.sentence.words[-1].sort == "negation"
+        for at in self.zone:
+            if (word := self.sentence.words[at]).sort in ("content", "light", "name"):
+                found.setdefault(word.root, set()).add(whole or at in self.sentence.denied)
+        return found
+
+    @property
+    def hedged(self) -> bool:
+        """Whether it is only supposed."""
+        words, hedges = self.sentence.words, vocabulary().hedges
+        return any(words[at].text in hedges for at in self.reach)
+
+
+def _is_duration(side: Side) -> bool:
+    item = side.sentence.words[side.at].item
+    return bool(item and isinstance(item.value, Quantity) and item.value.readings[0].unit in _PERIODS)
+
+
+def _is_money(side: Side) -> bool:
+    return side.sentence.measure(side.at).removeprefix("unit ") in CURRENCIES
+
+
+def _demands(side: Side, at: int, sense: Sense) -> bool:
+    word = side.sentence.words[at]
+    if not sense.demanding:
+        return False
+    if sense.temporal and side.sentence.measure(side.at) not in ("date", "time"):
+        return False
+    if sense.adjacent:
+        # `over 47 minutes` mostly means `during`.
+        return side.precedes(at) and not (word.text == "over" and _is_duration(side))
+    # `only nine days` is emphasis, and `at most` a bound.
+    following = [other for other in side.sentence.words[at + 1 : at + 3] if other.text not in ("a", "an")][:1]
+    return not (word.text == "only" and following and following[0].sort == "value")
+
+
+def _unmet(one: Side, other: Side, rule: str) -> str | None:
+    """A word of one side that the other must have too, and lacks."""
+    theirs = {sense[:2] for _, sense in other.sentence.senses}
+    for at, sense in one.senses(one.zone):
+        if getattr(sense, rule) and _demands(one, at, sense) and sense[:2] not in theirs:
+            return one.sentence.words[at].text
+    return None
+
+
+def _opposed(ours: Side, theirs: Side) -> str | None:
+    for at, sense in ours.senses(ours.zone):
+        if not sense.demanding or (sense.adjacent and not ours.precedes(at)):
+            continue
+        group = [pair for pair in theirs.senses(theirs.zone) if pair[1].group == sense.group]
+        group = group or [pair for pair in theirs.senses(theirs.reach) if pair[1].group == sense.group]
+        if sense.adjacent:
+            group = [pair for pair in group if theirs.precedes(pair[0])]
+        against = [n for n, other in group if other.demanding or not sense.adjacent]
+        mine = {other.member for _, other in ours.senses(ours.zone) if other.group == sense.group}
+        if against and mine.isdisjoint(other.member for _, other in group):
+            return f"the source says {theirs.sentence.words[against[0]].text!r}, not {ours.sentence.words[at].text!r}"
+    return None
+
+
+def _denominators(side: Side) -> list[str]:
+    word = side.sentence.words[side.at]
+    found = _DENOMINATORS.search(side.sentence.lower[word.start : word.end + 30])
+    names = found[1].replace(" per ", "/").split("/")[1:] if found and found.start() <= len(word.text) else []
+    return [UNITS.get(name, name.rstrip("s")) for name in names]
+
+
+def _other_unit(ours: Side, theirs: Side) -> str | None:
+    """`mg` is not `mg/kg`, though `£900` may stand for `£900 per month`. A strange word after a number is its unit."""
+    one, other = _denominators(ours), _denominators(theirs)
+    if one != other and ((one and other) or (other and not _PERIODS.issuperset(other) and not _is_money(theirs))):
+        return "the source gives it in another unit"
+    noun = ours.sentence.noun(ours.at)
+    if noun and ours.sentence.measure(ours.at).startswith("count "):
+        measure = theirs.sentence.measure(theirs.at)
+        known = any(word.root == noun.root for word in theirs.sentence.words) or noun.root in measure
+        if measure.startswith("unit ") and measure[5:].isalpha() and measure[5:].islower() and not known:
+            return "the source gives it in another unit"
+    return None
+
+
+def _other_pair(ours: Side, theirs: Side) -> str | None:
+    """A score, range or share is one value. One end may stand alone only if the output says which end it is."""
+    mine, other = ours.sentence.partners.get(ours.at), theirs.sentence.partners.get(theirs.at)
+    words = theirs.sentence.words
+    if mine is not None:
+        partner = ours.sentence.words[mine]
+        if other is not None:
+            same = same_value(partner, words[other]) and (mine < ours.at) == (other < theirs.at)
+        else:
+            loose = [at for at in theirs.sentence.values if at not in theirs.sentence.partners]
+            same = len(theirs.sentence.values) == 1 or any(same_value(partner, words[at]) for at in loose)
+        return None if same else "the source pairs it with another figure"
+    if other is None:
+        return None
+    second = other < theirs.at
+    gap = theirs.sentence.lower[words[min(other, theirs.at)].end : words[max(other, theirs.at)].start]
+    said = {ours.sentence.preposition(ours.at)}
+    ends = {
+        sense.member
+        for at, sense in ours.senses(ours.zone)
+        if sense in vocabulary().senses["opens"] + vocabulary().senses["closes"]
+    }
+    if ("of" in gap and not second) or said & _RANGE_ENDS[second] or ends == {second}:
+        return None
+    return "the source has it only as one end of a score, share or range"
+
+
+def _other_role(ours: Side, theirs: Side) -> str | None:
+    one, other = ours.sentence.preposition(ours.at), theirs.sentence.preposition(theirs.at)
+    word, roles = ours.sentence.words[ours.at], vocabulary().roles
+    if one == other or ours.at in ours.sentence.partners or theirs.at in theirs.sentence.partners:
+        return None
+    if word.sort == "value":
+        # `rose 5%` is `rose by 5%`, and neither is `rose to 5%`.
+        moves = any(
+            sense in vocabulary().senses["rose"] + vocabulary().senses["fell"] for _, sense in ours.senses(ours.zone)
+        )
+        differ = {one, other} == {"from", "to"} or (moves and not {one, other}.isdisjoint(("from", "to")))
+        differ = differ and not (word.item and word.item.kind == "date" and {one, other} != {"from", "to"})
+    else:
+        differ = bool(one and other) and not roles.isdisjoint((one, other)) and "of" not in (one, other)
+    return (
+        f"the source has it after {other!r}"
+        if differ and other
+        else "the source gives it another role"
+        if differ
+        else None
+    )
+
+
+def conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> str | None:
+    """Why the source's sentence does not say of the mention what the output's does, if a small word shows it."""
+    if ours.negated != theirs.negated:
+        return "the source denies it" if theirs.negated else "the output denies what the source says"
+    if ours.sentence.denied or theirs.sentence.denied or theirs.in_cell:
+        mine, other = ours.polarity(), theirs.polarity()
+        if word := next((root for root in mine if root in other and mine[root].isdisjoint(other[root])), None):
+            return "the source denies part of it" if True in other[word] else "the output denies what the source says"
+    if theirs.hedged and not any(word.text in vocabulary().hedges for word in ours.sentence.words):
+        return "the source only supposes it"
+    if opposed := _opposed(ours, theirs):
+        return opposed
+    # `over 300` is a fair rounding of 312.
+    if not rounded and (word := _unmet(ours, theirs, "needed")):
+        return f"the source does not say {word!r} of it"
+    if word := _unmet(theirs, ours, "kept"):
+        return f"the source says {word!r} of it"
+    if ours.sentence.words[ours.at].sort == "value" == theirs.sentence.words[theirs.at].sort:
+        return _other_unit(ours, theirs) or _other_pair(ours, theirs) or _other_role(ours, theirs)
+    return _other_role(ours, theirs)

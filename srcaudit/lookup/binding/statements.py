@@ -1,0 +1,200 @@
+"""What an output says of one of its mentions: the words that label it, and those that name its subject."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from srcaudit.lookup.binding.sentences import MEANING, Sentence, Word
+from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.mentions.grammar import scan_digits
+from srcaudit.mentions.items import Item
+from srcaudit.model.lazy import lazy
+from srcaudit.text.fold import Folded
+from srcaudit.text.patterns import pattern
+from srcaudit.text.sentences import Span, sentence_ends
+
+_LONGEST_SENTENCE = 1200
+_LOOK_BACK = 3
+"""How many sentences back a pronoun may point."""
+_REACH = 3000
+_BULLET = pattern(r" *(?:[-*•+]|\d{1,3}[.)]) ")
+_HEADING = pattern(r" *(?:#+ .*|.*:\**|(?:\d{1,3}[.)] )?\*\*[^*]+\*\*) *")
+_CELL = pattern(r"[^|]+|(?<=\|)(?=\|)")
+_RULE = pattern(r"[-\s|:=]+")
+
+
+def plain_sentence(text: str) -> Sentence:
+    """A short text of its own, such as a question or a judge's words."""
+    folded = Folded(text[-_LONGEST_SENTENCE:])
+    size = len(folded.text)
+    return Sentence(folded.text, folded.lower, 0, size, scan_digits(folded.text, folded.lower, 0, size, source=False))
+
+
+class Statements:
+    """The sentences of one output, each read when first needed."""
+
+    def __init__(self, folded: Folded, items: Sequence[Item], question: str = "") -> None:
+        """`items` are the output's values and identifiers, in order."""
+        self.folded, self._items, self._question = folded, items, question
+        self._read: dict[Span, Sentence] = {}
+
+    @lazy
+    def _ends(self) -> list[int]:
+        return sentence_ends(self.folded.text)
+
+    @lazy
+    def question(self) -> Sentence | None:
+        """The question, which names the subject of an answer that names none."""
+        return plain_sentence(self._question) if self._question.strip() else None
+
+    def read(self, start: int, end: int) -> Sentence:
+        """The words of any range."""
+        if (start, end) not in self._read:
+            low, high = (bisect_left(self._items, at, key=_start) for at in (start, end))
+            self._read[start, end] = Sentence(self.folded.text, self.folded.lower, start, end, self._items[low:high])
+        return self._read[start, end]
+
+    def spans(self, start: int, end: int) -> list[Span]:
+        """The sentences that a range touches."""
+        ends = self._ends
+        first, last = bisect_right(ends, start), min(bisect_left(ends, end), len(ends) - 1)
+        return [(ends[number - 1] if number else 0, ends[number]) for number in range(first, last + 1)]
+
+    def around(self, start: int, end: int) -> Sentence:
+        """The sentence of a range: in a table, its cell; in a very long sentence, the stretch around it."""
+        spans, text = self.spans(start, end), self.folded.text
+        low, high = spans[0][0], spans[-1][1]
+        if high - low > _LONGEST_SENTENCE:
+            low, high = max(low, start - _LONGEST_SENTENCE // 4), min(high, end + _LONGEST_SENTENCE // 4)
+        if text.count("|", low, high) > 1:
+            bar = text.find("|", end, high)
+            low, high = max(text.rfind("|", low, start) + 1, low), high if bar < 0 else bar
+        return self.read(low, high)
+
+    def before(self, sentence: Sentence) -> list[Sentence]:
+        """The few sentences before one, the nearest first."""
+        ends = self._ends
+        number = bisect_right(ends, sentence.start)
+        spans = ((ends[n - 1] if n else 0, ends[n]) for n in range(number - 1, max(number - 2 * _LOOK_BACK, 0) - 1, -1))
+        worded = [span for span in spans if 2 < span[1] - span[0] <= _LONGEST_SENTENCE]
+        return [self.read(*span) for span in worded[:_LOOK_BACK]]
+
+    def headings(self, sentence: Sentence) -> list[Sentence]:
+        """A table cell's row and column titles, or the line that introduces a list item."""
+        text = self.folded.text
+        floor = max(sentence.start - _REACH, 0)
+        start = text.rfind("\n", floor, sentence.start + 1) + 1
+        if not start:
+            return []
+        line = text[start : sentence.end + 1]
+        if "|" in line and text[sentence.start - 1] == "|":
+            return self._titles(start, sentence.start, floor)
+        bullet = _BULLET.match(line)
+        end = start - 1
+        while bullet and end > floor:
+            start = text.rfind("\n", floor, end) + 1 or floor
+            above = text[start:end]
+            other = _BULLET.match(above)
+            if above.strip() and (not other or len(above) - len(above.lstrip()) < len(line) - len(line.lstrip())):
+                return [self.around(end - 1, end)] if other or _HEADING.fullmatch(above) else []
+            end = start - 1
+        return []
+
+    def _titles(self, line: int, cell: int, floor: int) -> list[Sentence]:
+        text, top = self.folded.text, line
+        while top > floor and "|" in text[(above := text.rfind("\n", floor, top - 1) + 1 or floor) : top]:
+            top = above
+
+        def cells(start: int) -> list[Span]:
+            end = text.find("\n", start)
+            return [found.span() for found in _CELL.finditer(text, start, len(text) if end < 0 else end)]
+
+        own, titles = cells(line), cells(top)
+        column = next((number for number, span in enumerate(own) if span[0] <= cell < span[1]), 0)
+        spans = own[:1] * bool(column) + titles[column : column + 1] * (top != line)
+        return [self.read(*span) for span in spans if not _RULE.fullmatch(text[slice(*span)])]
+
+    def of(self, start: int, end: int) -> "Statement | None":
+        """What is said of a range, unless it holds no word."""
+        sentence = self.around(start, end)
+        return Statement(self, sentence, start, end) if sentence.words else None
+
+
+def _start(item: Item) -> int:
+    return item.start
+
+
+def _anchors(words: Sequence[Word]) -> list[Word]:
+    return [word for word in words if word.sort in ("name", "code")]
+
+
+class Statement:
+    """The words around one mention. `first` and `last` are the indexes of its own words."""
+
+    def __init__(self, statements: Statements, sentence: Sentence, start: int, end: int) -> None:
+        self.statements, self.sentence = statements, sentence
+        self.first = sentence.index(start)
+        self.last = max(sentence.index(end - 1) - (sentence.words[sentence.index(end - 1)].start >= end), self.first)
+        self.word = sentence.words[self.first]
+
+    @lazy
+    def zone(self) -> range:
+        """The words that speak of it. Where its own stretch says nothing, as in `headcount (3,260)`, the next do."""
+        sentence, words = self.sentence, self.sentence.words
+        low, high = sentence.zone(self.first).start, sentence.zone(self.last).stop
+        own = {*range(self.first, self.last + 1), sentence.partners.get(self.first)}
+
+        def silent() -> bool:
+            said = (words[at].sort for at in range(low, high) if at not in own)
+            return not any(sort in MEANING and not sort == "value" == self.word.sort for sort in said)
+
+        if self.last - self.first < 2:
+            while silent() and low:
+                low = sentence.segment(low - 1).start if words[low - 1].sort not in ("break", "turn") else low - 1
+            while silent() and high < len(words):
+                high = sentence.segment(high).stop
+        return range(low, high)
+
+    @lazy
+    def headings(self) -> list[Sentence]:
+        """The titles of its row and column, or the heading of its list."""
+        return self.statements.headings(self.sentence)
+
+    @lazy
+    def in_table(self) -> bool:
+        """Whether it stands in a table's cell."""
+        return self.sentence.text[self.sentence.start - 1 : self.sentence.start] == "|"
+
+    @lazy
+    def own(self) -> list[Word]:
+        """The words of its zone that say something, less its own and those of rival values."""
+        sentence = self.sentence
+        rivals = {*sentence.rivals(self.first), sentence.partners.get(self.first)} if self.word.item else set()
+        inside = (at for at in self.zone if not self.first <= at <= self.last and at not in rivals)
+        return [sentence.words[at] for at in inside if sentence.words[at].sort in MEANING]
+
+    @lazy
+    def refers_back(self) -> bool:
+        """Whether a pronoun stands before it, so that its subject was named earlier."""
+        return any(word.text in vocabulary().pronouns for word in self.sentence.words[: self.first])
+
+    @lazy
+    def implied(self) -> list[Word]:
+        """Words that it takes as read: its table's titles, or the question that it answers with a bare value."""
+        sentences = self.headings if self.in_table or not self.own else []
+        if not sentences and (question := self.statements.question) and not self.statements.before(self.sentence):
+            opens = self.sentence.words[0].text in vocabulary().pronouns
+            sentences = [question] if not self.own or (opens and not _anchors(self.own)) else []
+        return [word for sentence in sentences for word in sentence.words if word.sort in MEANING]
+
+    @lazy
+    def subject(self) -> list[Word]:
+        """The names and codes that it is said of: those of its zone, or else the nearest before it."""
+        own = _anchors(self.own + self.implied)
+        sentence = self.sentence
+        if any(word.start < self.word.start for word in own) or self.implied:
+            return own
+        clause = sentence.clause(self.first)
+        if lead := _anchors(sentence.words[clause.start : self.zone.start]):
+            return own + lead
+        earlier = [*self.headings, *(self.statements.before(sentence)[:1] if self.refers_back else ())]
+        return own or next((found for other in earlier if (found := _anchors(other.words))), [])

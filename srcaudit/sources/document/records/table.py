@@ -1,0 +1,170 @@
+"""All the records of a passage, by their names and by the places of their cells."""
+
+import functools
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from srcaudit.mentions.items import Item
+from srcaudit.model.lazy import lazy
+from srcaudit.sources.document.parts import TEXT_KEYS
+from srcaudit.sources.document.passage import Passage
+from srcaudit.sources.document.records.drawn import drawn_rows
+from srcaudit.sources.document.records.keyed import keyed_rows
+from srcaudit.sources.document.records.rows import Cell, Row, label_of
+from srcaudit.text.fold import lowered
+from srcaudit.text.words import STOP_WORDS, root, tokens
+
+SHORT_VALUE = 60
+"""The most characters of a cell that is a value, and not prose."""
+_NO_NAMES = frozenset(("true", "false", "null", "none", "yes", "no", "n/a", "nan"))
+_NAMING = frozenset(map(root, "name id title label key item category type code year date".split()))
+_LONGEST_NAME = 8
+_PROSE_KEYS = frozenset(("", "id", "_id", "title", "metadata", *TEXT_KEYS))
+
+
+class Name(NamedTuple):
+    """A value by which a sentence may name some rows of one group."""
+
+    words: tuple[str, ...]
+    proper: bool
+    """It is written with capitals, so that part of it may stand for it."""
+    column: tuple[object, str]
+    rows: list[Row]
+
+
+@functools.lru_cache(maxsize=65536)
+def name_words(lower: str) -> tuple[str, ...]:
+    """A name's words in the form in which names are compared."""
+    return tuple(root(word) for word in tokens(lower.replace("'s ", " ").removesuffix("'s")) if word != "the")
+
+
+class Table:
+    """The rows of a passage. Each view of them is worked out when first needed."""
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self._keyed = list(keyed_rows(passage)) if len(passage.parts) > 1 or passage.parts[0].key else []
+        self._drawn = [
+            row
+            for part, (start, end) in zip(passage.parts, passage.value_spans, strict=True)
+            if not part.key or "\n" in part.text
+            for row in drawn_rows(passage.text, start, end)
+        ]
+        self.rows = self._keyed + self._drawn
+        self._items: dict[int, list[Item]] = {}
+
+    @lazy
+    def groups(self) -> dict[object, list[Row]]:
+        """The rows of each table or list."""
+        groups = defaultdict(list)
+        for row in self.rows:
+            groups[row.group].append(row)
+        return groups
+
+    @lazy
+    def _cells(self) -> list[list[Cell]]:
+        """A table that is drawn inside a field lies within that field's cell, so the two sorts are kept apart."""
+        return [sorted((c for row in rows for c in row.cells), key=_start) for rows in (self._drawn, self._keyed)]
+
+    def cell_at(self, at: int) -> Cell | None:
+        """The smallest cell whose value or key holds an offset."""
+        for cells, keyed in zip(self._cells, (False, True), strict=True):
+            after = bisect_right(cells, at, key=_start)
+            if after and at < cells[after - 1].end:
+                return cells[after - 1]
+            if keyed and after < len(cells) and at >= cells[after].start - len(cells[after].key) - 2:
+                return cells[after]
+        return None
+
+    def text(self, cell: Cell) -> str:
+        """A cell's value."""
+        return self.passage.text[cell.start : cell.end]
+
+    def items(self, cell: Cell) -> list[Item]:
+        """The numbers, dates and codes in a short cell."""
+        if cell.start not in self._items:
+            short = cell.end - cell.start <= SHORT_VALUE
+            self._items[cell.start] = self.passage.items_in(cell.start, cell.end) if short else []
+        return self._items[cell.start]
+
+    @lazy
+    def keys(self) -> Counter[str]:
+        """How many cells stand under each key."""
+        return Counter(cell.key for row in self.rows for cell in row.cells)
+
+    @lazy
+    def label_words(self) -> frozenset[str]:
+        """The roots of all keys."""
+        return frozenset().union(*(label_of(key).words for key in self.keys))
+
+    def _names_of(self, row: Row) -> list[tuple[str, str]]:
+        """The values that may name a row, each with its key. Common words do so only in a column of names."""
+        found = [("", row.key)] if row.key else []
+        text = self.passage.text
+        for number, cell in enumerate(row.cells):
+            if cell.end - cell.start > SHORT_VALUE:
+                continue
+            value = text[cell.start : cell.end]
+            if value.lower() in _NO_NAMES or not value:
+                continue
+            if value[0].isdigit() or value[0] in "-$€£(":
+                named = len(value) > 3 and (
+                    (cell.label.required <= _NAMING and bool(cell.label.required)) or not number
+                )
+            else:
+                named = not value.islower() or not number or not cell.label.words.isdisjoint(_NAMING)
+                named = named or any(map(str.isdigit, value))
+            if named:
+                found.append((cell.key, value))
+        return found
+
+    @lazy
+    def names(self) -> dict[str, list[Name]]:
+        """The names of rows, under each of their words. A row also goes by the names of those that hold it."""
+        own = {row: self._names_of(row) for row in self.rows}
+        named: dict[tuple[object, str, str], list[Row]] = defaultdict(list)
+        for row in self.rows:
+            holder, depth = row, ""
+            while True:
+                for key, value in own.get(holder) or ([("", holder.key)] if holder.key else ()):
+                    named[row.group, depth + key, value].append(row)
+                if not holder.parent or len(self.groups.get(holder.parent.group, ())) == 1 or len(depth) > 2:
+                    break
+                holder, depth = holder.parent, depth + "^"
+        index = defaultdict(list)
+        for (group, key, value), rows in named.items():
+            words = name_words(lowered(value))
+            if 0 < len(words) <= _LONGEST_NAME and not STOP_WORDS.issuperset(words):
+                name = Name(words, not value.islower(), (group, key), rows)
+                for word in set(words):
+                    index[word].append(name)
+        return index
+
+    def title(self, row: Row) -> str:
+        """What a reader would call a row: its first name, or nothing."""
+        names = sorted(self._names_of(row), key=lambda name: (not name[0], "name" not in name[0].lower()))
+        return names[0][1] if names else ""
+
+
+def _start(cell: Cell) -> int:
+    return cell.start
+
+
+def table_of(passage: Passage) -> Table:
+    """The records of a passage, read once."""
+    table: Table | None = passage.views.get(Table)
+    if table is None:
+        table = passage.views[Table] = Table(passage)
+    return table
+
+
+def may_have_rows(passage: Passage) -> bool:
+    """A quick look for fields other than a document's id, title and text, and for the marks of a drawn table."""
+    text = passage.text
+    return (
+        any(part.key not in _PROSE_KEYS for part in passage.parts)
+        or text.count("|") > 3
+        or "\t" in text
+        or "<td" in text
+    )
