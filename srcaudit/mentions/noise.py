@@ -40,6 +40,7 @@ _SCALE_OF = pattern(
     r"|scale of (?:\d (?:to|-) )?$"
 )
 _TABLE_INDEX = pattern(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
+_SHARE_BEFORE = pattern(r"(?<![\w.-])\d{1,3}[-/]\d{1,3} $")
 _EVERYDAY_CODES = frozenset(
     ("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "24/7/365", "catch-22", "w/o", "n/a", "e.g", "i.e")
 )
@@ -108,7 +109,9 @@ def is_noise(lower: str, item: Item) -> bool:
     lead = lower[max(item.start - 28, 0) : item.start]
     if isinstance(value, Code):
         markup = lead.endswith(("<", "</", "\\", "&#")) and value.form not in ("url", "email", "path")
-        return markup or value.needle in _EVERYDAY_CODES
+        # After a score or share, as in `4-7 3Pt`, a short code is the label of a column.
+        label = len(value.needle) <= 4 and value.needle[0].isdigit() and _SHARE_BEFORE.search(lead) is not None
+        return markup or label or value.needle in _EVERYDAY_CODES
     if not isinstance(value, Quantity):
         return lower[item.start : item.end] == "1:1"
     if value.digits == "000":
