@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     from srcaudit.trust.results.calibration import PairwiseCalibration as PairwiseCalibration
     from srcaudit.trust.results.comparison import Comparison as Comparison
     from srcaudit.trust.results.gate import Gate as Gate
+    from srcaudit.verifying.local.verifier import LocalVerifier as LocalVerifier
     from srcaudit.verifying.model import ModelVerifier as ModelVerifier
 
 _MODULES = {
@@ -67,6 +68,7 @@ _MODULES = {
     "pipeline.auditor": "Auditor",
     "pipeline.verification.protocol": "Answer Doubt Inquiry Verification Verifier",
     "verifying.model": "ModelVerifier",
+    "verifying.local.verifier": "LocalVerifier",
     "sources.index.build": "IndexInfo index",
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",

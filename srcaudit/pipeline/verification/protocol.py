@@ -39,6 +39,8 @@ class Inquiry:
     question: str = ""
     rationale: str = ""
     """All that the judge wrote, from which the charges were read."""
+    flagged: bool = False
+    """Whether the judge flagged the output. A pass may have charges too."""
     judge_saw_source: bool | None = None
     """Whether the judge was shown the source, where that is known."""
 

@@ -60,6 +60,7 @@ def _inquiry(case: Case, source: Source, asked: list[Allegation]) -> Inquiry:
         charges=tuple(_accusation(case, allegation) for allegation in asked),
         question=record.question,
         rationale=record.judge.rationale if record.judge and asked else "",
+        flagged=_flagged(case),
         judge_saw_source=case.judge_saw_source,
     )
 

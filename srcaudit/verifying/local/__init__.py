@@ -1,0 +1,1 @@
+"""A verifier that runs an entailment model on this machine."""

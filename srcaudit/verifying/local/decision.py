@@ -1,0 +1,67 @@
+"""From the model's odds and the statement's wording to an answer."""
+
+import math
+from typing import NamedTuple
+
+from srcaudit.pipeline.verification.protocol import Stand
+from srcaudit.verifying.local.labels import Odds
+from srcaudit.verifying.local.premises import Premise
+
+_SUREST = 8.0
+"""Log-odds beyond this say no more, which keeps a bolder model than the default on the same scale."""
+ENTAILED = Odds(_SUREST, -_SUREST)
+"""The best that the model could say of a statement."""
+NEUTRAL = Odds(-5.0, -5.0)
+"""What it typically says of one that the premise neither bears out nor contradicts."""
+
+
+def features(premise: Premise, odds: Odds) -> tuple[float, ...]:
+    """A constant, the model's two opinions, and two measures of how much of the wording stands in the source."""
+    against = -odds.entailment if odds.contradiction is None else odds.contradiction
+    return (
+        1.0,
+        max(-_SUREST, min(odds.entailment, _SUREST)),
+        max(-_SUREST, min(against, 0.0)),
+        premise.covered,
+        math.log1p(premise.novel),
+    )
+
+
+class DecisionRule(NamedTuple):
+    """A logistic model of whether a statement is supported, and the thresholds on its confidence."""
+
+    weights: tuple[float, ...]
+    """In the order of `features`."""
+    supported: float
+    supported_if_blind: float
+    """A judge who never saw the source knows nothing against a statement, so less is needed to overrule it."""
+    unsupported: float
+    contradicted: float
+    """The model's own log-odds of a contradiction from which it is believed, however alike the wording."""
+
+    def confidence(self, premise: Premise, odds: Odds) -> float:
+        """From 0 to 1."""
+        total = sum(weight * value for weight, value in zip(self.weights, features(premise, odds), strict=True))
+        return 1 / (1 + math.exp(-total))
+
+    def answer(self, premise: Premise, odds: Odds | None, *, blind: bool) -> Stand:
+        """The wording alone settles nothing: the model must lean the same way."""
+        if odds is None:
+            return "unsure"
+        confidence, against = self.confidence(premise, odds), odds.contradiction
+        if odds.entailment > 0:
+            enough = self.supported_if_blind if blind else self.supported
+            return "supported" if confidence >= enough and not premise.denied else "unsure"
+        if against is not None and against >= self.contradicted:
+            return "contradicted"
+        return "unsupported" if confidence < self.unsupported else "unsure"
+
+
+FITTED = DecisionRule(
+    weights=(-1.01, 0.18, -0.22, 1.68, -0.89),
+    supported=0.892,
+    supported_if_blind=0.611,
+    unsupported=0.078,
+    contradicted=5.561,
+)
+"""For the default model. `scripts/bench_local_verifier fit` prints these."""

@@ -1,0 +1,204 @@
+"""For a statement, the few sentences and cells of the source that say most about it."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from srcaudit.mentions.grammar import scan_digits
+from srcaudit.pipeline.verification.source_text import SourceText
+from srcaudit.sources.document.passage import Passage
+from srcaudit.sources.document.place import Place, places_in, spoken
+from srcaudit.sources.document.splitting import rejoin
+from srcaudit.sources.query import Query
+from srcaudit.text.fold import Folded, lowered
+from srcaudit.text.patterns import pattern
+from srcaudit.text.words import among, context_words, letter_words, negated, root
+from srcaudit.verifying.local.statements import word_roots
+
+_MOST_CHARACTERS = 560
+_LONGEST_PLACE = 1200
+_OPENING_PLACES = 12
+_ENDING = 2
+"""The letters by which a key's last word may be longer than a statement's form of it."""
+_WHOLE_CHARACTERS = 25_000
+_MOST_PASSAGES = 5
+_LEAST_GAIN = 0.08
+"""The share of a statement's weight that a further place must add."""
+_ASSENTS, _DENIALS = ("true", "yes"), ("false", "no")
+_BLANKS = ("null", "none", "n/a", "nan")
+_VERBS = ("is", "was", "has", "can")
+_WRAPPERS = ("attributes", "properties", "features", "fields", "data", "info", "details")
+"""Keys that only group fields, and add nothing to their labels."""
+_TURN = pattern(r"[;:]|\b(?:but|while|although|though|however)\b")
+_CLAUSE_END = pattern(r"[;:,]|\b(?:and|but|while|although|though|however)\b")
+
+
+class Premise(NamedTuple):
+    """What the model reads of the source for one statement, and how much of the statement's wording that holds."""
+
+    text: str
+    quotes: tuple[str, ...]
+    """The same places in the source's own words."""
+    covered: float
+    """The share of the statement's words and values that stand in the premise."""
+    novel: int
+    """How many of them stand nowhere in the source."""
+    denied: bool
+    """Whether it names a field that is blank or says no, and nothing else in the premise bears that word out."""
+    lacking: frozenset[str]
+    """The roots of its words that the premise lacks."""
+
+
+class _Term(NamedTuple):
+    word: str
+    places: set[int]
+
+
+def _words(place: Place) -> set[str]:
+    """What a place speaks of. `TakeOut` is also one word."""
+    words = word_roots(place.passage.lower[slice(*place.sentence)])
+    if place.cell:
+        key = lowered(spoken(f"{place.cell.outer} {place.cell.key}"))
+        words |= word_roots(key) | {root(first + second) for first, second in pairwise(letter_words(key))}
+    return words
+
+
+def _value(place: Place) -> str:
+    return place.table.text(place.cell).lower() if place.cell else ""
+
+
+def _written_out(place: Place) -> str:
+    """A place as a sentence. Entailment models read `has no parking` far better than `parking is false`."""
+    cell, value = place.cell, _value(place)
+    if not cell or value not in _ASSENTS + _DENIALS + _BLANKS:
+        return place.premise()
+    name, denied = place.table.title(cell.row) or "it", value in _DENIALS
+    group = cell.outer.rpartition(" ")[2]
+    label = spoken(f"{'' if group.lower() in _WRAPPERS else group} {cell.key}").lower()
+    if value in _BLANKS:
+        return f"The {label} of {name} is unknown."
+    verb, _, rest = spoken(cell.key).lower().partition(" ")
+    if verb in _VERBS and rest:
+        return f"{name} {verb}{(' no' if verb == 'has' else ' not') * denied} {rest}."
+    return f"{name} has {'no ' * denied}{label}."
+
+
+def _names(term: _Term, place: Place) -> bool:
+    """Whether a word ends a field's key, as `garage` does in `parking.garage`, where a denial leaves `parking` open."""
+    key = "".join(letter_words(lowered(place.cell.key))) if place.cell else ""
+    return root(term.word) in key[-len(term.word) - _ENDING :]
+
+
+def _quote(place: Place) -> str:
+    """A value alone is too short to be evidence, so a field is quoted with its key and a drawn row whole."""
+    text, (start, end), cell = place.passage.text, place.sentence, place.cell
+    if cell and text.endswith(lead := f"{cell.key}: ", 0, start):
+        start -= len(lead)
+    elif cell:
+        start, end = min(c.start for c in cell.row.cells), max(c.end for c in cell.row.cells)
+    return text[start:end].strip()
+
+
+class _Places:
+    """The places of some passages, by the words that they hold."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self._places: list[Place] = []
+        self._starts: list[tuple[Passage, int, list[int]]] = []
+        for passage in passages:
+            places = [place for place in places_in(passage) if place.hit.end - place.hit.start <= _LONGEST_PLACE]
+            self._starts.append((passage, len(self._places), [place.hit.start for place in places]))
+            self._places += places
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        for number, place in enumerate(self._places):
+            for word in _words(place):
+                self._holders[word].add(number)
+
+    def _holding_value(self, query: Query) -> Iterator[int]:
+        for passage, first, starts in self._starts:
+            for hit in query.search(passage):
+                at = bisect_right(starts, hit.start) - 1
+                if at >= 0 and hit.start < self._places[first + at].hit.end:
+                    yield first + at
+
+    def _holding_word(self, word: str) -> set[int]:
+        if word in self._holders:
+            return self._holders[word]
+        return {
+            n for other, held in self._holders.items() if other[0] == word[0] and among(word, {other}) for n in held
+        }
+
+    def _terms(self, statement: Folded) -> Iterator[_Term]:
+        """Each value and each other word of a statement."""
+        rest = lower = statement.lower
+        for item in scan_digits(statement.text, lower, 0, len(lower), source=True):
+            yield _Term(lower[item.start : item.end], set(self._holding_value(Query(item, statement))))
+            rest = rest[: item.start] + " " * (item.end - item.start) + rest[item.end :]
+        for stem, word in {root(word): word for word in sorted(context_words(rest))}.items():
+            yield _Term(word, self._holding_word(stem))
+
+    def _choose(self, terms: list[set[int]]) -> dict[int, str]:
+        """Again and again, the place that adds the most rare terms to those chosen so far."""
+        weighted = [(math.log(1 + len(self._places) / len(held)), held) for held in terms if held]
+        least, room = _LEAST_GAIN * sum(weight for weight, _ in weighted), _MOST_CHARACTERS
+        chosen: dict[int, str] = {}
+        passed: set[int] = set()
+        while True:
+            gains: dict[int, float] = defaultdict(float)
+            for weight, held in weighted:
+                for number in held - passed:
+                    # A term that is there already still counts a little: it shows that a place is on the subject.
+                    gains[number] += weight if held.isdisjoint(chosen) else weight / 20
+            best = max(gains, key=lambda n: (gains[n], self._places[n].cell is not None, -n), default=None)
+            if best is None or (chosen and gains[best] < least):
+                return chosen
+            passed.add(best)
+            if len(text := _written_out(self._places[best])) <= room or not chosen:
+                chosen[best], room = text, room - len(text)
+
+    def _opening(self) -> dict[int, str]:
+        """The premise of a statement that shares no word with the source, and may yet be a paraphrase of it."""
+        texts = [_written_out(place) for place in self._places[:_OPENING_PLACES]]
+        return {n: text for n, (text, size) in enumerate(zip(texts, accumulate(map(len, texts)), strict=True))
+                if not n or size <= _MOST_CHARACTERS}  # fmt: skip
+
+    def _bearing_out(self, term: _Term, lower: str) -> set[int]:
+        """Its places, but for fields that are blank, or that say no to what the statement affirms."""
+        start = lower.find(term.word)
+        clause = f"{_TURN.split(lower[:start])[-1]} {_CLAUSE_END.split(lower[start:])[0]}"
+        empty = _BLANKS if negated(clause) else _BLANKS + _DENIALS
+        return {n for n in term.places if _value(self._places[n]) not in empty or not _names(term, self._places[n])}
+
+    def of(self, statement: str) -> Premise:
+        """The premise for a statement."""
+        folded = Folded(statement)
+        terms = list(self._terms(folded))
+        chosen = dict(sorted(self._choose([term.places for term in terms]).items())) or self._opening()
+        borne = [(term, self._bearing_out(term, folded.lower)) for term in terms]
+        lacking = [term for term, places in borne if places.isdisjoint(chosen)]
+        return Premise(
+            text=" ".join(chosen.values()),
+            quotes=tuple(_quote(self._places[number]) for number in chosen),
+            covered=1 - len(lacking) / len(terms) if terms else 0.0,
+            novel=sum(not places for _, places in borne),
+            denied=any(not term.places.isdisjoint(chosen) for term in lacking),
+            lacking=frozenset().union(*(word_roots(term.word) for term in lacking)),
+        )
+
+
+class SourcePremises:
+    """Premises from one record's source: from all of it, or from a large one's best passages for each statement."""
+
+    def __init__(self, source: SourceText) -> None:
+        self._source = source
+        parts = source.searchable.everything(_WHOLE_CHARACTERS)
+        self.whole = parts is not None
+        """Whether every place of the source is held against each statement."""
+        self._places = _Places([Passage(rejoin(parts))]) if parts else None
+
+    def of(self, statement: str) -> Premise:
+        """The premise for a statement."""
+        return (self._places or _Places(self._source.relevant(statement, _MOST_PASSAGES))).of(statement)
