@@ -6,7 +6,9 @@ from srcaudit.lookup.binding.copies import near_copy
 from srcaudit.lookup.binding.sentences import MEANING, Sentence
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.passage import Hit
+from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span
+from srcaudit.text.words import roots
 
 _MOST_SENTENCES = 200
 
@@ -72,6 +74,11 @@ def together(binder: Binder, lookups: list[Lookup]) -> bool:
     distinct = list({lookup.query.written: lookup for lookup in lookups}.values())
     if len(distinct) < 2:
         return True
-    places = [binder.places(lookup) for lookup in distinct]
+    # A name may be a key above the cell, and not a value beside it.
+    cells = [place for f in distinct if f.query.by_value for place in binder.places(f) if place.cell]
+    keys = [
+        f for f in distinct if f.item.kind == "name" and any(roots(lowered(f.query.written)) <= p.words for p in cells)
+    ]
+    places = [binder.places(lookup) for lookup in distinct if lookup not in keys]
     # A value counts only where it is bound, but a name or a code wherever it stands.
     return any(all(any(map(place.holds, others)) for others in places) for own in places for place in own[:4])

@@ -332,6 +332,23 @@ class Backing:
         return "the source has the names the other way round" if self._reversed() else None
 
     @lazy
+    def is_of_something_else(self) -> bool:
+        """Whether the source plainly has the hit with another subject, or counts something else with it."""
+        ours, theirs = (side.sentence.noun(side.at) for side in (self._ours, self._theirs))
+        other_noun = bool(ours and theirs and ours in self.lacking)
+        return bool(self._taken) or other_noun or self._other_subject() is not None
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the subject and every other word of the statement stand here, and the value counts the same thing."""
+        statement, theirs = self.statement, self._theirs
+        ours = statement.sentence.measure(statement.first)
+        if self.lacking or theirs.at in theirs.sentence.partners or theirs.sentence.measure(theirs.at) != ours:
+            return False
+        named = [word for word in statement.subject if self._occurrences(word)]
+        return len(named) == len(statement.subject) and len({w.root for w in (*self.matched, *named)}) > 1
+
+    @lazy
     def labelled(self) -> bool:
         """Whether a word that says what the mention is stands at the place. A long run of words says so itself."""
         statement = self.statement

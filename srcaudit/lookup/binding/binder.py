@@ -4,24 +4,24 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from srcaudit.lookup.binding.backing import Backing, sentence_at
+from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.cells import CellFinder, Located
-from srcaudit.lookup.binding.copies import sentences_with
-from srcaudit.lookup.binding.sentences import Word, comparable, same_value
+from srcaudit.lookup.binding.rivals import better_value, may_be_misplaced, own_value
+from srcaudit.lookup.binding.sentences import Word
 from srcaudit.lookup.binding.statements import Statement, Statements
 from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import ONE, Item, Quantity, Reading
 from srcaudit.model.lazy import lazy
-from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.place import Place, spoken
 from srcaudit.sources.document.records.rows import Cell, label_word
 from srcaudit.sources.document.records.table import Table, table_of
 from srcaudit.sources.query import Query, Source
 from srcaudit.text.fold import Folded, lowered
 from srcaudit.text.patterns import pattern
-from srcaudit.text.words import among, letter_words, search_stem
+from srcaudit.text.words import among, letter_words
 
 _MOST_PLACES = 12
 _ANCHORS = 3
@@ -101,9 +101,28 @@ class Binder:
         ones = self._ones
         passage = self._records[0] if values or ones else None
         table = table_of(passage) if passage else None
-        if not table or not table.rows:
-            return []
-        for lookup in (*values[:_MOST_BOUND], *ones):
+        if table and table.rows:
+            self._mark_cells([*values[:_MOST_BOUND], *ones], table)
+        for lookup in values[:_MOST_BOUND]:
+            unsettled = (
+                lookup.item.kind == "number" and lookup.hits and not lookup.misbound and lookup not in self._located
+            )
+            if unsettled and lookup.hits[0].match != "rounded" and may_be_misplaced(lookup):
+                self._mark_prose(lookup)
+        return [lookup for lookup in ones if lookup.alarm]
+
+    def _mark_prose(self, lookup: Lookup) -> None:
+        statement = self.statements.of(lookup.item.start, lookup.item.end)
+        if not statement or not Backing(statement, Place(lookup.hits[0])).is_of_something_else:
+            return
+        if own := own_value(list(self._backings(lookup, statement))):
+            lookup.misbound, lookup.expected = True, own.place.hit.evidence()[0]
+            lookup.note = (
+                f"the source says this of {lookup.expected.text}, and has {lookup.query.written} for something else"
+            )
+
+    def _mark_cells(self, lookups: list[Lookup], table: Table) -> None:
+        for lookup in lookups:
             statement = self.statements.of(lookup.item.start, lookup.item.end)
             if (
                 statement
@@ -116,7 +135,6 @@ class Binder:
                     self._located[lookup] = found
                     others = [hit for hit in lookup.hits if hit[:2] != found.hit[:2]]
                     lookup.hits = lookup.hits if lookup.cites else [found.hit, *others]
-        return [lookup for lookup in ones if lookup.alarm]
 
     @lazy
     def _ones(self) -> list[Lookup]:
@@ -128,9 +146,14 @@ class Binder:
         return any(f.item.start <= at < f.item.end and f.item.kind != "quote" for f in self._lookups)
 
     def _mark_wrong(self, lookup: Lookup, statement: Statement, found: Located, table: Table) -> None:
-        """Raise the alarm, unless some prose of the source says what the output does."""
-        if any(b.labelled and not b.conflict for b in self._backings(lookup, statement) if not b.place.cell):
-            return
+        """Raise the alarm, unless the value stands under another fitting label, or in prose that says the same."""
+        finder = self._finder(lookup, statement, table)
+        for place in map(Place, lookup.places()):
+            if place.cell:
+                if found.cell and finder.means_too(place.cell, found.cell):
+                    return
+            elif (backing := Backing(statement, place)).labelled and not backing.conflict:
+                return
         cell, title = found.cell, table.title(found.row)
         if cell:
             lookup.expected = table.passage.evidence(cell.start, cell.end)[0]
@@ -251,7 +274,7 @@ class Binder:
             return self._in_cell(lookup, backing, cell)
         if conflict or not (backing.labelled or self._is_alone(backing)):
             return Binding(backing, conflict)
-        if lookup.query.by_value and (rival := self._competitor(backing)):
+        if lookup.query.by_value and (rival := better_value(backing)):
             return Binding(backing, f"the source says the same of {rival}")
         spare = backing.weight - len(backing.lacking)
         if backing.shares_noun and backing.in_record:
@@ -326,33 +349,3 @@ class Binder:
             return False
         passage, item = backing.place.passage, backing.statement.word.item
         return len(passage.text) < 5000 and sum(other.kind == item.kind for other in passage.items) <= 1
-
-    def _competitor(self, backing: Backing) -> str | None:
-        """Another value of which the source says at least as much of the statement."""
-        statement, place = backing.statement, backing.place
-        labels = [word for word in backing.lacking + backing.matched if word.sort in ("content", "name")]
-        measure = statement.sentence.measure(statement.first)
-        if not labels:
-            return None
-        needles = [search_stem(word.text) for word in labels]
-        passage, least = place.passage, max(sum(word.sort in ("content", "name") for word in backing.matched), 1)
-        within = place.document if passage.unrelated else None
-        spans = dict.fromkeys(
-            span for needle in needles[: len(needles) - least + 1] for span in sentences_with(passage, needle, within)
-        )
-        for span in islice(
-            (s for s in spans if sum(passage.lower.find(n, max(s[0] - 1, 0), s[1]) >= 0 for n in needles) >= least),
-            _MOST_PLACES,
-        ):
-            if span[0] <= place.hit.start < span[1]:
-                continue
-            sentence = sentence_at(passage, span)
-            for at in sentence.values:
-                word = sentence.words[at]
-                if comparable(sentence.measure(at), measure) and not same_value(word, statement.word):
-                    other = Backing(statement, Place(Hit(passage, word.start, word.end, "value")))
-                    if other.place.cell or other.conflict or len(other.matched) < len(backing.matched):
-                        continue
-                    if len(other.matched) > len(backing.matched) or other.differs_only_in_condition(backing):
-                        return sentence.written(word)
-        return None

@@ -22,6 +22,8 @@ from srcaudit.text.words import WORD, among
 
 _SCALES = tuple(Decimal(10) ** power for power in (-9, -6, -3, -2, 2, 3, 6, 9))
 _LEADS_TO_A_VALUE = frozenset(("of", "at", "to", "on"))
+_FEWEST_FIGURES = 4
+"""With fewer, a row only names its subject, whose figures stand elsewhere."""
 _NEAR = 4
 _LABEL_WORDS = 6
 _MOST_ROWS = 8
@@ -92,6 +94,8 @@ class CellFinder:
             return None
         theirs = items[0].value
         if self._quantity and isinstance(theirs, Quantity):
+            if self._quantity.ordinal != theirs.ordinal or not self._quantity.readings[0].step:
+                return None
             unit = theirs.readings[0].unit or cell.label.unit
             if self._unit == "%":
                 return items[0] if unit == "%" or (not unit and theirs.shown <= 1 and "." in theirs.digits) else None
@@ -148,7 +152,10 @@ class CellFinder:
             return bool(label.required) or self._follows_label(label, cell.row)
         # A row of a turned table is named by what it counts.
         namings = self._subjects.namings(self._sentence)
-        return any(n.first == self._at + 1 and cell.row in n.name.rows for n in namings)
+        return any(
+            n.first == self._at + 1 and n.name.leading and not cell.key.islower() and cell.row in n.name.rows
+            for n in namings
+        )
 
     def _hit(self, cell: Cell) -> Hit | None:
         query, table = self._query, self._table
@@ -274,12 +281,21 @@ class CellFinder:
         if not first or self._sentence.words[first - 1].text != "(":
             rows += [other for row in rows if len(group := self._table.groups[row.group]) == 2 for other in group]
         cells = [cell for row in dict.fromkeys(rows) for cell in row.cells if self._scalar(cell)]
-        if not cells or self._is_no_cell(rows):
+        if len(cells) < _FEWEST_FIGURES * len(set(rows)) or self._is_no_cell(rows):
             return None
         other = self._sentence.words[partner]
         ours, theirs = [c for c in cells if self._may_hold(c)], [c for c in cells if self._holds(c, other)]
         if any(a.row is b.row or a.key == b.key for a in ours for b in theirs) or (ours and not theirs):
             return None
+        groups = {row.group for row in rows}
+        for row in (
+            row
+            for group, few in self._table.groups.items()
+            if group not in groups and len(few) <= _MOST_ROWS
+            for row in few
+        ):
+            if any(map(self._may_hold, row.cells)) and any(self._holds(cell, other) for cell in row.cells):
+                return None
         # Each end may add up two neighbouring cells, as a half does two quarters.
         sums = [(a.key, self._shown(a) + self._shown(b)) for a, b in pairwise(cells) if a.row is b.row]
         ends = [{key for key, total in sums if total == _shown(word)} for word in (self._statement.word, other)]
@@ -314,6 +330,10 @@ class CellFinder:
             return None
         cell = max(wrong, key=lambda cell: len(self._table.groups[cell.row.group]))
         return Located(cell, None, cell.row)
+
+    def means_too(self, cell: Cell, meant: Cell) -> bool:
+        """Whether the statement also gives another label of the same sort in full: `review stars` beside `stars`."""
+        return cell.key != meant.key and bool(cell.label.words & meant.label.words) and self._is_named(cell.label)
 
     def other_column(self, cell: Cell) -> Cell | None:
         """The cell that the statement labels, if that is another one of the same row."""

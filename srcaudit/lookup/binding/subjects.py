@@ -63,6 +63,8 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
         said = {token for token, n in tokens if n in run} if run and run.start == at else None
         for name in names:
             end = position + len(name.words)
+            if name.proper and not name.leading and sentence.text[words[at].start].islower():
+                continue
             if name.words[0] == token and tuple(flat[position:end]) == name.words:
                 inside = (position and tokens[position - 1][1] == at) or (
                     end < len(flat) and tokens[end][1] == tokens[end - 1][1]

@@ -49,6 +49,15 @@ def _table(text: str, grid: list[list[Span]]) -> Iterator[Row]:
         row.cells += [Cell(*cells[1], text[slice(*cells[0])], row) for cells in grid if len(cells) == 2]
         yield from [row] if row.cells else []
         return
+    labels = [text[slice(*cells[0])] for cells in grid[1:] if len(cells) == len(titles)]
+    if (
+        len(labels) == len(grid) - 1
+        and all(map(str.islower, labels))
+        and all(map(str.istitle, titles[1:]))
+        and not titles[0]
+    ):
+        # Names across the top and labels down the side: each column is a record.
+        grid, titles = [list(column) for column in zip(*grid, strict=True)], ["", *labels]
     for cells in grid[1:]:
         # The corner above a column of names is often blank.
         own = ["", *titles] if len(cells) == len(titles) + 1 else titles

@@ -29,6 +29,8 @@ class Name(NamedTuple):
     words: tuple[str, ...]
     proper: bool
     """It is written with capitals, so that part of it may stand for it."""
+    leading: bool
+    """It opens its row, so that it names the row even in lower case, as `revenue` does."""
     column: tuple[object, str]
     rows: list[Row]
 
@@ -136,7 +138,13 @@ class Table:
         for (group, key, value), rows in named.items():
             words = name_words(lowered(value))
             if 0 < len(words) <= _LONGEST_NAME and not STOP_WORDS.issuperset(words):
-                name = Name(words, not value.islower(), (group, key), rows)
+                name = Name(
+                    words,
+                    not value.islower(),
+                    key in ("", rows[0].cells[0].key) or "name" in key.lower(),
+                    (group, key),
+                    rows,
+                )
                 for word in set(words):
                     index[word].append(name)
         return index
