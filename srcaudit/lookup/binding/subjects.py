@@ -170,6 +170,13 @@ class Subjects:
             nearest = min(after, key=lambda naming: naming.first)
         elif before:
             nearest = max(before, key=lambda naming: naming.last)
+            owner = sentence.lower[sentence.words[nearest.last].end - 2 : sentence.words[nearest.last].end] == "'s"
+            if (
+                owner
+                and nearest.last + 2 < statement.first
+                and nearest.first > sentence.clause(statement.first).start + 2
+            ):
+                return []
             if nearest.first and sentence.words[nearest.first - 1].text in (
                 "and",
                 "or",
