@@ -315,6 +315,8 @@ class Binder:
         own = names_row or (subject is not None and subject.row is cell.row) or (alone and not backing.lacks_name)
         if not own and not (subject and subject.named and len(subject.possible) > 1) and not backing.lacks_name:
             own = place.table.keys[cell.key] == 1 or self._is_cited(place)
+        if place.passage.part_at(place.hit.start).doc == lookup.query.written and len(lookup.query.written) > 5:
+            return Binding(backing, None, bound=True)
         if not lookup.query.by_value:
             return Binding(
                 backing,

@@ -22,6 +22,8 @@ _TOKEN = pattern(rf"[^\W{UNSPACED}]+(?:'[a-z]{{1,2}}\b)?|[{UNSPACED}]|[,;()|â€”ï
 _PAIR_GAP = pattern(r" ?[-/:] ?|[ -](?:to|of|for|out of|through|until|till|thru)[ -]")
 _DIGIT = pattern(r"\d")
 VERBAL_NEGATIONS = frozenset(("not", "never", "cannot", "nicht", "pas"))
+_CONTRASTS = ("against", "instead", "rather", "than")
+"""After one of these, the words go with the next value."""
 _NO_DENIAL = ("only", "more", "less", "fewer", "later", "earlier")
 _NOT_NEGATIONS = frozenset(("won", "don", "haven", "t"))
 
@@ -175,7 +177,7 @@ class Sentence:
                 if low <= rival < at:
                     low = min(rival + 1 + (self.noun(rival) is not None), at)
                 elif at < rival < high:
-                    high = rival
+                    high = next((n for n in range(at + 1, rival) if self.words[n].text in _CONTRASTS), rival)
             self._zones[at] = range(low, high)
         return self._zones[at]
 

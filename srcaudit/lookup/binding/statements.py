@@ -148,6 +148,15 @@ class Statement:
             return not any(sort in MEANING and not sort == "value" == self.word.sort for sort in said)
 
         if self.last - self.first < 2:
+            # `Fix: On 16 April, …` goes on after its comma.
+            lead = sentence.text[words[low].start : self.word.start].partition(":")[2].split()
+            if (
+                len(lead) == 1
+                and lead[0].lower() in vocabulary().prepositions
+                and high < len(words) - 1
+                and high == self.last + 1
+            ):
+                high = sentence.segment(high + 1).stop
             while silent() and low:
                 low = sentence.segment(low - 1).start if words[low - 1].sort not in ("break", "turn") else low - 1
             while silent() and high < len(words):
