@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 import srcaudit
+from srcaudit.model.records import Span
+from srcaudit.model.results import Charge, Evidence, Mention, Unsupported
 from tests import browser as browsers
 
 HOSTILE = "</script><img src=x onerror=alert(1)> \x1b[31m[/INST] a|b <!-- ]]> **x** `y` \u202e\x00\uffff"
@@ -102,12 +105,72 @@ def results(hostile, pairs, beir):
     }
 
 
+@pytest.fixture(scope="session")
+def html(demo):
+    return srcaudit.report(demo)
+
+
+@pytest.fixture(scope="session")
+def verified():
+    """An audit with a misbound value, charges that a verifier decided, and a statement that only it objects to."""
+    source = (
+        "Ines Varga closed 13 deals and gave 29 demos. The office in Porto opened in spring. Nobody works on Sundays."
+    )
+    output = "Ines Varga closed 29 deals. The Porto office is new. Staff work every day. The canteen won a prize."
+    rationale = "The office being new is invented. Working every day is invented."
+    audit = srcaudit.audit(
+        [{"id": "v", "output": output, "source": source, "judge": {"flagged": True, "rationale": rationale}}]
+    )
+
+    def span(text, within):
+        return Span(start=within.index(text), end=within.index(text) + len(text))
+
+    def proof(text):
+        at = span(text, source)
+        return Evidence(doc="source", start=at.start, end=at.end, text=text, snippet=source, snippet_start=at.start)
+
+    def charge(status, words, accused, quote):
+        return Charge(
+            text=words,
+            status=status,
+            reason="as the quote shows",
+            by="verifier",
+            span=span(accused, output),
+            evidence=(proof(quote),),
+        )
+
+    note = "29 is Ines Varga's demos; the source gives 13 for deals"
+    mention = Mention(
+        kind="number",
+        text="29",
+        start=18,
+        end=20,
+        status="present",
+        evidence=(proof("29"),),
+        misbound=True,
+        expected=proof("13"),
+        note=note,
+    )
+    charges = (
+        charge("refuted", "The office being new is invented.", "The Porto office is new.", "Porto opened in spring"),
+        charge("upheld", "Working every day is invented.", "Staff work every day.", "Nobody works on Sundays"),
+    )
+    statement = Unsupported(text="The canteen won a prize.", **vars(span("The canteen won a prize.", output)))
+    result = replace(
+        audit.records[0], verdict="confirmed", mentions=(mention,), charges=charges, unsupported=(statement,)
+    )
+    kept = replace(audit.kept, records={"v": replace(audit.kept.records["v"], places=())})
+    return replace(audit, records=(result,), kept=kept)
+
+
 @pytest.fixture(scope="module")
-def browser():
-    if not browsers.EXECUTABLE:
-        pytest.skip("there is no chromium on PATH")
+def browser(request):
+    """Chromium, unless a test names the browsers by indirect parametrization."""
+    name = getattr(request, "param", "chromium")
+    if not {"chromium": browsers.EXECUTABLE, "firefox": browsers.FIREFOX}[name]:
+        pytest.skip(f"there is no {name} on PATH")
     pytest.importorskip("playwright", reason="playwright, of the dev extra, is not installed")
-    with browsers.chromium() as running:
+    with getattr(browsers, name)() as running:
         yield running
 
 

@@ -1,19 +1,12 @@
 import dataclasses
 from itertools import cycle
 
-import pytest
-
 import srcaudit
 from srcaudit import Evidence, Mention, Result
 from srcaudit.pipeline.summary import Tally
 from srcaudit.reports.findings import headline
 from srcaudit.reports.html import payload
 from srcaudit.text.display import printable
-
-
-@pytest.fixture(scope="module")
-def html(demo):
-    return srcaudit.report(demo)
 
 
 def listed(page):

@@ -1,0 +1,154 @@
+import csv
+import dataclasses
+
+import pytest
+
+import srcaudit
+
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+SOURCE = "Order PO-7731 left the depot in the rain. " + "The yard is swept daily. " * 40 + "The driver was cheerful."
+
+
+def row(name, rationale, **more):
+    judge = {"flagged": bool(rationale), "rationale": rationale}
+    return {"id": name, "output": "PO-7731 left. The driver was sad.", "source": SOURCE, "judge": judge} | more
+
+
+ROWS = [
+    row("a", "PO-7731 is not in the source. The driver's mood is wrong.", reference="It left."),
+    row('=b,"\u202e"', "The driver's mood is wrong."),
+    row("007", "The driver's mood is wrong."),
+    row("d", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def small():
+    audit = srcaudit.audit(ROWS)
+    assert [r.verdict for r in audit.records] == ["suspect", "undecided", "undecided", "clean"]
+    return srcaudit.report(audit)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def decisions(page):
+    return page.locator(".decision").evaluate_all("all => all.map(d => d.querySelector('[aria-pressed=true]')?.value)")
+
+
+@in_both_browsers
+def test_review_by_keyboard_survives_a_reload_and_joins_back(visit, small, tmp_path):
+    page = visit(small)
+    press(page, "r")
+    assert (page.inner_text("#progress"), page.get_attribute(":focus", "data-id")) == ("0 of 3 reviewed", "a")
+    press(page, "s")
+    assert page.text_content(".whole .text") == SOURCE
+    press(page, "e")
+    assert page.inner_text(".reference") == "It left."
+    press(page, "Escape", "n")
+    page.keyboard.type('=sad, "pfu"')
+    press(page, "Enter", "f", "f")
+    assert decisions(page) == ["fail", "fail", None]
+    page.reload()
+    assert (decisions(page), page.input_value(".decision input")) == (["fail", "fail", None], '=sad, "pfu"')
+    press(page, "z", "p", "u")
+    assert (decisions(page), page.inner_text("#progress")) == (["fail", "pass", "unsure"], "3 of 3 reviewed")
+
+    with page.expect_download() as download:
+        press(page, "d")
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        assert next(csv.DictReader(stream))["review.note"] == '\'=sad, "pfu"'
+    joined = srcaudit.audit(ROWS, join=file).records
+    labels = [r.review and (r.review.flagged, r.review.insufficient) for r in joined]
+    assert labels == [(True, False), (False, False), (None, True), None]
+    assert '=sad, "pfu"' in joined[0].meta.values()
+    assert srcaudit.calibrate(ROWS, join=file).reviewed == 3
+
+
+@in_both_browsers
+def test_back_returns_to_the_same_card(visit, html):
+    page = visit(html, "#kind=number")
+    page.click("#more")
+    card = page.locator(".record").nth(30)
+    card.evaluate("card => card.scrollIntoView()")
+    name, top = card.get_attribute("data-id"), card.bounding_box()["y"]
+    card.locator("h3 a").click()
+    assert page.locator(".record").count() == 1
+    page.evaluate("history.back()")
+    page.wait_for_selector(".record >> nth=30")
+    assert page.locator(f'[data-id="{name}"]').bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_decisions_belong_to_one_audit(visit, small):
+    press(visit(small), "r", "f")
+    other = srcaudit.audit([ROWS[0] | {"output": "PO-7731 left. The driver was angry."}, *ROWS[1:]])
+    assert visit(srcaudit.report(other)).inner_text("#progress") == "0 of 3 reviewed"
+    page = visit(srcaudit.report(srcaudit.audit(ROWS), show="suspect"))
+    assert page.inner_text("#progress") == "1 of 1 reviewed"
+
+
+def test_nothing_is_decided_unseen_or_by_a_held_key(visit, small):
+    page = visit(small)
+    press(page, "f")
+    assert decisions(page) == [None] * 4
+    for _ in range(3):
+        page.keyboard.down("p")
+    assert decisions(page) == ["pass", None, None, None]
+
+
+def test_buttons_decide_and_the_filter_finds_the_decisions(visit, small):
+    page = visit(small)
+    page.click(".record:last-child .decision .fail")
+    assert page.inner_text("#progress") == "0 of 3 reviewed, and 1 other"
+    page.get_by_label("decision", exact=True).select_option("fail")
+    assert page.inner_text(".record h3") == "d"
+    page.click("#undo")
+    assert page.is_disabled("#download")
+
+
+def test_a_browser_that_stores_nothing_says_so(visit, small):
+    page = visit(small)
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+    press(page, "r", "p")
+    assert page.inner_text("#progress") == "1 of 3 reviewed"
+    assert "download them" in page.inner_text("#review-note")
+
+
+def test_an_open_charge_shows_the_passage_it_is_about(visit, small):
+    page = visit(small, "#record=007")
+    assert "The driver was cheerful." in page.inner_text(".evidence")
+
+
+def test_the_whole_source_opens_at_the_evidence(visit, html, demo):
+    result = [r for r in demo.records if r.verdict == "artifact"][-1]
+    page = visit(html, f"#record={result.id}")
+    press(page, "s")
+    chosen, pane = page.locator(".whole mark.chosen").first, page.locator(".whole").bounding_box()
+    assert chosen.inner_text() == page.text_content(".evidence mark")
+    assert pane["y"] <= chosen.bounding_box()["y"] <= pane["y"] + pane["height"]
+
+
+def test_a_page_says_why_it_lacks_a_source(visit, root):
+    page = visit(srcaudit.report(root / "fixtures/stored/audit-1.json"))
+    press(page, "j", "s")
+    assert "only snippets" in page.inner_text(".whole")
+    audit = srcaudit.audit(ROWS)
+    page = visit(srcaudit.report(dataclasses.replace(audit, kept=dataclasses.replace(audit.kept, records={}))))
+    press(page, "j", "s")
+    assert "did not fit" in page.inner_text(".whole")
+
+
+def test_misbound_values_and_the_verifier(visit, verified):
+    page = visit(srcaudit.report(verified))
+    assert "the source gives 13 for deals" in page.inner_text(".evidence")
+    assert page.inner_text(".evidence .expected mark") == "13"
+    assert "the verifier decided 2" in page.inner_text(".judge")
+    page.click(".judge .upheld")
+    assert "The verifier upheld the charge" in page.inner_text(".evidence")
+    assert page.inner_text(".evidence mark") == "Nobody works on Sundays"
+    assert page.inner_text(".output .stretch.chosen") == "Staff work every day."
+    page.get_by_label("charge", exact=True).select_option("unsupported")
+    assert page.inner_text(".evidence .unsupported .ruling") == "The canteen won a prize."
