@@ -164,13 +164,11 @@ def verified():
 
 
 @pytest.fixture(scope="module")
-def browser(request):
-    """Chromium, unless a test names the browsers by indirect parametrization."""
-    name = getattr(request, "param", "chromium")
-    if not {"chromium": browsers.EXECUTABLE, "firefox": browsers.FIREFOX}[name]:
-        pytest.skip(f"there is no {name} on PATH")
+def browser():
+    if not browsers.EXECUTABLE:
+        pytest.skip("there is no chromium on PATH")
     pytest.importorskip("playwright", reason="playwright, of the dev extra, is not installed")
-    with getattr(browsers, name)() as running:
+    with browsers.chromium() as running:
         yield running
 
 

@@ -113,7 +113,7 @@ def test_a_table_hides_no_column_without_a_cue(visit, results):
     for result in results.values():
         assert visit(srcaudit.report(result), width=360).locator(".rows").evaluate_all(hidden) == []
     page = visit(srcaudit.report(results["benchmark"]), width=640)
-    page.wait_for_selector(".wide")
+    page.wait_for_selector(".wide:visible")
     assert set(page.locator(".rows").evaluate_all(hidden)) == {False}
 
 

@@ -4,8 +4,8 @@ import dataclasses
 import pytest
 
 import srcaudit
+from tests import firefox
 
-in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 SOURCE = "Order PO-7731 left the depot in the rain. " + "The yard is swept daily. " * 40 + "The driver was cheerful."
 
 
@@ -29,22 +29,45 @@ def small():
     return srcaudit.report(audit)
 
 
+@pytest.fixture(scope="module")
+def firefox_page(tmp_path_factory):
+    if not firefox.EXECUTABLE:
+        pytest.skip("there is no firefox on PATH")
+    with firefox.firefox(tmp_path_factory.mktemp("firefox")) as page:
+        yield page
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def visit_in_either(request, tmp_path):
+    if request.param == "chromium":
+        return request.getfixturevalue("visit")
+    page, file = request.getfixturevalue("firefox_page"), tmp_path / "report.html"
+
+    def open_page(html):
+        file.write_text(html, encoding="utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    return open_page
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
 
 
 def decisions(page):
-    return page.locator(".decision").evaluate_all("all => all.map(d => d.querySelector('[aria-pressed=true]')?.value)")
+    return page.evaluate(
+        "Array.from(document.querySelectorAll('.decision'), d => d.querySelector('[aria-pressed=true]')?.value)"
+    )
 
 
-@in_both_browsers
-def test_review_by_keyboard_survives_a_reload_and_joins_back(visit, small, tmp_path):
-    page = visit(small)
+def test_review_by_keyboard_survives_a_reload_and_joins_back(visit_in_either, small, tmp_path):
+    page = visit_in_either(small)
     press(page, "r")
-    assert (page.inner_text("#progress"), page.get_attribute(":focus", "data-id")) == ("0 of 3 reviewed", "a")
+    assert (page.inner_text("#progress"), page.inner_text(":focus h3")) == ("0 of 3 reviewed", "a")
     press(page, "s")
-    assert page.text_content(".whole .text") == SOURCE
+    assert page.inner_text(".whole .text") == SOURCE
     press(page, "e")
     assert page.inner_text(".reference") == "It left."
     press(page, "Escape", "n")
@@ -52,7 +75,10 @@ def test_review_by_keyboard_survives_a_reload_and_joins_back(visit, small, tmp_p
     press(page, "Enter", "f", "f")
     assert decisions(page) == ["fail", "fail", None]
     page.reload()
-    assert (decisions(page), page.input_value(".decision input")) == (["fail", "fail", None], '=sad, "pfu"')
+    assert (decisions(page), page.evaluate("document.querySelector('.decision input').value")) == (
+        ["fail", "fail", None],
+        '=sad, "pfu"',
+    )
     press(page, "z", "p", "u")
     assert (decisions(page), page.inner_text("#progress")) == (["fail", "pass", "unsure"], "3 of 3 reviewed")
 
@@ -68,18 +94,18 @@ def test_review_by_keyboard_survives_a_reload_and_joins_back(visit, small, tmp_p
     assert srcaudit.calibrate(ROWS, join=file).reviewed == 3
 
 
-@in_both_browsers
-def test_back_returns_to_the_same_card(visit, html):
-    page = visit(html, "#kind=number")
-    page.click("#more")
-    card = page.locator(".record").nth(30)
-    card.evaluate("card => card.scrollIntoView()")
-    name, top = card.get_attribute("data-id"), card.bounding_box()["y"]
-    card.locator("h3 a").click()
-    assert page.locator(".record").count() == 1
-    page.evaluate("history.back()")
-    page.wait_for_selector(".record >> nth=30")
-    assert page.locator(f'[data-id="{name}"]').bounding_box()["y"] == pytest.approx(top, abs=2)
+def test_search_a_record_and_back_to_the_same_place(visit_in_either, html):
+    page = visit_in_either(html)
+    page.keyboard.type("/the")
+    press(page, "Enter", *"j" * 25)
+    place = "[document.activeElement.dataset.id, Math.round(document.activeElement.getBoundingClientRect().top)]"
+    name, top = page.evaluate(place)
+    assert page.inner_text(":focus .hit").lower() == "the"
+    press(page, "Enter", "ArrowRight")
+    assert page.inner_text("#count").startswith("Record 26 of")
+    assert page.evaluate("document.activeElement.getAttribute('aria-pressed')") == "true"
+    page.go_back()
+    assert page.evaluate(place) == [name, pytest.approx(top, abs=2)]
 
 
 def test_decisions_belong_to_one_audit(visit, small):
