@@ -48,7 +48,8 @@ def _listing(audit: Audit, results: list[Result], painter: Painter, *, chosen: b
             wanted.append(result)
             if not found and all(charge.status != "open" for charge in result.charges):
                 yield _without_charge(result, painter, relevant)
-    yield from open_charges.blocks(wanted, relevant, painter, everything=everything)
+    rest: open_charges.Rest = "ids" if not everything else "evidence" if chosen else "lines"
+    yield from open_charges.blocks(wanted, relevant, painter, rest=rest)
 
 
 def _review_hint(results: list[Result]) -> str:
@@ -98,8 +99,9 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
         blocks = list(_listing(audit, chosen, painter, chosen=bool(show), everything=everything))
         if not chosen:
             hint = f"No record is {' or '.join(show)}."
-        elif not everything and open_charges.abridged(chosen):
-            hint = "Add --all to see every open charge in full, or review them one by one with -o report.html."
+        elif not (show and everything) and open_charges.abridged(chosen):
+            missing = "--all" if show else "--show VERDICT"
+            hint = f"Add {missing} for the evidence of every open charge, or review them with -o report.html."
     else:
         review = _review_hint(ranked)
         closing = 4 + bool(review) + bool(open_flags_line(summary))

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from srcaudit.model.results import Charge, Mention, Result
 from srcaudit.pipeline.kept.relevant import TO_REVIEW, Relevant
 from srcaudit.reports.text.diagnostics import Painter, record_line
 from srcaudit.reports.text.table import COLUMNS, paragraph
-from srcaudit.text.display import count, shorten
+from srcaudit.text.display import count, shorten, width
+
+Rest = Literal["ids", "lines", "evidence"]
+"""What is shown of a cause's further charges: the ids of their records, a line each, or as much as of the first."""
 
 _EXAMPLES = 2
 _MENTIONS = 2
@@ -52,7 +55,9 @@ def causes(results: Sequence[Result]) -> list[Cause]:
                 groups.setdefault(charge.code or charge.reason, []).append(Open(result, charge))
     found = []
     for group in groups.values():
-        [(reason, _)] = Counter(one.charge.reason for one in group).most_common(1)
+        [(reason, sharing)] = Counter(one.charge.reason for one in group).most_common(1)
+        # A reason that names its own mention does not speak for the group.
+        reason = reason if 2 * sharing > len(group) else ""
         found.append(Cause(group[0].charge.code, reason, sorted(group, key=lambda one: -one.use)))
     return sorted(found, key=lambda cause: (-sum(one.use for one in cause.charges), -len(cause.charges)))
 
@@ -81,15 +86,22 @@ def abridged(results: Sequence[Result]) -> bool:
     return any(len(cause.charges) > _EXAMPLES for cause in causes(results))
 
 
-def blocks(results: Sequence[Result], relevant: Relevant, painter: Painter, *, everything: bool) -> Iterator[str]:
-    """For each cause, its first charges in full and the records of the rest; or every charge in full."""
+def _brief(one: Open) -> str:
+    name = shorten(one.result.id, 40)
+    return f"  {name}: {shorten(one.charge.item or one.charge.text, max(COLUMNS - width(name) - 4, 10))}"
+
+
+def blocks(results: Sequence[Result], relevant: Relevant, painter: Painter, *, rest: Rest) -> Iterator[str]:
+    """For each cause, its most useful charges with their evidence, and then the `rest`."""
     for cause in causes(results):
         records = len({one.result.id for one in cause.charges})
         tally = f"{count(len(cause.charges), 'charge')} in {count(records, 'record')}"
         title = painter.style(f"open-charge[{shorten(cause.code, 40)}]" if cause.code else "open-charge", "yellow")
-        yield f"{title}: {tally}\n{paragraph(shorten(cause.reason, 300), '  ')}"
-        shown = cause.charges if everything else cause.charges[:_EXAMPLES]
+        yield f"{title}: {tally}" + f"\n{paragraph(shorten(cause.reason, 300), '  ')}" * bool(cause.reason)
+        shown = cause.charges if rest == "evidence" else cause.charges[:_EXAMPLES]
         yield from (_example(one, cause, painter, relevant) for one in shown)
-        if rest := cause.charges[len(shown) :]:
-            ids = dict.fromkeys(shorten(one.result.id, 60) for one in rest)
-            yield paragraph(f"{len(rest):,} more, in {', '.join(ids)}", "  ")
+        if (others := cause.charges[len(shown) :]) and rest == "lines":
+            yield "\n".join(map(_brief, others))
+        elif others:
+            ids = dict.fromkeys(shorten(one.result.id, 60) for one in others)
+            yield paragraph(f"{len(others):,} more, in {', '.join(ids)}", "  ")
