@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -35,6 +36,16 @@ def test_evidence_is_placed_in_a_source_of_any_shape(source):
     placed = {kept.texts[p.text].text[p.start : p.end] for p in audit.kept.records["r"].places}
     assert kept.whole
     assert placed >= {m.evidence[0].text for m in audit.records[0].mentions if m.evidence} >= {"PO-7731"}
+
+
+def test_the_nearest_passage_of_a_json_source_is_one_whole_object():
+    trips = [
+        {"day": n, "depot": "north yard by the river", "crew": "two", "load": "steel", "late": False} for n in range(9)
+    ]
+    trips[4]["driver"] = "cheerful"
+    report = srcaudit.report(srcaudit.audit([row("r", {"trips": trips})]), "text", show=["undecided", "confirmed"])
+    assert set(re.findall(r"trips\[\d\]", report.partition("nearest")[2])) == {"trips[4]"}
+    assert "trips[4].day: 4" in report
 
 
 def test_a_shared_source_is_kept_once():

@@ -1,6 +1,7 @@
 """The passages of a kept source that a reviewer should read first. Shared words pick them; they decide nothing."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,7 +15,9 @@ from srcaudit.text.words import context_words, stem
 TO_REVIEW: tuple[Verdict, ...] = ("suspect", "undecided")
 """The flags that the audit leaves to a person."""
 
-_HEADING, _SHORTEST, _LONGEST = 30, 120, 400
+_HEADING, _SHORTEST, _LONGEST = 30, 120, 500
+_LIST_ITEM = re.compile(r"(?:[^\n:]{0,100}?\[\d+\](?=\.))?")
+"""The path of the object in a list that a line of a JSON value belongs to, if any."""
 _CLOSE_SECOND = 0.6
 _CITED_BONUS = 1.5
 """Among many documents, those that hold a record's evidence are the likelier to hold the rest."""
@@ -42,16 +45,26 @@ def _stems(text: str) -> set[str]:
     return set(map(stem, context_words(Folded(text.replace("_", " ")).lower)))
 
 
+def _is_complete(text: str, start: int, end: int) -> bool:
+    """Whether a run of sentences can be read alone. The fields of one object in a list stay together."""
+    if text[end - 1] == "\n":
+        this, following = (found[0] if (found := _LIST_ITEM.match(text, at)) else "" for at in (start, end))
+        if this or following:
+            return this != following or end - start > _LONGEST - _SHORTEST
+        if text.startswith(("\n", "\r\n"), end):
+            return end - start > _HEADING
+    return end - start >= _SHORTEST
+
+
 def _windows(text: str) -> Iterator[tuple[int, int]]:
-    """Runs of whole sentences, each long enough to be read alone. An overlong sentence is cut at spaces."""
+    """Runs of whole sentences. An overlong sentence is cut at spaces."""
     start = 0
     for end in sentence_ends(text):
         while end - start > _LONGEST:
             cut = max(text.rfind(" ", start + _SHORTEST, start + _LONGEST - _SHORTEST), 0) or start + _SHORTEST
             yield start, cut
             start = cut
-        ends_paragraph = text.startswith(("\n\n", "\n\r\n"), end - 1) and end - start > _HEADING
-        if end - start >= _SHORTEST or end == len(text) or ends_paragraph:
+        if end == len(text) or _is_complete(text, start, end):
             yield start, end
             start = end
 

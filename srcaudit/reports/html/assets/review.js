@@ -116,7 +116,7 @@ function showReviews() {
     tally.filter(([n]) => n).map(([n, name]) => `${number(n)} ${name}`).join(" · ");
   byId("review-note").classList.toggle("warning", !reviews.saved);
   byId("resume").hidden = done === total;
-  byId("resume").firstChild.textContent = reviews.listed ? "Next" : done ? "Resume" : "Review";
+  byId("resume").firstChild.textContent = !done ? "Review" : reviews.listed ? "Next" : "Resume";
   byId("undo").disabled = !reviews.steps.length;
   byId("download").disabled = !written.length;
   byId("download").classList.toggle("primary", done === total && written.length > 0);
