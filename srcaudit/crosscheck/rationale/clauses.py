@@ -28,6 +28,7 @@ _CONTRACTION = re.compile(r"(?<=[a-z])n't\b")
 _MARKUP = re.compile(r"<(score|rating|grade)>[^<]{0,20}</\1>|</?[a-z_]{1,20}>|[*`]|->|=>|[→✅✓✔❌✗✘\x01-\x03]")
 _UNMASK = str.maketrans(SOURCE + OUTPUT, "  ")
 _MARKS = " \t\r.,;:-—()，；。、!?"
+_EDGES = " ,;*|"
 
 
 class _Cue(NamedTuple):
@@ -123,7 +124,12 @@ class Rationale:
 
     def words(self, span: Span) -> str:
         """A range as the judge wrote it."""
-        return self.folded.original[slice(*self.folded.span(*span))].strip(" ,;*|")
+        return self.folded.original[slice(*self.folded.span(*span))].strip(_EDGES)
+
+    def start_of_words(self, span: Span) -> int:
+        """Where the `words` of a range start in the original text."""
+        start, end = self.folded.span(*span)
+        return end - len(self.folded.original[start:end].lstrip(_EDGES))
 
     def masked(self, clause: Clause) -> str:
         """A clause in lower case, with its cues but without its quotations."""

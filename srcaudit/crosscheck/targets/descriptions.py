@@ -169,7 +169,9 @@ class Resolver:
             if lookup.item.kind == "number" and lookup not in item.lookups and line.rstrip(" *")[-1:] in (":", "|"):
                 label = sorted(content_words(line))
                 if len(label) > 1 and said.issuperset(map(stem, label)):
-                    yield Accused(item.text, [lookup], label, self.cues.claims([w for w in label if len(w) > 2]))
+                    yield Accused(
+                        item.text, [lookup], label, self.cues.claims([w for w in label if len(w) > 2]), at=item.at
+                    )
 
     def by_wording(self, item: Accused) -> list[Lookup]:
         """The output's own words, where the judge repeats several of them, or a name, and the source has them too."""

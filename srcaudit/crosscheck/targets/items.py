@@ -180,9 +180,10 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
         binder, about = cues.pattern("binder").search(bare), cues.pattern("about").search(bare)
         if clause.bare[end : end + 1] == ":":
             labels.add(len(items))
+        written = clause.start + end - len(bare.lstrip()), clause.start + start + len(shown)
         items.append(
             Accused(
-                rationale.words((clause.start + end - len(bare.lstrip()), clause.start + start + len(shown))),
+                rationale.words(written),
                 list(dict.fromkeys(f for target in targets if isinstance(target, list) for f in target)),
                 words,
                 cues.claims(words),
@@ -192,6 +193,7 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
                 asserts=bool(binder and links.between(start + binder.end(), end)),
                 span=next((place for at, place in links.quoted if start <= at < end), None),
                 about=bool(about and links.between(start + about.end(), end)),
+                at=rationale.start_of_words(written),
             )
         )
     _share_heads(items, cues)

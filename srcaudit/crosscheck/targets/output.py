@@ -51,6 +51,8 @@ class Accused:
     """It is what the output says of a mention, as in `the details about INV-1042`."""
     span: Span | None = None
     """Where the output has the words that it quotes."""
+    at: int | None = None
+    """Where `text` starts in the rationale as it was written, if it stands there."""
 
     @property
     def specific(self) -> bool:

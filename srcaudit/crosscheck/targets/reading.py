@@ -104,11 +104,11 @@ class RationaleAllegations:
             "says_unsupported": clause.says_unsupported, "unplaced": clause.unplaced, "scope": self._scope,
             "followed_by": tuple(word for item in after for word in item.claims),
         }  # fmt: skip
-        found, done = [], max(text.find(self._rationale.words((clause.start, clause.end))), 0)
+        found, opening = [], self._rationale.start_of_words(clause.sentence)
         for item, form, lookups in self._meanings(read):
-            # Items stand in order, which tells a repeated one from its twin.
-            at = next((at for at in (text.find(item.text, done), text.find(item.text)) if at >= 0), None)
-            done = done if at is None else at
+            # The item that a pronoun stands for may be in an earlier sentence.
+            at = None if item.at is None else item.at - opening
+            at = at if at is not None and at >= 0 and text.startswith(item.text, at) else None
             # A judge who quotes the source has read it, and may mean something finer than a description shows.
             guessed = self._quotes_source and not item.lookups and not item.span
             roles = list(filter(cues.is_role, item.words)) if form == "asserted" else []
