@@ -90,7 +90,11 @@ class Painter:
     def passage(self, label: str, evidence: Evidence) -> list[str]:
         """Words of the source that are to be read whole, and where they are."""
         where = f" ({where})" if (where := place(evidence)) else ""
-        first, *rest = paragraph(f"“{shorten(evidence.text, 3 * _ROOM)}”{where}", " " * _GUTTER).split("\n")
+        return self.wrapped(label, f"“{shorten(evidence.text, 4 * _ROOM)}”{where}")
+
+    def wrapped(self, label: str, text: str) -> list[str]:
+        """A labelled text on as many lines as it takes."""
+        first, *rest = paragraph(text, " " * _GUTTER).split("\n")
         return [self.line(label, first.lstrip()), *rest]
 
     def charge(self, charge: Charge) -> str:

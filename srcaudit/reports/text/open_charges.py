@@ -15,6 +15,7 @@ Rest = Literal["ids", "lines", "evidence"]
 
 _EXAMPLES = 2
 _MENTIONS = 2
+_SAID = 260
 
 
 class Open(NamedTuple):
@@ -64,8 +65,8 @@ def causes(results: Sequence[Result]) -> list[Cause]:
 
 def _example(one: Open, cause: Cause, painter: Painter, relevant: Relevant) -> str:
     result, charge = one
-    lines = [f"  {record_line(result)}", painter.charge(charge)]
-    if charge.item and charge.item not in lines[-1]:
+    lines = [f"  {record_line(result)}", *painter.wrapped("judge", shorten(charge.text, _SAID))]
+    if charge.item not in ("", charge.text):
         lines.append(painter.line("accused", shorten(charge.item, COLUMNS - 11)))
     for mention in one.grounded[:_MENTIONS]:
         lines += painter.mention(result, mention, None)
@@ -93,6 +94,7 @@ def _brief(one: Open) -> str:
 
 def blocks(results: Sequence[Result], relevant: Relevant, painter: Painter, *, rest: Rest) -> Iterator[str]:
     """For each cause, its most useful charges with their evidence, and then the `rest`."""
+    named: set[str] = set()
     for cause in causes(results):
         records = len({one.result.id for one in cause.charges})
         tally = f"{count(len(cause.charges), 'charge')} in {count(records, 'record')}"
@@ -100,8 +102,12 @@ def blocks(results: Sequence[Result], relevant: Relevant, painter: Painter, *, r
         yield f"{title}: {tally}" + f"\n{paragraph(shorten(cause.reason, 300), '  ')}" * bool(cause.reason)
         shown = cause.charges if rest == "evidence" else cause.charges[:_EXAMPLES]
         yield from (_example(one, cause, painter, relevant) for one in shown)
+        named.update(one.result.id for one in shown)
         if (others := cause.charges[len(shown) :]) and rest == "lines":
             yield "\n".join(map(_brief, others))
         elif others:
-            ids = dict.fromkeys(shorten(one.result.id, 60) for one in others)
-            yield paragraph(f"{len(others):,} more, in {', '.join(ids)}", "  ")
+            ids = dict.fromkeys(one.result.id for one in others)
+            places = [shorten(name, 60) for name in ids if name not in named]
+            places += [f"{count(earlier, 'record')} named above"] if (earlier := len(ids) - len(places)) else []
+            named.update(ids)
+            yield paragraph(f"{len(others):,} more, in {', '.join(places)}", "  ")
