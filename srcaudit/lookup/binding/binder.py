@@ -11,6 +11,7 @@ from srcaudit.lookup.binding.sentences import Word
 from srcaudit.lookup.binding.statements import Statement, Statements
 from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.lookup.derive.records.search import mark_from_records
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import ONE, Item, Quantity, Reading
 from srcaudit.model.lazy import lazy
@@ -103,6 +104,7 @@ class Binder:
         table = table_of(passage) if passage else None
         if table and table.rows:
             self._mark_cells([*values[:_MOST_BOUND], *ones], table)
+            mark_from_records(self._lookups, self.statements, table, whole=self._records[1])
         for lookup in values[:_MOST_BOUND]:
             unsettled = (
                 lookup.item.kind == "number" and lookup.hits and not lookup.misbound and lookup not in self._located

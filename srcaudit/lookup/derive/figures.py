@@ -12,11 +12,18 @@ from srcaudit.text.fold import Folded
 from srcaudit.text.sentences import sentence_around
 
 _CONSTANTS = frozenset(map(Decimal, "0.5 1 2 3 4 5 7 12 24 52 60 100 360 365 1000 1000000".split()))
+WRONG_ARITHMETIC = "wrong arithmetic"
 _PASSES = 4
 _WINDOW = 40
 _RECORD_REACH = 200
 _MOST_SEARCHES = 400
 _KNOWN = ("present", "echoed", "derived")
+
+
+def set_derived(lookup: Lookup, formula: str) -> None:
+    """Give a figure its formula, and withdraw what was said against it."""
+    lookup.status, lookup.formula, lookup.hits, lookup.misbound = "derived", formula, [], False
+    lookup.note = lookup.closest = lookup.expected = None
 
 
 def _is_constant(item: Item) -> bool:
@@ -49,9 +56,10 @@ def _apply_equations(equations: list[Equation], by_item: dict[Item, Lookup], tex
             continue
         if equation.result not in right:
             formula = _formula(equation, text)
-            result.note = result.note or f"wrong arithmetic: {formula} is {equation.value.normalize():,.6g}"
+            result.note = result.note or f"{WRONG_ARITHMETIC}: {formula} is {equation.value.normalize():,.6g}"
         elif holds(equation) and all(by_item[o].status in _KNOWN or _is_constant(o) for o in equation.operands):
-            result.status, result.formula, changed = "derived", _formula(equation, text), True
+            set_derived(result, _formula(equation, text))
+            changed = True
     return changed
 
 
@@ -86,7 +94,7 @@ def mark_derived(lookups: list[Lookup], folded: Folded) -> list[Lookup]:
     searches = 0
     for _ in range(_PASSES):
         changed = _apply_equations(equations, by_item, folded.text)
-        known = [Known(f.item, f.query.written) for f in values if f.status in _KNOWN]
+        known = [Known(f.item, f.query.written) for f in values if f.status in _KNOWN and not f.misbound]
         results = {_figure(f.item): f for f in values if f.formula}
         for lookup in values if known else ():
             item = lookup.item
@@ -101,7 +109,8 @@ def mark_derived(lookups: list[Lookup], folded: Folded) -> list[Lookup]:
                     item, [by_item[k.item] for k in near], folded
                 )
             if lookup.formula:
-                lookup.status, changed = "derived", True
+                set_derived(lookup, lookup.formula)
+                changed = True
         if not changed:
             break
     return [f for f in lookups if f.item not in constants] if constants else lookups

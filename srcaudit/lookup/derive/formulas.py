@@ -180,14 +180,19 @@ def _operands(known: list[Known]) -> Iterator[_Operand]:
             yield _Operand(Decimal(day.year), None, text, True, item.start)
 
 
-def _target(item: Item, quantity: Quantity, lower: str) -> _Target:
+def precision(item: Item, quantity: Quantity, lower: str) -> tuple[int, Decimal]:
+    """A figure's significant digits, and how far a result may lie from it."""
     value, _, step = quantity.readings[0]
     written = (quantity.digits or f"{quantity.shown:.0f}").replace(",", "")
     digits = len(written.replace(".", "").lstrip("0") if "." in written else written.strip("0"))
-    lead = lower[max(item.start - 70, 0) : item.start]
-    words = lead + lower[item.start : item.end + 35]
     last = Decimal(1).scaleb(int(value.normalize().as_tuple().exponent))
-    slack = max(step / 2, min(last / 2, value / 20) if _ABOUT.search(lead) else step / 2)
+    about = _ABOUT.search(lower[max(item.start - 70, 0) : item.start])
+    return digits, max(step / 2, min(last / 2, value / 20) if about else step / 2)
+
+
+def _target(item: Item, quantity: Quantity, lower: str) -> _Target:
+    digits, slack = precision(item, quantity, lower)
+    words = lower[max(item.start - 70, 0) : item.end + 35]
     return _Target(quantity.readings[0], quantity.year, digits, words, slack, bool(_AVERAGE.search(words)))
 
 

@@ -1,0 +1,165 @@
+"""What an output says of a figure: the operation that it announces, and the labels and rows that it names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from srcaudit.lookup.binding.sentences import Word
+from srcaudit.lookup.binding.statements import Statement
+from srcaudit.lookup.binding.subjects import Subject, Subjects
+from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.lookup.derive.records.operands import period_in
+from srcaudit.mentions.items import Item, Quantity
+from srcaudit.model.lazy import lazy
+from srcaudit.sources.document.records.rows import Row, label_of, label_word
+from srcaudit.sources.document.records.table import Table
+from srcaudit.text.patterns import pattern
+from srcaudit.text.words import WORD, among
+
+Operation = Literal["sum", "mean", "difference", "ratio", "margin"]
+
+_UP = r"more|higher|longer|larger|greater|increas\w+|up|rose|risen?|gr[eo]w\w*|gain\w*|ahead|above"
+_DOWN = r"less|fewer|lower|shorter|smaller|cheaper|decreas\w+|down|fell|fall\w*|declin\w+|drop\w*|behind|below"
+_RISES, _FALLS = pattern(rf"\b(?:{_UP})\b"), pattern(rf"\b(?:{_DOWN})\b")
+_CUES = {
+    "sum": pattern(r"\b(?:(?:sub)?total\w*|sum|combin\w+|(?:al)?together|in all|overall|across|adds? up|comes? to)\b"),
+    "mean": pattern(r"\b(?:averag\w+|mean|avg)\b"),
+    "difference": pattern(
+        rf"\b(?:{_UP}|{_DOWN}|differ\w+|gap|chang\w+|margin|lead|remain\w*|left|leav\w+|short|outstanding|net)\b"
+    ),
+    "ratio": pattern(r"\b(?:ratio|times|per|each|apiece)\b|\dx\b"),
+    "margin": pattern(r"\bmargins?\b"),
+}
+_BY = pattern(r"\bby (?:[a-z]+ )?\W{0,3}$")
+_OF = pattern(r"\bof (?:[\w']+ ){0,2}\W{0,3}$")
+_NOUN_WORDS = 3
+_SHORT_WORD = 24
+_MOST_ROWS = 5000
+
+
+def roots_of(words: Iterable[Word]) -> set[str]:
+    """The roots by which words are held against labels."""
+    found: set[str] = set()
+    for word in words:
+        found.update(vocabulary().synonyms.get(word.root, [word.root]))
+        if word.item or word.sort == "code":
+            found.update(map(label_word, WORD.findall(word.text)))
+    return found
+
+
+def is_named(key: str, said: set[str]) -> bool:
+    """Whether some words give a label in full."""
+    required = label_of(key).required
+    return bool(required) and all(among(word, said) for word in required)
+
+
+class Figure:
+    """A number or date of the output, to be worked out from a table."""
+
+    def __init__(self, item: Item, statement: Statement, table: Table, subjects: Subjects) -> None:
+        self.item, self.statement, self.table, self.subjects = item, statement, table, subjects
+        self.quantity = item.value if isinstance(item.value, Quantity) else None
+        self.unit = self.quantity.readings[0].unit if self.quantity else None
+        self._sentence = statement.sentence
+        self._clause = self._sentence.clause(statement.first)
+        self._lead = self._sentence.lower[max(item.start - 30, self._sentence.start) : item.start]
+
+    def _words(self, within: range) -> list[Word]:
+        return self._sentence.words[within.start : within.stop]
+
+    @lazy
+    def _wording(self) -> str:
+        """The words that may announce an operation: those that lead to it, and those that it leaves unsaid."""
+        zone = self.statement.zone
+        words = self._words(range(min(self._clause.start, zone.start), zone.stop)) + self.statement.implied
+        return " ".join(word.text for word in words)
+
+    def announces(self, *operations: Operation) -> bool:
+        """Whether a word such as `total` says that it was worked out in one of some ways."""
+        by = "difference" in operations and _BY.search(self._lead) is not None
+        return by or any(_CUES[operation].search(self._wording) for operation in operations)
+
+    @property
+    def is_a_whole(self) -> bool:
+        """Whether something is said to be part of it: `13 of the 42 deals`."""
+        return _OF.search(self._lead) is not None
+
+    @lazy
+    def direction(self) -> int:
+        """1 for a rise or a lead, -1 for a fall or a lag, and 0 if the words leave it open."""
+        if self.quantity and self.quantity.sign:
+            return 1 if self.quantity.sign == "+" else -1
+        own = " ".join(word.text for word in self._words(self.statement.zone))
+        return bool(_RISES.search(own)) - bool(_FALLS.search(own))
+
+    @lazy
+    def nouns(self) -> set[str]:
+        """The roots of its unit and of the few words after it, which say what it counts."""
+        following = []
+        for word in self._sentence.words[self.statement.last + 1 :][:_NOUN_WORDS]:
+            if word.sort not in ("content", "name", "light") and word.text not in ("more", "fewer", "less"):
+                break
+            following.append(word)
+        return roots_of([self.statement.word, *following])
+
+    @lazy
+    def said(self) -> set[str]:
+        """The roots of its whole sentence, with its headings."""
+        headings = [word for heading in self.statement.headings for word in heading.words]
+        return roots_of([*self._sentence.words, *headings, *self.statement.implied])
+
+    @lazy
+    def periods(self) -> set[str]:
+        """The years and quarters of its sentence, with its headings."""
+        sentences = [self._sentence, *self.statement.headings]
+        return {period for one in sentences for period in period_in(one.lower[one.start : one.end])}
+
+    def named(self, keys: Iterable[str]) -> list[str]:
+        """The labels that it stands under: those that the nearest words name, in full or else in part."""
+        keys = list(keys)
+        zone = roots_of([*self._words(self.statement.zone), *self.statement.implied])
+        for said in (self.nouns, zone, self.said):
+            if found := [key for key in keys if is_named(key, said)]:
+                return found
+        partly = [key for key in keys if any(among(word, zone) for word in label_of(key).required if len(word) > 2)]
+        return partly or [key for key in keys if label_of(key).words <= {"amount", "total", "value"}]
+
+    @lazy
+    def _subjects(self) -> dict[object, Subject]:
+        return self.subjects.of(self.statement)
+
+    def rows_in(self, group: object, *, clause: bool = True) -> list[Row]:
+        """The rows of a table that its clause or sentence names, in the order of their names."""
+        columns: dict[str, list[Row]] = defaultdict(list)
+        for naming in sorted(self.subjects.namings(self._sentence), key=lambda naming: naming.first):
+            own = naming.first <= self.statement.first <= naming.last
+            if naming.name.column[0] == group and not own and (not clause or naming.first in self._clause):
+                columns[naming.name.column[1]] += naming.name.rows
+        selections = [*columns.values(), *self._filters(group)]
+        if not selections:
+            return []
+        common = set(selections[0]).intersection(*selections[1:])
+        return [row for row in dict.fromkeys(selections[0]) if row in common] or min(selections, key=len)
+
+    def _filters(self, group: object) -> Iterator[list[Row]]:
+        """The rows that hold a common word of its clause, such as `open`, for each column that has one."""
+        words, lower = (
+            {word.text for word in self._words(self._clause) if word.sort == "content"},
+            self.table.passage.lower,
+        )
+        columns: dict[str, list[Row]] = defaultdict(list)
+        for row in self.table.groups[group][:_MOST_ROWS]:
+            for cell in row.cells:
+                if cell.end - cell.start < _SHORT_WORD:
+                    value = lower[cell.start : cell.end]
+                    if value in words or (value in ("true", "yes") and is_named(cell.key, set(map(label_word, words)))):
+                        columns[cell.key].append(row)
+        return iter(columns.values())
+
+    def subject(self, group: object) -> list[Row]:
+        """The rows of a table that it is said of; none if it may be said of them all."""
+        if rows := self.rows_in(group):
+            return rows
+        subject = self._subjects.get(group)
+        pointed = self.statement.refers_back or not self.rows_in(group, clause=False)
+        return subject.possible if subject and subject.named and (pointed or not self.announces("sum")) else []
