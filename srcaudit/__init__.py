@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from srcaudit.reports.report import report as report
     from srcaudit.sources.index.build import IndexInfo as IndexInfo
     from srcaudit.sources.index.build import index as index
+    from srcaudit.tracking.diff import diff as diff
+    from srcaudit.tracking.results import Diff as Diff
     from srcaudit.triggering.triggers import Triggering as Triggering
     from srcaudit.triggering.triggers import triggers as triggers
     from srcaudit.trust.auditing import audit as audit
@@ -72,6 +74,8 @@ _MODULES = {
     "sources.index.build": "IndexInfo index",
     "judging.chat": "Backend Prompt Reply",
     "judging.sample": "sample_log",
+    "tracking.diff": "diff",
+    "tracking.results": "Diff",
     "trust.gate": "gate",
     "trust.plant": "plant",
     "trust.calibrate": "calibrate",

@@ -1,7 +1,8 @@
 """`srcaudit audit`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any, Literal
 
@@ -14,14 +15,17 @@ from srcaudit.cli.output import OutputFile, emit, notice, open_output
 from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.kept import SOURCE_LIMIT
+from srcaudit.model.outputs import same_file
 from srcaudit.model.results import Summary
 from srcaudit.pipeline.api import split_options
 from srcaudit.pipeline.pipeline import Notices, records_of
-from srcaudit.pipeline.running import Done
+from srcaudit.pipeline.running import Done, json_line
 from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally, gap_notice
 from srcaudit.pipeline.verification.wording import open_flags_line, verifier_line
 from srcaudit.reports.formats import check_request
+from srcaudit.text.display import count
+from srcaudit.tracking.baseline import Baselines, baseline_line, baselines, fails
 
 _PREVIEWED = 3
 _WITH_SOURCES = ("text", "json", "html")
@@ -31,15 +35,44 @@ def _stream_lines(batches: Iterable[Done], destination: str | None) -> Summary:
     tally = Tally()
     with open_output(destination) as stream:
         for done in batches:
-            stream.write(done.lines)
+            stream.write(done.lines or b"".join(map(json_line, done.results)))
             tally.merge(done.tally)
     return tally.summary()
+
+
+def _tracked(batches: Iterable[Done], tracker: Baselines | None) -> Iterator[Done]:
+    for done in batches:
+        if tracker:
+            tracker.add(done.results)
+        yield done
+
+
+def _to_write(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    if path == "-":
+        raise SrcauditError("--write-baseline needs a file", remedy="Standard output holds the report.")
+    return path
+
+
+def _unless_rewritten(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    """A baseline that is being written again is not read, so that settings may name it for every run."""
+    written = context.params.get("write_baseline")
+    return None if isinstance(written, str) and same_file(path, written) else path
 
 
 @click.command("audit")
 @files_argument
 @report_options("audit")
 @listing_options
+@click.option(
+    "--baseline", metavar="FILE", callback=_unless_rewritten, help="Count only other findings toward --fail-on."
+)
+@click.option(
+    "--write-baseline",
+    type=OutputFile("json"),
+    is_eager=True,
+    callback=_to_write,
+    help="Accept today's findings, in a file for --baseline.",
+)
 @click.option("--corrected", type=OutputFile(), help="Also write the input's rows with the verdict and corrected flag.")
 @click.option(
     "--correct-only",
@@ -64,6 +97,8 @@ def command(
     show: tuple[str, ...],
     everything: bool,
     fail_on: tuple[str, ...],
+    baseline: str | None,
+    write_baseline: str | None,
     corrected: str | None,
     correct_only: Literal["flags", "passes"] | None,
     preview: bool,
@@ -88,6 +123,7 @@ def command(
         raise SrcauditError("--correct-only needs --corrected FILE", remedy="Add that, or leave this out.")
     if saved_path(files):
         raise SrcauditError("this is a saved audit, which holds no sources", files[0], "Pass it to `srcaudit report`.")
+    tracker = baselines(baseline, write_baseline)
     pipeline, reading = split_options(given | {"on_notice": notice})
     notices = Notices(notice)
     pairs = pipeline.read(files, reading | {"on_notice": notices}, need_flags=not preview)
@@ -100,22 +136,29 @@ def command(
     streaming = form == "jsonl" and not corrected and not only_plans()
     keeper = pipeline.keeper() if form in _WITH_SOURCES else None
     records = keeper.watch(records_of(pairs, rows)) if keeper else records_of(pairs, rows)
-    batches = with_progress(pipeline.run(records, lines=streaming), lambda done: done.records, "records")
+    running = _tracked(pipeline.run(records, lines=streaming and not tracker), tracker)
+    batches = with_progress(running, lambda done: done.records, "records")
     if streaming:
         summary = _stream_lines(batches, destination)
     else:
         audit = pipeline.collect(batches, notices, keeper)
+        audit = replace(audit, baseline=tracker.match()) if tracker else audit
         summary = audit.summary
         if corrected and rows:
             from srcaudit.trust.corrected import write_corrected
 
             write_corrected(zip(rows, audit.records, strict=True), corrected, correct_only)
         publish(audit, form, destination, show=show, everything=everything, fail_on=fail_on)
+    match = tracker.match() if tracker else None
+    if tracker and write_baseline:
+        notice(f"{write_baseline} accepts {count(tracker.write(), 'finding')}. Pass it to later runs as --baseline.")
+    if baseline and (form != "text" or destination):
+        notice(baseline_line(match))
     for gap in summary.gaps if form != "text" else ():
         notice(gap_notice(gap, summary))
     if summary.verifier and (form != "text" or destination):
         notice(verifier_line(summary))
     elif form == "text" and open_flags_line(summary):
         notice(f"to settle the open flags: {verifying_command()}")
-    if any(summary.verdicts[verdict] for verdict in fail_on):
+    if fails(fail_on, summary, match):
         sys.exit(1)

@@ -14,7 +14,7 @@ from srcaudit.text.display import printable
 
 COMMANDS = (
     "demo", "audit", "check", "index", "gate", "plant", "calibrate", "compare", "judge", "probe", "triggers",
-    "bench", "report",
+    "bench", "report", "diff",
 )  # fmt: skip
 
 

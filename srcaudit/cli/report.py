@@ -10,6 +10,7 @@ from srcaudit.cli.options.report import listing_options, publish, report_options
 from srcaudit.cli.output import emit
 from srcaudit.model.errors import SrcauditError
 from srcaudit.reports.saved import load_result
+from srcaudit.tracking.baseline import fails
 
 
 def _print_schema(context: click.Context, parameter: click.Parameter, name: str | None) -> None:
@@ -46,5 +47,5 @@ def command(path: str, form: str, destination: str | None, **listing: Any) -> No
         raise SrcauditError("no input", remedy="Name a result that was saved with --format json.")
     result = load_result(path)
     publish(result, form, destination, **listing)
-    if any(result.summary.verdicts[verdict] for verdict in listing["fail_on"]):
+    if listing["fail_on"] and fails(listing["fail_on"], result.summary, result.baseline):
         sys.exit(1)

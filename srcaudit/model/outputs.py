@@ -44,6 +44,11 @@ def _identity(file: PathLike | int) -> _Identity:
     return str(file) if isinstance(file, int) else os.path.normcase(os.path.realpath(file))
 
 
+def same_file(first: PathLike | None, second: PathLike | None) -> bool:
+    """Whether both are given and name one file, which need not exist."""
+    return first is not None and second is not None and _identity(first) == _identity(second)
+
+
 def _clash(option: str, path: PathLike) -> SrcauditError:
     return SrcauditError(f"{option} would write over a file that this command reads", str(path), "Choose another name.")
 

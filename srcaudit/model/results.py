@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from srcaudit.model.baseline import BaselineMatch
 from srcaudit.model.displayed import Displayed
 from srcaudit.model.kept import Kept
 from srcaudit.model.keywords import strict_keywords
@@ -264,6 +265,7 @@ class Audit(Displayed):
     records: tuple[Result, ...]
     kept: Kept = field(default_factory=Kept)
     """The sources and references that reports show."""
+    baseline: BaselineMatch | None = None
 
     def __repr__(self) -> str:
         counts = "".join(f", {n:,} {verdict}" for verdict, n in self.summary.verdicts.items() if n)

@@ -20,8 +20,8 @@ HOW_TO_SAVE = "Save one with --format json from a command such as audit or gate.
 _OPENING = re.compile(rb'\W{0,8}\s*"schema"\s*:\s*\d+\s*,\s*"signature"\s*:\s*"srcaudit:')
 
 
-def read_saved(path: PathLike, remedy: str = HOW_TO_SAVE) -> dict[str, Any]:
-    """The JSON of a saved result of any kind, which has a `schema`."""
+def read_json(path: PathLike, what: str, remedy: str) -> Any:
+    """The JSON in a file that srcaudit wrote. `what` names it in errors, as in `a saved result`."""
     where = label(os.fspath(path))
     with open_bytes(os.fspath(path)) as stream:
         raw = read_whole(stream, where)
@@ -30,13 +30,18 @@ def read_saved(path: PathLike, remedy: str = HOW_TO_SAVE) -> dict[str, Any]:
     try:
         # PowerShell's `>` saves UTF-16. The parser is the strict one, since a result must read back unchanged.
         encoding = wide_encoding(raw[:16])
-        data = orjson.loads(raw.decode(encoding) if encoding else raw.removeprefix(codecs.BOM_UTF8))
+        return orjson.loads(raw.decode(encoding) if encoding else raw.removeprefix(codecs.BOM_UTF8))
     except UnicodeDecodeError as error:
-        raise SrcauditError(f"not a saved result: {error}", where, remedy) from error
+        raise SrcauditError(f"not {what}: {error}", where, remedy) from error
     except orjson.JSONDecodeError as error:
         several = "after document" in error.msg
         cause = "it holds several JSON values, as records and --format jsonl do" if several else error.msg
-        raise SrcauditError(f"not a saved result: {cause}", f"{where}, line {error.lineno}", remedy) from error
+        raise SrcauditError(f"not {what}: {cause}", f"{where}, line {error.lineno}", remedy) from error
+
+
+def read_saved(path: PathLike, remedy: str = HOW_TO_SAVE) -> dict[str, Any]:
+    """The JSON of a saved result of any kind, which has a `schema`."""
+    data, where = read_json(path, "a saved result", remedy), label(os.fspath(path))
     if not isinstance(data, dict) or type(data.get("schema")) is not int:
         raise SrcauditError("not a saved result: it has no 'schema' version that is a whole number", where, remedy)
     return data

@@ -44,6 +44,7 @@ KINDS = {
     "pairwise_calibration": Kind("trust.results.calibration.PairwiseCalibration", "calibration", (*_PAGES, "junit")),
     "comparison": Kind("trust.results.comparison.Comparison", "comparison", _PAGES),
     "benchmark": Kind("benchmark.results.Benchmark", "benchmark", _PAGES),
+    "diff": Kind("tracking.results.Diff", "diff", _PAGES),
     "check": Kind("model.results.Result", "check", (*_PAGES, *_ROWS), ("id", "verdict", "mentions")),
     "judging": Kind("judging.judge.Judging", "judging", _PAGES, ("rubric", "judged")),
     "probing": Kind("judging.probing.Probing", "probes", _PAGES, ("severity", "probes")),
@@ -105,6 +106,12 @@ def render(
     kind = kind_of(result)
     check_request(kind, form, show, fail_on)
     listing: dict[str, Any] = {"show": show, "everything": everything} if kind == "audit" else {}
+    if kind == "diff":
+        listing = {"everything": everything}
+        if form == "text":
+            from srcaudit.reports.text import outline
+
+            return outline.render(outline_of(result, **listing))
     if form == "text":
         module = importlib.import_module(f"srcaudit.reports.text.{KINDS[kind].module}")
         shown = {"everything": everything} if kind == "check" else listing
@@ -121,7 +128,9 @@ def render(
     if form == "html":
         from srcaudit.reports.html import pages
 
-        return pages.audit_page(result, **listing, notify=notify) if listing else pages.outline_page(outline_of(result))
+        if kind == "audit":
+            return pages.audit_page(result, **listing, notify=notify)
+        return pages.outline_page(outline_of(result, **listing))
     if form == "markdown":
         from srcaudit.reports import markdown
 

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from srcaudit.model.results import Audit, Gap, Result
-from srcaudit.reports.findings import MEANINGS, all_findings
+from srcaudit.reports.findings import MEANINGS
 from srcaudit.reports.outlines.calibration import measured
 from srcaudit.reports.text.diagnostics import Painter
 from srcaudit.text.display import printable, shorten
+from srcaudit.tracking.findings import all_findings
 from srcaudit.trust.results.calibration import Calibration, PairwiseCalibration, Requirement
 from srcaudit.trust.results.gate import Check, Gate
 
@@ -31,7 +32,7 @@ def _line(text: str) -> str:
     return _NOT_XML.sub("\ufffd", printable(text))
 
 
-def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str]) -> _Case:
+def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str], accepted: bool) -> _Case:
     found, painter = all_findings(result, gaps), Painter(colour=False)
     detail = [painter.finding(result, finding, printable(result.origin)) for finding in found[:_IN_FULL]]
     if rest := found[_IN_FULL:]:
@@ -39,7 +40,7 @@ def _record(result: Result, gaps: tuple[Gap, ...], fail_on: Collection[str]) -> 
     message = f"{result.verdict}: {found[0].message if found else MEANINGS[result.verdict]}"
     message += f", and {len(found) - 1:,} more" if len(found) > 1 else ""
     error = result.judge and result.judge.error
-    if result.verdict in fail_on if fail_on else found or result.verdict == "suspect":
+    if not accepted and (result.verdict in fail_on if fail_on else found or result.verdict == "suspect"):
         said = result.judge and (error or result.judge.rationale)
         detail += [f"The judge: {shorten(said, 2000)}"] if said else []
         return _Case(result.id, "failure", result.verdict, message, "\n\n".join(detail))
@@ -83,10 +84,13 @@ def _suite(command: str, signature: str, cases: Iterable[_Case]) -> str:
 def render(result: Audit | Gate | Calibration | PairwiseCalibration, fail_on: Collection[str] = ()) -> str:
     """A test for each record, check or stated limit.
 
-    A record fails if its verdict is in `fail_on`; without that, if it has a finding or is `suspect`.
+    A record fails if its verdict is in `fail_on`; without that, if it has a finding or is `suspect`. With a
+    baseline, it must also have a finding that is new.
     """
     if isinstance(result, Audit):
-        return _suite("audit", result.signature, (_record(r, result.summary.gaps, fail_on) for r in result.records))
+        new = {entry.id for entry in result.baseline.new} if result.baseline else None
+        cases = (_record(r, result.summary.gaps, fail_on, new is not None and r.id not in new) for r in result.records)
+        return _suite("audit", result.signature, cases)
     if isinstance(result, Gate):
         return _suite("gate", result.signature, map(_check, result.checks))
     return _suite("calibrate", result.signature, map(_requirement, result.requirements))

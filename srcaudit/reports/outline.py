@@ -33,6 +33,11 @@ class Table:
         return self.align.ljust(len(self.header), self.align[-1])[: len(self.header)]
 
 
+def left_out(rows: int) -> str:
+    """The caption of a table that lacks this many rows."""
+    return f"{rows:,} more {'is' if rows == 1 else 'are'} left out; --all lists them." if rows else ""
+
+
 @dataclass(frozen=True)
 class Grid:
     """Counts by row and column, shaded by size. `names` says what the cell at a row and column means."""

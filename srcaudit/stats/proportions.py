@@ -21,6 +21,14 @@ def fisher_greater(first: Rate, second: Rate) -> float:
     return min(1.0, sum(chances))
 
 
+def mcnemar(gained: int, lost: int) -> float:
+    """The exact two-sided p-value that pairs are as likely to gain a trait as to lose it."""
+    size = gained + lost
+    tail = sum(math.exp(_log_choose(size, count) - size * math.log(2)) for count in range(min(gained, lost) + 1))
+    # Rounding keeps the last bits, which depend on the platform, out of the results.
+    return min(1.0, float(f"{2 * tail:.9g}"))
+
+
 def difference(first: Rate, second: Rate) -> Estimate:
     """The first share less the second, with Newcombe's interval. Each needs a trial."""
     a, b = first.count / first.total, second.count / second.total

@@ -10,7 +10,7 @@ from srcaudit.judging.log import read_log
 from srcaudit.model.serial import dumps
 
 STORED = Path(__file__).resolve().parents[2] / "fixtures" / "stored"
-KINDS = ("audit", "gate", "calibration", "pairwise-calibration", "comparison", "benchmark")
+KINDS = ("audit", "gate", "calibration", "pairwise-calibration", "comparison", "benchmark", "diff")
 RESULTS = [path for kind in KINDS for path in sorted(STORED.glob(f"{kind}-*.json"))]
 
 
@@ -38,6 +38,19 @@ def test_a_result_opens_whole_and_renders(path):
 def test_an_audit_stands_in_for_its_records():
     assert srcaudit.gate(STORED / "audit-1-full.json").records == 3
     assert srcaudit.calibrate(STORED / "audit-1-full.json").reviewed == 3
+
+
+def test_a_baseline_accepts_its_findings():
+    match = srcaudit.audit(STORED.parent / "weekly/monday.jsonl", baseline=STORED / "baseline-1.json").baseline
+    assert (match.accepted, match.new, match.stale) == (3, (), ())
+
+
+def test_an_audit_is_compared_with_a_later_one():
+    diff = srcaudit.diff(
+        STORED / "audit-1.json", srcaudit.audit({"id": "r1", "output": "See ZZ-1042.", "source": "No."})
+    )
+    assert [finding.text for finding in diff.new_alarms] == ["ZZ-1042"]
+    assert [finding.rule for finding in diff.fixed] == ["flagged-but-present"]
 
 
 def test_the_gate_reads_a_calibration():

@@ -102,6 +102,7 @@ def results(hostile, pairs, beir):
         "pairwise_calibration": srcaudit.calibrate(pairs, pairwise=True),
         "comparison": srcaudit.compare(audit, by="meta.arm"),
         "benchmark": srcaudit.bench_fiqa(data=beir),
+        "diff": srcaudit.diff(replace(audit, records=audit.records[20:]), audit),
     }
 
 

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import srcaudit
-from srcaudit.reports.findings import findings, headline
+from srcaudit.reports.findings import headline
 from srcaudit.reports.formats import KINDS
 from srcaudit.reports.markdown import escape
 from srcaudit.text.display import printable
 from srcaudit.text.spreadsheets import unescaped
+from srcaudit.tracking.findings import findings
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")

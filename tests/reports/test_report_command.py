@@ -11,7 +11,7 @@ from srcaudit.reports.formats import KINDS
 
 
 @pytest.fixture
-def commands(hostile, pairs, beir):
+def commands(hostile, pairs, beir, root):
     return {
         "audit": ["audit", hostile],
         "gate": ["gate", hostile],
@@ -19,6 +19,7 @@ def commands(hostile, pairs, beir):
         "pairwise_calibration": ["calibrate", pairs, "--pairwise"],
         "comparison": ["compare", hostile, "--by", "meta.arm"],
         "benchmark": ["bench", "fiqa", "--data", beir],
+        "diff": ["diff", root / "fixtures/stored/audit-1.json", root / "fixtures/stored/audit-1-full.json"],
     }
 
 

@@ -20,9 +20,12 @@ def _verdicts_option(flag: str, text: str) -> Decorator:
     return click.option(flag, multiple=True, metavar="VERDICT", callback=_verdicts, help=text)
 
 
+everything_option = click.option(
+    "--all", "everything", is_flag=True, help="List every finding, however long the report gets."
+)
 listing_options = options(
     _verdicts_option("--show", f"List every record with this verdict: {', '.join(VERDICTS)}."),
-    click.option("--all", "everything", is_flag=True, help="List every finding, however long the report gets."),
+    everything_option,
     _verdicts_option("--fail-on", "Exit 1 if any record has this verdict. Repeatable."),
 )
 

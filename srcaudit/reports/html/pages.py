@@ -16,9 +16,10 @@ from srcaudit.pipeline.kept.relevant import TO_REVIEW
 from srcaudit.readers.options import Notify
 from srcaudit.reports.findings import CAVEAT, MEANINGS, headline
 from srcaudit.reports.html.payload import payload
-from srcaudit.reports.outline import Outline
+from srcaudit.reports.outline import Block, Outline
 from srcaudit.reports.outlines import audit as audit_outline
 from srcaudit.reports.outlines import gate as gate_outline
+from srcaudit.reports.outlines.baseline import baseline_tables
 from srcaudit.reports.outlines.blindness import blindness_chart
 from srcaudit.reports.prose import split_code
 from srcaudit.text.display import count, printable
@@ -103,9 +104,10 @@ def audit_page(
     if (notice := _left_out_notice(left_out)) and notify:
         notify(notice)
     to_review = sum(result.verdict in TO_REVIEW for result in results) - sum(left_out[v] for v in TO_REVIEW)
+    blocks: list[Block] = [*audit_outline.notes(audit), *baseline_tables(audit.baseline, everything=everything)]
     return _page(
         "audit.html",
-        Outline("audit", headline(audit.summary), audit_outline.notes(audit), audit.signature),
+        Outline("audit", headline(audit.summary), blocks, audit.signature),
         ["audit.css", "review.css"],
         _AUDIT_PAGE,
         gate=decided and gate_outline.outline(decided),

@@ -10,9 +10,6 @@ from srcaudit.reports.findings import (
     CAVEAT,
     MEANINGS,
     SORTS,
-    Finding,
-    StatementFinding,
-    all_findings,
     citation_line,
     headline,
     membership_line,
@@ -20,10 +17,13 @@ from srcaudit.reports.findings import (
     telling_first,
     verifier_remark,
 )
-from srcaudit.reports.outline import Block, Note, Outline, Table
+from srcaudit.reports.outline import Block, Note, Outline, Table, left_out
+from srcaudit.reports.outlines.baseline import baseline_tables, lister
 from srcaudit.reports.text.diagnostics import place, with_ellipses
 from srcaudit.reports.text.gate import headline as gate_headline
 from srcaudit.text.display import count, shorten
+from srcaudit.tracking.baseline import baseline_line
+from srcaudit.tracking.findings import Finding, StatementFinding, all_findings
 from srcaudit.trust.gate import gate
 from srcaudit.trust.results.gate import Gate
 
@@ -41,6 +41,7 @@ def summary_lines(audit: Audit) -> list[str]:
     """The sentences that follow the counts."""
     summary = audit.summary
     lines = [
+        baseline_line(audit.baseline),
         verifier_line(summary),
         rate_line(summary),
         membership_line(summary) if summary.checked else "",
@@ -93,9 +94,10 @@ def _grounds(finding: Finding | StatementFinding) -> str:
 
 def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list[Block]:
     rows = {sort: list[tuple[int, list[str]]]() for sort in SORTS}
+    listed = lister(audit, only_new=not everything)
     for result in results:
         turns: Counter[str] = Counter()
-        for finding in telling_first(all_findings(result, audit.summary.gaps)):
+        for finding in telling_first(listed(result)):
             turns[finding.sort] += 1
             said = shorten(finding.charge.text, 200) if finding.charge else "(not charged)"
             row = [shorten(result.id, 60), result.verdict, finding.message, said, _grounds(finding)]
@@ -104,7 +106,7 @@ def _findings(audit: Audit, results: Sequence[Result], everything: bool) -> list
     for sort, found in rows.items():
         # A short list takes one finding from each record before a second from any.
         kept = found if everything else sorted(found, key=lambda pair: pair[0])[:_ROWS]
-        more = f"{len(found) - len(kept):,} more are left out; --all lists them." if len(kept) < len(found) else ""
+        more = left_out(len(found) - len(kept))
         header = ["record", "verdict", "finding", "judge", "source"]
         tables.append(Table(f"{SORTS[sort]} ({len(found):,})", header, [row for _, row in kept], "l", more))
     return tables
@@ -128,6 +130,7 @@ def outline(audit: Audit, *, show: Collection[str] = (), everything: bool = Fals
         Table("", ["verdict", "records", "meaning"], counts, "lrl"),
         *summary_lines(audit),
         *notes(audit),
+        *baseline_tables(audit.baseline, everything=everything),
         *_findings(audit, results, everything or bool(show)),
         _without_findings(audit, results) if show else None,
         f"No record is {' or '.join(show)}." if show and not results else None,

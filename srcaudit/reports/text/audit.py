@@ -10,17 +10,20 @@ from srcaudit.reports.findings import (
     CAVEAT,
     MEANINGS,
     SORTS,
-    all_findings,
     citation_line,
     headline,
     membership_line,
     rate_line,
     telling_first,
 )
+from srcaudit.reports.outlines.baseline import Lister, baseline_tables, lister
 from srcaudit.reports.text import open_charges
 from srcaudit.reports.text.diagnostics import Painter, record_line
+from srcaudit.reports.text.outline import block_text
 from srcaudit.reports.text.table import page, paragraph, table
 from srcaudit.text.display import count, printable, shorten
+from srcaudit.tracking.baseline import baseline_line
+from srcaudit.tracking.findings import all_findings
 
 _SCREEN = 44
 
@@ -60,11 +63,11 @@ def _review_hint(results: list[Result]) -> str:
     return f"{count(len(left), 'flag')} to review: by cause with --show {show}, or one by one with -o report.html."
 
 
-def _first_screen(audit: Audit, ranked: list[Result], painter: Painter, room: int) -> list[str]:
+def _first_screen(listed: Lister, ranked: list[Result], painter: Painter, room: int) -> list[str]:
     """One finding from each of the first records, the sorts of finding taking turns."""
     by_sort: dict[str, list[str]] = {}
     for result in ranked:
-        for finding in {f.sort: f for f in reversed(telling_first(all_findings(result, audit.summary.gaps)))}.values():
+        for finding in {f.sort: f for f in reversed(telling_first(listed(result)))}.values():
             if len(blocks := by_sort.setdefault(finding.sort, [])) < _SCREEN // 5:
                 blocks.append(painter.finding(result, finding, record_line(result)))
     order = [by_sort[sort] for sort in SORTS if sort in by_sort]
@@ -92,6 +95,8 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
     for gap in summary.gaps:
         text, _, rule = gap_notice(gap, summary).partition("\n")
         head.append(f"{paragraph(text, 'note: ')}\n    {printable(rule)}")
+    head += [paragraph(baseline_line(audit.baseline))]
+    head += map(block_text, baseline_tables(audit.baseline, everything=everything))
     ranked = sorted(audit.records, key=lambda result: VERDICTS.index(result.verdict))
     hint = ""
     if show or everything:
@@ -103,10 +108,10 @@ def render(audit: Audit, *, show: Collection[str] = (), everything: bool = False
             missing = "--all" if show else "--show VERDICT"
             hint = f"Add {missing} for the evidence of every open charge, or review them with -o report.html."
     else:
-        review = _review_hint(ranked)
+        review, listed = _review_hint(ranked), lister(audit, only_new=True)
         closing = 4 + bool(review) + bool(open_flags_line(summary))
-        blocks = _first_screen(audit, ranked, painter, _SCREEN - page(head).count("\n") - closing)
-        if more := sum(len(all_findings(result, summary.gaps)) for result in ranked) - len(blocks):
+        blocks = _first_screen(listed, ranked, painter, _SCREEN - page(head).count("\n") - closing)
+        if more := sum(len(listed(result)) for result in ranked) - len(blocks):
             hint = (
                 f"{count(more, 'more finding')}: list them with --all, or by verdict, as in --show {ranked[0].verdict}."
             )

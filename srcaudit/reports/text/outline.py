@@ -1,0 +1,34 @@
+"""An outline for the terminal, for the reports that need no layout of their own."""
+
+from srcaudit.reports.outline import Block, Chart, Note, Outline, Table
+from srcaudit.reports.text.table import COLUMNS, page, paragraph, table
+from srcaudit.text.display import printable, width
+
+
+def _rows(block: Table) -> str:
+    """Columns where they fit the terminal, and otherwise a labelled line for each cell."""
+    columns = table(block.header, block.rows, block.align)
+    if max(map(width, columns.split("\n"))) <= COLUMNS:
+        return columns
+    gutter = max(map(width, block.header)) + 2
+    return "\n\n".join(
+        "\n".join(paragraph(cell, f"  {name:<{gutter}}") for name, cell in zip(block.header, row, strict=True) if cell)
+        for row in block.rows
+    )
+
+
+def block_text(block: Block) -> str:
+    """One block. Charts are left out, and other figures become tables."""
+    if isinstance(block, str):
+        return paragraph(block)
+    if isinstance(block, Note):
+        return paragraph(block.text, "note: ")
+    if isinstance(block, Chart):
+        return ""
+    shown = block if isinstance(block, Table) else block.as_table()
+    return "\n".join(filter(None, [printable(shown.title), _rows(shown), paragraph(shown.caption)]))
+
+
+def render(outline: Outline) -> str:
+    """The headline, the blocks and the signature."""
+    return page([paragraph(outline.headline), *map(block_text, outline.shown), printable(outline.signature)])

@@ -1,0 +1,137 @@
+"""Baselines: files of accepted findings, so that only the others fail a run."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from srcaudit.model.baseline import BaselineMatch, Entry
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.files import PathLike, atomic_write
+from srcaudit.model.results import VERDICTS, Result, Summary
+from srcaudit.model.serial import restore
+from srcaudit.pipeline.saved import read_json
+from srcaudit.text.display import count, printable
+from srcaudit.tracking.ids import distinct_findings, entry, entry_of, is_numbered
+
+_VERSION_KEY, _VERSION = "srcaudit_baseline", 1
+_HOW_TO_WRITE = "Write one with: srcaudit audit FILE --write-baseline baseline.json"
+_UNEXPLAINED = ("undecided", "unjudged", "unchecked")
+"""The verdicts that no finding accounts for."""
+
+
+def _entries(result: Result) -> list[Entry]:
+    """A record's findings, and its verdict where they do not account for that, so that any verdict can be accepted."""
+    found = [entry_of(result, finding) for finding in distinct_findings(result).values()]
+    if result.verdict in _UNEXPLAINED or not (found or result.verdict == "clean"):
+        found.append(entry(result, "verdict", result.verdict))
+    return found
+
+
+def _lacks_judgement(found: Entry, result: Result) -> bool:
+    return found.rule == "verdict" and result.judge is None
+
+
+def _read(path: PathLike) -> tuple[list[Entry], bool]:
+    """The entries of a baseline, and whether its batch had judgements."""
+    data, where = read_json(path, "a baseline", _HOW_TO_WRITE), str(path)
+    if not isinstance(data, dict) or type(version := data.get(_VERSION_KEY)) is not int:
+        raise SrcauditError(f"not a baseline: it has no '{_VERSION_KEY}' version", where, _HOW_TO_WRITE)
+    if version > _VERSION:
+        cause = f"the baseline has version {version}, and this srcaudit reads up to {_VERSION}"
+        raise SrcauditError(cause, where, "Upgrade srcaudit.")
+    if not isinstance(data.get("findings"), list):
+        raise SrcauditError("not a baseline: it has no list of 'findings'", where, _HOW_TO_WRITE)
+    entries = []
+    for number, item in enumerate(data["findings"], 1):
+        try:
+            entries.append(restore(Entry, item))
+        except ValueError as error:
+            cause = "it needs the texts id, rule, text and finding"
+            raise SrcauditError(cause, f"{where}, entry {number}", _HOW_TO_WRITE) from error
+    return entries, data.get("judged") is not False
+
+
+def _line(found: Entry) -> str:
+    name = "" if is_numbered(found.id) else printable(found.id)
+    return "    " + json.dumps(vars(replace(found, id=name)), ensure_ascii=False)
+
+
+class Baselines:
+    """Sees the results of a run, to hold them against one baseline, to write another, or both."""
+
+    def __init__(self, old: PathLike | None, new: PathLike | None) -> None:
+        self._has_old, self._path = old is not None, new
+        self._listed, self._expects_judgements = _read(old) if old is not None else ([], True)
+        # Records without ids can share a finding's id. Each line accepts one of them.
+        self._unused = Counter(listed.finding for listed in self._listed)
+        self._accepted, self._new, self._verdicts = 0, list[Entry](), Counter[str]()
+        self._lines, self._lines_if_judged, self._judged = list[str](), list[str](), False
+
+    def add(self, results: Iterable[Result]) -> None:
+        """Take the next results."""
+        for result in results:
+            self._judged |= result.judge is not None
+            entries = _entries(result)
+            for found in entries if self._path is not None else ():
+                (self._lines_if_judged if _lacks_judgement(found, result) else self._lines).append(_line(found))
+            if self._has_old:
+                self._match(result, entries)
+
+    def _match(self, result: Result, entries: list[Entry]) -> None:
+        before = len(self._new)
+        for found in entries:
+            if self._unused[found.finding]:
+                self._unused[found.finding] -= 1
+                self._accepted += 1
+            elif self._expects_judgements or not _lacks_judgement(found, result):
+                self._new.append(found)
+        self._verdicts[result.verdict] += len(self._new) > before
+
+    def _to_write(self) -> list[str]:
+        # In a batch with no judge at all, being unjudged is no finding.
+        return self._lines + self._lines_if_judged if self._judged else self._lines
+
+    def match(self) -> BaselineMatch:
+        """The findings against the old baseline. Without one, the new baseline accepts them all."""
+        unused, stale = self._unused.copy(), []
+        for listed in self._listed:
+            if unused[listed.finding]:
+                unused[listed.finding] -= 1
+                stale.append(listed)
+        return BaselineMatch(
+            accepted=self._accepted if self._has_old else len(self._to_write()),
+            new=tuple(self._new),
+            stale=tuple(stale),
+            verdicts={verdict: self._verdicts[verdict] for verdict in VERDICTS},
+        )
+
+    def write(self) -> int:
+        """Write the new baseline, if there is to be one, with a sorted line for each finding. Returns their number."""
+        if self._path is None:
+            return 0
+        lines = sorted(self._to_write())
+        listed = "\n" + ",\n".join(lines) + "\n  " if lines else ""
+        head = f'  "{_VERSION_KEY}": {_VERSION},\n  "judged": {json.dumps(self._judged)},'
+        with atomic_write(self._path) as stream:
+            stream.write(f'{{\n{head}\n  "findings": [{listed}]\n}}\n'.encode())
+        return len(lines)
+
+
+def baselines(old: PathLike | None, new: PathLike | None) -> Baselines | None:
+    """What follows a run for `--baseline` and `--write-baseline`, if either is given."""
+    return None if old is None and new is None else Baselines(old, new)
+
+
+def baseline_line(match: BaselineMatch | None) -> str:
+    """The new and accepted findings and the stale entries, counted."""
+    if match is None:
+        return ""
+    stale = count(len(match.stale), "stale entry", "stale entries")
+    line = f"Baseline: {count(len(match.new), 'new finding')}, {match.accepted:,} accepted, {stale}."
+    return f"{line} A stale entry matches no finding; --write-baseline drops it." if match.stale else line
+
+
+def fails(fail_on: Collection[str], summary: Summary, match: BaselineMatch | None) -> bool:
+    """Whether some record has one of these verdicts and, where there is a baseline, a finding that is new."""
+    return any((match or summary).verdicts.get(verdict) for verdict in fail_on)

@@ -1,0 +1,79 @@
+"""What `diff` returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from srcaudit.model.baseline import Entry
+from srcaudit.model.displayed import Displayed
+from srcaudit.model.results import Verdict
+from srcaudit.model.version import RESULT_SCHEMA
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiffFinding(Entry):
+    """A finding that only one of two audits has."""
+
+    alarm: bool
+    """Whether it is of a mention that is absent or misbound."""
+    verdict: Verdict
+    """The record's verdict in the audit that has the finding."""
+    message: str
+    excerpt: str
+    """The words around it in the output."""
+    expected: str | None = None
+    """The source's own value for it."""
+    closest: str | None = None
+    """A near miss in the source."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerdictChange:
+    """A record whose verdict differs."""
+
+    id: str
+    old: Verdict
+    new: Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairedChange:
+    """How many records have some trait, such as a flag, among the `pairs` for which both audits can tell."""
+
+    pairs: int
+    old: int
+    new: int
+    gained: int
+    lost: int
+    p_value: float
+    """McNemar's exact two-sided test of `gained` against `lost`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(Displayed):
+    """What changed between two audits."""
+
+    schema: int = RESULT_SCHEMA
+    kind: Literal["diff"] = "diff"
+    old_signature: str
+    signature: str
+    """That of the new audit."""
+    warnings: tuple[str, ...]
+    matched: int
+    """The records that both audits have."""
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    flags: PairedChange
+    alarms: PairedChange
+    new: tuple[DiffFinding, ...]
+    """Those of added records too."""
+    fixed: tuple[DiffFinding, ...]
+    """Not those of records that were removed or lost their source."""
+    changed: tuple[VerdictChange, ...]
+
+    @property
+    def new_alarms(self) -> tuple[DiffFinding, ...]:
+        """The new findings on which the command exits 1."""
+        return tuple(finding for finding in self.new if finding.alarm)
+
+    def __repr__(self) -> str:
+        return f"<Diff: {len(self.new):,} new, {len(self.fixed):,} fixed, {len(self.changed):,} changed>"
