@@ -31,6 +31,8 @@ def policy_line(result: Result) -> str:
 def _answer(result: Result) -> str:
     if not result.has_source:
         return "Nothing was checked: there is no source."
+    if not result.mentions and result.unsupported:
+        return f"The source does not bear out {count(len(result.unsupported), 'statement')}."
     if not result.mentions:
         return (
             "Nothing to check: the output holds no identifier, number, date, quote or tag, or none that is not ignored."

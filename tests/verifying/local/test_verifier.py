@@ -148,6 +148,12 @@ def test_a_missing_model_is_explained(cli, name, message):
     assert done.exit_code == 2 and message in done.stderr
 
 
+def test_a_check_with_nothing_to_look_up_opens_with_the_verifiers_finding(cli, folder, model, tmp_path):
+    (source := tmp_path / "source.txt").write_text(SOURCE)
+    done = cli("check", INVENTED, "--source", source, "--verify", "local", "--verify-model", folder)
+    assert (done.exit_code, done.stdout.splitlines()[0]) == (1, "The source does not bear out 1 statement.")
+
+
 def test_a_missing_extra_is_named(folder, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)
     monkeypatch.setitem(sys.modules, "torch", None)
