@@ -7,6 +7,7 @@ import orjson
 
 from srcaudit.config import Config
 from srcaudit.crosscheck.case import Case
+from srcaudit.lookup.binding.alarms import mark_misbound
 from srcaudit.lookup.binding.binder import Binder
 from srcaudit.lookup.status import Scopes
 from srcaudit.mentions.extract import Extractor
@@ -73,7 +74,7 @@ class Engine:
             lookups += trace.invented_arguments(self._extractor)
         binder = Binder(folded, lookups, source, record.question) if source and (lookups or record.judge) else None
         if binder:
-            lookups += binder.mark()
+            lookups += mark_misbound(binder)
         if source is self.corpus and self.handle and (unread := self.handle.unread_note):
             for lookup in lookups:
                 if lookup.status == "absent":

@@ -1,22 +1,19 @@
 """The rules: an allegation is refuted only on positive evidence, and upheld only on an alarm or a lacking name."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from srcaudit.crosscheck.case import Allegation, Case, Ruling
 from srcaudit.crosscheck.rationale.stances import NEUTRAL
 from srcaudit.crosscheck.rulings import reasons
+from srcaudit.crosscheck.rulings.judge_words import JudgeWords
 from srcaudit.crosscheck.rulings.statements import Stretches, together
 from srcaudit.lookup.binding.binder import Binder
 from srcaudit.lookup.binding.sentences import MEANING
 from srcaudit.lookup.binding.statements import plain_sentence
-from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.lookup.names import is_unknown_name
 from srcaudit.lookup.result import Lookup
-from srcaudit.model.lazy import lazy
-from srcaudit.text.words import STOP_WORDS, among, letter_words, root, roots
+from srcaudit.text.words import among, root, roots
 
-_OWN_WORDS = 2
-"""How many words a judge's own label for a mention may have."""
 _LONG_QUOTE = 4
 _MOST_REPEATS = 20
 _WHY_NOT = {
@@ -52,28 +49,12 @@ class _Rules:
     def __init__(self, case: Case, binder: Binder) -> None:
         self._case, self._binder = case, binder
         self._stretches = Stretches(case, binder)
-
-    @lazy
-    def _output_words(self) -> set[str]:
-        return {word[:4] for word in roots(self._case.output.lower)}
-
-    def _in_output(self, word: str) -> bool:
-        return root(word)[:4] in self._output_words
-
-    def _is_backed(self, allegation: Allegation) -> bool:
-        """Whether the source backs all that a rationale is about, so that nothing is left to accuse."""
-        if not allegation.scope:
-            return False
-        # A bare value, or an opening `it`, leaves the subject to a question that the judge may have seen.
-        opening = self._binder.statements.around(allegation.scope[0], allegation.scope[0] + 1).words
-        if not any(word.sort in ("content", "name", "code") for word in opening) or opening[0].text == "it":
-            return False
-        return bool(self._stretches.backing(allegation.scope))
+        self._words = JudgeWords(case.output, binder, self._stretches)
 
     def _unproven(self, allegation: Allegation, lookups: list[Lookup]) -> Ruling | None:
         """Why the places of one mention, which the output may repeat, do not refute the allegation."""
         lookup = lookups[0]
-        plain = allegation.form in ("named", "described") and not any(map(self._in_output, allegation.words))
+        plain = allegation.form in ("named", "described") and not any(map(self._words.in_output, allegation.words))
         only_existence = plain and not allegation.says_unsupported
         if lookup.item.kind == "tag" or (only_existence and lookup.item.kind == "identifier"):
             return None
@@ -87,68 +68,9 @@ class _Rules:
             proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
         else:
             proven = _is_distinctive(lookup) or any(binding.bound for binding in bindings)
-        proven = proven or self._is_labelled_by_judge(allegation, lookup)
+        proven = proven or self._words.is_labelled_by_judge(allegation, lookup)
         lacking = [word.text for word in bindings[0].backing.lacking] if bindings[0].backing else []
         return None if proven else reasons.unbound(lookup.query.written, lacking)
-
-    def _is_labelled_by_judge(self, allegation: Allegation, lookup: Lookup) -> bool:
-        """Whether the judge's word for a mention is in its sentence and at its place: `the 1 May deadline`."""
-        backing = self._binder.of(lookup).backing
-        if not backing or allegation.form != "named" or (backing.place.cell and lookup.query.by_value):
-            return False
-        said = {word.root for word in backing.statement.sentence.words}
-        labels = [w for w in plain_sentence(allegation.item).words if w.sort == "content" and w.root in said]
-        return (
-            any(backing.has(word) and word.text not in lookup.query.written.lower() for word in labels)
-            and not backing.distant
-            and backing.in_short_record
-        )
-
-    def _lacking(self, words: Sequence[str], lookups: Sequence[Lookup]) -> list[str]:
-        """Those of the judge's words that stand beside none of some mentions."""
-        valued = any(lookup.query.by_value or lookup.item.kind == "quote" for lookup in lookups)
-        words = [word for word in dict.fromkeys(words) if not (valued and vocabulary().is_light(word))]
-        return [word for word in words if not any(self._binder.has_beside(lookup, word) for lookup in lookups)]
-
-    def _is_own_label(self, allegation: Allegation, words: list[str], lookups: list[Lookup]) -> bool:
-        """Whether words that the evidence lacks are only the judge's name for a mention, as in `the 23-day delay`."""
-        item = plain_sentence(allegation.item)
-        if any(
-            word.text in words
-            and ((word.sort == "name" and not item.written(word).isupper()) or word.text in vocabulary().senses)
-            for word in item.words
-        ):
-            return False
-        said = {w.root for f in lookups for w in self._binder.statements.around(f.item.start, f.item.end).words}
-        backings = [backing for lookup in lookups if (backing := self._binder.of(lookup).backing)]
-        if allegation.form != "asserted":
-            # A word from another sentence is a label if the mention's document has it too.
-            words = [w for w in words if among(root(w), said) or not any(b.in_document(w) for b in backings)]
-        if any(map(self._in_output, words)):
-            return False
-        if not words or self._is_backed(allegation):
-            return True
-        if allegation.form not in ("named", "described") or len(words) > _OWN_WORDS * (1 + (not words[0].isascii())):
-            return False
-        if allegation.form == "described" or all(lookup.query.by_value for lookup in lookups):
-            return all(backing.labelled for backing in backings if backing.statement.word.sort == "value")
-        # `survivor Jon Reiter` is a name for him, but `the injuries of Jon Reiter` is a claim.
-        title = allegation.item.lower().partition(lookups[0].query.written.lower())[0]
-        return set(takewhile(lambda word: word not in STOP_WORDS, reversed(letter_words(title)))).issuperset(words)
-
-    def _small_word(self, allegation: Allegation, lookups: list[Lookup]) -> str | None:
-        """A small word of the judge's that the output's sentence lacks, so that no binding has checked it."""
-        item = plain_sentence(allegation.item)
-        if not item.senses:
-            return None
-        sentences = [self._binder.statements.around(f.item.start, f.item.end) for f in lookups]
-        said = {sense[:2] for sentence in sentences for _, sense in sentence.senses}
-        rivalled = {group for group, _ in said}
-        for at, sense in item.senses:
-            matters = sense.group in rivalled or (sense.needed and allegation.form == "asserted")
-            if sense.demanding and matters and sense[:2] not in said:
-                return item.words[at].text
-        return None
 
     def _meant(self, allegation: Allegation, same: list[Lookup]) -> list[Lookup]:
         """Of a mention that the output repeats, the occurrences whose sentences have the most of the judge's words."""
@@ -172,12 +94,14 @@ class _Rules:
         lookups = [lookup for same in by_spelling.values() for lookup in same if lookup.step is None]
         words = allegation.words
         if allegation.form == "described":
-            words = tuple(word for word in words if not self._in_output(word))
-        if (lacking := self._lacking(words, lookups)) and not self._is_own_label(allegation, lacking, lookups):
+            words = tuple(word for word in words if not self._words.in_output(word))
+        if (lacking := self._words.lacking(words, lookups)) and not self._words.is_own_label(
+            allegation, lacking, lookups
+        ):
             return reasons.unaccounted(lacking)
         if allegation.form == "described":
             return reasons.BOUND
-        if word := self._small_word(allegation, lookups):
+        if word := self._words.small_word(allegation, lookups):
             return reasons.unaccounted([word])
         about_name = allegation.words and all(lookup.item.kind == "name" for lookup in lookups) and not lacking
         if allegation.form == "about" or (about_name and "'s " in allegation.item):
@@ -192,8 +116,8 @@ class _Rules:
         """Whether the source has the statement that the judge sums up, with all the judge's words."""
         binding = self._binder.of(phrase)
         if binding.close and binding.backing and binding.backing.weight > 2:
-            return not self._lacking(allegation.words, [phrase])
-        return self._binder.is_in_cited_record(phrase)
+            return not self._words.lacking(allegation.words, [phrase])
+        return self._stretches.is_in_cited_record(phrase)
 
     def _of_statement(self, allegation: Allegation) -> Ruling:
         """Accused prose is refuted only by a near copy, or by the record that its mentions are bound to."""
@@ -214,7 +138,9 @@ class _Rules:
         ruling = _by_status(mentions)
         if ruling and ruling.status == "upheld":
             return ruling
-        if allegation.form != "statement" and any(map(self._binder.is_unknown_name, mentions)):
+        if allegation.form != "statement" and any(
+            is_unknown_name(f, self._binder.source, self._case.record.question) for f in mentions
+        ):
             return reasons.NAME_ABSENT
         if allegation.gives_value:
             return ruling or reasons.OTHER_VALUE
@@ -230,15 +156,10 @@ class _Rules:
                 ruling = copy
         if ruling.status != "refuted":
             return ruling
-        if allegation.unplaced and self._read_in_source(allegation.words, mentions):
+        if allegation.unplaced and self._words.read_in_source(allegation.words, mentions):
             return reasons.OBJECTIONS["omission"]
-        conceded = allegation.conceded or self._read_in_source(allegation.followed_by, mentions)
+        conceded = allegation.conceded or self._words.read_in_source(allegation.followed_by, mentions)
         return reasons.CONCEDED if conceded else ruling
-
-    def _read_in_source(self, words: Sequence[str], lookups: Sequence[Lookup]) -> bool:
-        """Whether a word stands beside the evidence and not in the output, so that the judge has read it there."""
-        new = list({word for word in words if not self._in_output(word) and not vocabulary().is_light(word)})
-        return bool(new) and len(self._lacking(new, lookups)) < len(new)
 
     def _ruling(self, allegation: Allegation) -> Ruling:
         if unread := reasons.UNREAD.get(allegation.form):
@@ -252,9 +173,9 @@ class _Rules:
         """Words that were not understood may hide an objection, unless they only repeat the refuted mentions."""
         mentions = allegation.mentions
         repeats = allegation.stance in NEUTRAL and mentions and refuted.issuperset(mentions)
-        if repeats and not (unsupported and self._lacking(allegation.words, mentions)):
+        if repeats and not (unsupported and self._words.lacking(allegation.words, mentions)):
             return True
-        return self._is_backed(allegation)
+        return self._stretches.leaves_nothing(allegation.scope)
 
     def apply(self) -> None:
         """Rule on every allegation, and drop those that repeat another."""

@@ -1,16 +1,21 @@
 """Whether the source backs a whole stretch of the output."""
 
 from srcaudit.crosscheck.case import Case
+from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.binder import Binder
+from srcaudit.lookup.binding.conflicts import conflict
 from srcaudit.lookup.binding.copies import near_copy
 from srcaudit.lookup.binding.sentences import MEANING, Sentence
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.passage import Hit
+from srcaudit.sources.document.place import Place
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span
 from srcaudit.text.words import roots
 
 _MOST_SENTENCES = 200
+_MOST_PLACES = 12
+_ANCHORS = 3
 
 
 class Stretches:
@@ -53,6 +58,27 @@ class Stretches:
             return [copy]
         return self._by_mentions(sentence, within)
 
+    def is_in_cited_record(self, phrase: Lookup) -> bool:
+        """Whether a phrase's whole statement stands in the document of an identifier that the output has just given."""
+        if not (statement := self._binder.statement(phrase)):
+            return False
+        cited = [
+            f
+            for f in self._binder.lookups
+            if f.item.kind in ("identifier", "tag") and f.item.start < statement.sentence.end
+        ]
+        for anchor in sorted(cited, key=lambda f: f.item.start)[-_ANCHORS:]:
+            for home in map(Place, anchor.places()[:_MOST_PLACES] if anchor.can_refute else ()):
+                own = home.passage.part_at(home.hit.start).doc.lower() == anchor.query.written.lower()
+                hits = (h for h in phrase.query.search(home.passage) if home.document[0] <= h.start < home.document[1])
+                for place in map(Place, hits):
+                    if place.is_key or not (own or place.holds(home)):
+                        continue
+                    backing = Backing(statement, place)
+                    if not conflict(backing) and all(own and backing.in_document(w.text) for w in backing.lacking):
+                        return True
+        return False
+
     def backing(self, span: Span) -> list[Hit] | None:
         """The places that back each sentence of a stretch, or None if one has none."""
         if span not in self._backed:
@@ -67,6 +93,16 @@ class Stretches:
                 hits += found
             self._backed[span] = hits or None
         return self._backed[span]
+
+    def leaves_nothing(self, scope: Span | None) -> bool:
+        """Whether the source backs all that a rationale is about, so that nothing is left to accuse."""
+        if not scope:
+            return False
+        # A bare value, or an opening `it`, leaves the subject to a question that the judge may have seen.
+        opening = self._binder.statements.around(scope[0], scope[0] + 1).words
+        if not any(word.sort in ("content", "name", "code") for word in opening) or opening[0].text == "it":
+            return False
+        return bool(self.backing(scope))
 
 
 def together(binder: Binder, lookups: list[Lookup]) -> bool:

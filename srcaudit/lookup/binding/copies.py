@@ -3,30 +3,17 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from srcaudit.lookup.binding.backing import sentence_at
-from srcaudit.lookup.binding.senses import Side, conflict
+from srcaudit.lookup.binding.senses import Side, small_word_conflict
 from srcaudit.lookup.binding.sentences import MEANING, Sentence, Word, same_value
+from srcaudit.lookup.binding.source_sentences import sentence_at, sentences_with
 from srcaudit.lookup.binding.vocabulary import vocabulary
-from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.query import Source
-from srcaudit.text.sentences import Span, sentence_around
 from srcaudit.text.words import search_stem
 
 _FEWEST_WORDS = 3
 _LONGEST_GAP = 8
 _MOST_PASSAGES = 4
-_MOST_SENTENCES = 30
-
-
-def sentences_with(passage: Passage, needle: str, within: Span | None = None) -> Iterator[Span]:
-    """The first few sentences that hold a string."""
-    at, end = within or (0, len(passage.lower))
-    for _ in range(_MOST_SENTENCES):
-        if (at := passage.lower.find(needle, at, end)) < 0:
-            return
-        span = sentence_around(passage.text, at + (needle[0] == " "), at + len(needle))
-        yield span
-        at = max(span[1], at + 1)
 
 
 def _same(ours: Word, theirs: Word) -> bool:
@@ -68,7 +55,7 @@ def _agree(ours: Sentence, wanted: list[int], theirs: Sentence, places: list[int
     """Whether each word has the same role, and the same small words around it, on both sides."""
     prepositions = vocabulary().prepositions
     for one, other in zip(wanted, places, strict=True):
-        if conflict(Side(ours, one, ours.zone(one)), Side(theirs, other, theirs.zone(other))):
+        if small_word_conflict(Side(ours, one, ours.zone(one)), Side(theirs, other, theirs.zone(other))):
             return False
         before = ours.words[one - 1].text if one > wanted[0] else "", theirs.words[other - 1].text if other else ""
         if (

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from srcaudit.lookup.binding.backing import Backing, sentence_at
-from srcaudit.lookup.binding.copies import sentences_with
+from srcaudit.lookup.binding.backing import Backing
+from srcaudit.lookup.binding.conflicts import conflict, is_of_something_else
 from srcaudit.lookup.binding.sentences import comparable, same_value
+from srcaudit.lookup.binding.source_sentences import sentence_at, sentences_with
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.document.place import Place
@@ -38,7 +39,7 @@ def _rivals(backing: Backing, least: int) -> Iterator[Backing]:
             word = sentence.words[at]
             if comparable(sentence.measure(at), measure) and not same_value(word, statement.word):
                 other = Backing(statement, Place(Hit(passage, word.start, word.end, "value")))
-                if not other.place.cell and not other.conflict:
+                if not other.place.cell and not conflict(other):
                     yield other
 
 
@@ -70,13 +71,22 @@ def may_be_misplaced(lookup: Lookup) -> bool:
     return theirs is not None and theirs[1] != name[1] and theirs[1].lower() not in STOP_WORDS
 
 
+def _is_exact(backing: Backing) -> bool:
+    """Whether the subject and every other word of the statement stand at a place, whose value counts the same thing."""
+    subject, ours, theirs = backing.statement.subject, backing.ours, backing.theirs
+    if backing.lacking or theirs.at in theirs.sentence.partners or not all(map(backing.occurrences, subject)):
+        return False
+    same_measure = theirs.sentence.measure(theirs.at) == ours.sentence.measure(ours.at)
+    return same_measure and len({word.root for word in (*backing.matched, *subject)}) > 1
+
+
 def own_value(backings: list[Backing]) -> Backing | None:
     """The one value of which the source says the whole statement, if it says something else at each of its hits."""
-    if not backings or any(backing.place.cell or not backing.is_of_something_else for backing in backings):
+    if not backings or any(backing.place.cell or not is_of_something_else(backing) for backing in backings):
         return None
     statement = backings[0].statement
     if statement.first in statement.sentence.partners:
         return None
-    complete = [other for other in _rivals(backings[0], 2) if other.is_exact]
+    complete = [other for other in _rivals(backings[0], 2) if _is_exact(other)]
     values = {other.place.passage.lower[other.place.hit.start : other.place.hit.end] for other in complete}
     return complete[0] if len(values) == 1 else None

@@ -181,7 +181,7 @@ def _other_role(ours: Side, theirs: Side) -> str | None:
     )
 
 
-def conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> str | None:
+def small_word_conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> str | None:
     """Why the source's sentence does not say of the mention what the output's does, if a small word shows it."""
     if ours.negated != theirs.negated:
         return "the source denies it" if theirs.negated else "the output denies what the source says"
@@ -189,7 +189,7 @@ def conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> str | None:
         mine, other = ours.polarity(), theirs.polarity()
         if word := next((root for root in mine if root in other and mine[root].isdisjoint(other[root])), None):
             return "the source denies part of it" if True in other[word] else "the output denies what the source says"
-    if theirs.hedged and not any(word.text in vocabulary().hedges for word in ours.sentence.words):
+    if theirs.hedged and not any(word.root in vocabulary().hedge_roots for word in ours.sentence.words):
         return "the source only supposes it"
     if opposed := _opposed(ours, theirs):
         return opposed

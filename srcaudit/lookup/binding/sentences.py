@@ -24,6 +24,7 @@ _DIGIT = pattern(r"\d")
 VERBAL_NEGATIONS = frozenset(("not", "never", "cannot", "nicht", "pas"))
 _CONTRASTS = ("against", "instead", "rather", "than")
 """After one of these, the words go with the next value."""
+_MOST_LOOKS = 8
 _NO_DENIAL = ("only", "more", "less", "fewer", "later", "earlier")
 _NOT_NEGATIONS = frozenset(("won", "don", "haven", "t"))
 
@@ -65,7 +66,8 @@ def _classify(token: str) -> tuple[str, str, Sort]:
 class Sentence:
     """The words of a range of a folded text. `items` are its values and identifiers, in order."""
 
-    def __init__(self, text: str, lower: str, start: int, end: int, items: Sequence[Item]) -> None:
+    def __init__(self, text: str, lower: str, start: int, end: int, items: Sequence[Item], source: str = "") -> None:
+        """`source` is another text that may show an opening word to be a name."""
         self.text, self.lower, self.start, self.end = text, lower, start, end
         self.words: list[Word] = []
         done = start
@@ -76,7 +78,7 @@ class Sentence:
                 sort: Sort = "value" if item.kind in ("number", "date") else "code"
                 self.words.append(Word(written, written, sort, item.start, item.end, item))
         self._add_words(done, end)
-        self._settle_opening()
+        self._settle_opening(source)
         self._zones: dict[int, range] = {}
 
     def _add_words(self, start: int, end: int) -> None:
@@ -88,14 +90,15 @@ class Sentence:
                 sort = "name"
             words.append(Word(written, root, sort, at, token.end()))
 
-    def _settle_opening(self) -> None:
+    def _settle_opening(self, source: str) -> None:
         """A capital that only opens a sentence or a label marks no name."""
         words = self.words
         for at, word in enumerate(words):
             opens = not at or (word.sort == "name" and ":" in self.text[words[at - 1].end : word.start])
             if opens and word.sort == "name" and not self.text[word.start + 1 : word.end].isupper():
                 following = words[at + 1] if at + 1 < len(words) else None
-                if not (following and following.sort == "name" and following.start == word.end + 1):
+                continued = following and following.sort == "name" and following.start == word.end + 1
+                if not continued and not _is_name(self.written(word), source or self.text):
                     word.sort = "content"
 
     def index(self, at: int) -> int:
@@ -175,11 +178,22 @@ class Sentence:
             low, high = segment.start, segment.stop
             for rival in self.rivals(at) if self.words[at].sort == "value" else ():
                 if low <= rival < at:
-                    low = min(rival + 1 + (self.noun(rival) is not None), at)
+                    low = self._border(rival, at)
                 elif at < rival < high:
-                    high = next((n for n in range(at + 1, rival) if self.words[n].text in _CONTRASTS), rival)
+                    high = self._border(at, rival, first=True)
             self._zones[at] = range(low, high)
         return self._zones[at]
+
+    def _border(self, one: int, other: int, *, first: bool = False) -> int:
+        """Where the words of one value end and those of the next begin. Words that may go with either go with both."""
+        words = self.words
+        turns = [at for at in range(one + 1, other) if words[at].text in _CONTRASTS]
+        if not turns and words[other - 1].text in ("of", "to"):
+            # `9 with a low of 3`, `410 in 2022 to 465`
+            turns = [at for at in range(one + 1, other) if words[at].text in ("with", "to", "a", "an")]
+        if turns:
+            return turns[0]
+        return other if first else min(one + 1 + (self.noun(one) is not None), other)
 
     def clause(self, at: int) -> range:
         """The words around one that share a subject. After a value, `and` and a name begin a new clause."""
@@ -242,6 +256,23 @@ class Sentence:
             if word.text not in ("the", "a", "an", "about", "around") and (word.sort != "name" or self.words[at].item):
                 break
         return ""
+
+
+def _is_name(word: str, text: str) -> bool:
+    """Whether a text has a word with its capital inside a sentence or a longer name, and never in lower case."""
+    at = text.find(word)
+    for _ in range(_MOST_LOOKS):
+        if at < 0:
+            break
+        end = at + len(word)
+        inside = text[max(at - 2, 0) : at][:1].islower() and text[at - 1] == " " and at > 1
+        if not text[end : end + 1].isalpha() and (
+            inside
+            or (text[end : end + 1] == " " and text[end + 1 : end + 3].istitle() and text[end + 2 : end + 3].islower())
+        ):
+            return f" {word.lower()}" not in text
+        at = text.find(word, end)
+    return False
 
 
 def _end(word: Word) -> int:

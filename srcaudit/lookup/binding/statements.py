@@ -32,8 +32,9 @@ def plain_sentence(text: str) -> Sentence:
 class Statements:
     """The sentences of one output, each read when first needed."""
 
-    def __init__(self, folded: Folded, items: Sequence[Item], question: str = "") -> None:
-        """`items` are the output's values and identifiers, in order."""
+    def __init__(self, folded: Folded, items: Sequence[Item], question: str = "", source: str = "") -> None:
+        """`items` are the output's values and identifiers, in order. `source` is text that tells names from words."""
+        self._source = source
         self.folded, self._items, self._question = folded, items, question
         self._read: dict[Span, Sentence] = {}
 
@@ -50,7 +51,9 @@ class Statements:
         """The words of any range."""
         if (start, end) not in self._read:
             low, high = (bisect_left(self._items, at, key=_start) for at in (start, end))
-            self._read[start, end] = Sentence(self.folded.text, self.folded.lower, start, end, self._items[low:high])
+            self._read[start, end] = Sentence(
+                self.folded.text, self.folded.lower, start, end, self._items[low:high], self._source
+            )
         return self._read[start, end]
 
     def spans(self, start: int, end: int) -> list[Span]:
@@ -149,7 +152,7 @@ class Statement:
 
         if self.last - self.first < 2:
             # `Fix: On 16 April, …` goes on after its comma.
-            lead = sentence.text[words[low].start : self.word.start].partition(":")[2].split()
+            lead = sentence.text[words[low].start : self.word.start].partition(":")[2].replace("*", "").split()
             if (
                 len(lead) == 1
                 and lead[0].lower() in vocabulary().prepositions
@@ -157,9 +160,10 @@ class Statement:
                 and high == self.last + 1
             ):
                 high = sentence.segment(high + 1).stop
-            while silent() and low:
+            predicate = low and words[low - 1].text == "and" and words[low].sort == "light"
+            while silent() and low and not predicate:
                 low = sentence.segment(low - 1).start if words[low - 1].sort not in ("break", "turn") else low - 1
-            while silent() and high < len(words):
+            while silent() and high < len(words) and not predicate:
                 high = sentence.segment(high).stop
         return range(low, high)
 

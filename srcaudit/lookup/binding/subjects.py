@@ -72,6 +72,9 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
                 whole += [] if inside and not token.isdigit() else [Naming(at, tokens[end - 1][1], name)]
             elif said and name.proper and said.issubset(name.words):
                 parts.append(Naming(run.start, run.stop - 1, name))
+    # A name means its own row before one that only refers to it, as a `manager` column does.
+    own = {(n.first, n.last, n.name.column[0]) for n in whole if n.name.leading}
+    whole = [n for n in whole if n.name.leading or (n.first, n.last, n.name.column[0]) not in own]
     found = whole + [p for p in parts if not any(w.first <= p.first and p.last <= w.last for w in whole)]
     return [
         one
@@ -147,7 +150,7 @@ class Subjects:
         for heading in statement.headings:
             yield heading, range(len(heading.words)), True
         personal = any(word.text in vocabulary().personal for word in sentence.words[: statement.first])
-        pointed = personal or (statement.refers_back and not self.namings(sentence))
+        pointed = personal or (statement.refers_back and all(n.first > statement.last for n in self.namings(sentence)))
         earlier = statement.statements.before(sentence)
         for other in [*earlier, *filter(None, [statement.statements.question])]:
             yield other, range(len(other.words)), pointed or not earlier
@@ -210,6 +213,9 @@ class Subjects:
             own = sentence is statement.sentence and statement.first in within
             columns: dict[tuple[object, str], list[Naming]] = defaultdict(list)
             for naming in self.namings(sentence):
+                # A name further on, as in `it had 22, fewer than Leeds`, is not what a pronoun stands for.
+                if own and statement.refers_back and naming.first >= sentence.zone(statement.first).stop:
+                    continue
                 if naming.first in within and not (
                     own and naming.first <= statement.last and statement.first <= naming.last
                 ):

@@ -32,6 +32,7 @@ class Vocabulary:
         self.light = frozenset(map(root, words("light")))
         self.pronouns, self.personal = words("pronouns"), words("personal")
         self.hedges, self.failures = words("hedges"), words("failures")
+        self.hedge_roots = frozenset(map(root, self.hedges))
         self.comparing, self.supposing, self.aggregating = words("comparing"), words("supposing"), words("aggregating")
         self.roles, self.prepositions = words("roles"), words("prepositions")
         self.breaks, self.turns = words("breaks"), words("turns")

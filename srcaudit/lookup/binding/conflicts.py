@@ -1,0 +1,126 @@
+"""The signs that a place of the source says something else than the statement does."""
+
+from itertools import pairwise
+
+from srcaudit.lookup.binding.backing import Backing
+from srcaudit.lookup.binding.senses import small_word_conflict
+from srcaudit.lookup.binding.sentences import MEANING, Word, code_measure
+from srcaudit.lookup.binding.vocabulary import vocabulary
+
+_ANCHORS = ("name", "code")
+_NO_ERROR = ("null", "false", "none", "0")
+
+
+def _lengthens_name(backing: Backing, at: int, missing: Word, said: set[str]) -> bool:
+    """Whether a word of the source only lengthens a name that both sides have, as `Priya` does `Dastur`."""
+    words, low, high = backing.theirs.sentence.words, at, at
+    while low and words[low - 1].sort == "name":
+        low -= 1
+    while high + 1 < len(words) and words[high + 1].sort == "name":
+        high += 1
+    shared = {word.root for word in words[low : high + 1]} & said
+    ours = backing.ours.sentence.words
+    beside = {w.root for w in ours if 0 <= w.start - missing.end <= 1 or 0 <= missing.start - w.end <= 1}
+    return bool(shared) and shared.isdisjoint(beside)
+
+
+def _other_subject(backing: Backing) -> Word | None:
+    """A name or code that the source has in place of the statement's."""
+    (sentence, at, zone, _), ours = backing.theirs, backing.ours
+    words = sentence.words
+    own = [n for n in zone if words[n].sort in _ANCHORS and not at <= n <= backing.last]
+    lead = [n for n in range(sentence.clause(at).start, zone.start) if words[n].sort in _ANCHORS]
+    theirs = own if any(n < at for n in own) else own + lead
+    said = backing.said | {ours.sentence.words[n].root for n in ours.reach} if theirs else set()
+    for word in backing.statement.subject if theirs else ():
+        if backing.has(word) or (backing.place.field and backing.in_fields(word)):
+            continue
+        measure = word.sort if word.sort == "name" else code_measure(word.text)
+        # A name that sets the scene, as in `in India, 80% …`, competes only with one in the same role.
+        position = ours.sentence.words.index(word) if word in ours.sentence.words else ours.zone.start
+        role = ours.sentence.preposition(position) if position < ours.zone.start else ""
+        for n in theirs:
+            rival = words[n].root not in said and sentence.measure(n) == measure
+            if rival and role in ("", sentence.preposition(n)) and not _lengthens_name(backing, n, word, said):
+                return words[n]
+    return None
+
+
+def _substitute(backing: Backing) -> tuple[Word, Word] | None:
+    """A word of the statement in whose very place the source has another: `bridge` for `school`."""
+    statement, sentence = backing.statement, backing.theirs.sentence
+    ours = [word for word in map(statement.sentence.words.__getitem__, statement.zone) if word.sort in MEANING]
+    theirs = [at for at in backing.theirs.zone if sentence.words[at].sort in MEANING]
+    slots = {
+        (before, after): at for before, at, after in zip([None, *theirs], theirs, [*theirs[1:], None], strict=False)
+    }
+    for run in (ours, statement.implied):
+        places = [None, *(backing.positions.get(word.root, -1) for word in run), None]
+        for word, before, after in zip(run, places, places[2:], strict=False):
+            at = slots.get((before, after)) if word in backing.lacking and (before, after) != (None, None) else None
+            if at is None or word.sort == "value" or (other := sentence.words[at]).sort == "value":
+                continue
+            # `the farm` may stand for the document's topic where the source has a common word, but not for a name.
+            named = sentence.written(other)[0].isupper()
+            if other.root not in backing.said and (named or not backing.is_topic(word)):
+                return word, other
+    return None
+
+
+def _is_reversed(backing: Backing) -> bool:
+    """Whether two names have changed roles, or changed places around a verb, as in `Hull beat Leeds`."""
+    ours, theirs, positions = backing.ours.sentence, backing.theirs.sentence, backing.positions
+    placed = [(at, positions[ours.words[at].root]) for at in backing.ours.zone if ours.words[at].root in positions]
+    anchors = [
+        (one, other) for one, other in placed if ours.words[one].sort in _ANCHORS or theirs.words[other].sort == "name"
+    ]
+    for one, other in anchors:
+        roles = {ours.preposition(one), theirs.preposition(other)}
+        if len(roles) > 1 and roles <= vocabulary().roles:
+            return True
+    for (first, first_there), (second, second_there) in pairwise(anchors):
+        verbs = [other for one, other in placed if first < one < second and ours.words[one].sort == "content"]
+        passive = (theirs.preposition(first_there) == "by") != (ours.preposition(second) == "by")
+        if any(second_there < verb < first_there for verb in verbs) and not passive:
+            return True
+    return False
+
+
+def _failure(backing: Backing) -> str | None:
+    """A record of a failed attempt does not back the statement that it was done."""
+    place, failures = backing.place, vocabulary().failures
+    if not place.cell or any(w.sort == "negation" or w.text in failures for w in backing.ours.sentence.words):
+        return None
+    for cell in place.cell.row.cells:
+        value, key = place.table.text(cell).lower(), cell.key.lower()
+        erred = key in ("error", "exception") and value not in _NO_ERROR
+        if value in failures or erred or (key in ("success", "ok", "succeeded") and value == "false"):
+            return f"its record in the source has {cell.key}: {place.table.text(cell)}"
+    return None
+
+
+def conflict_in_own_cell(backing: Backing) -> str | None:
+    """A negation, bound, unit or failure that the two sides do not share, though subject and label agree."""
+    rounded = backing.place.hit.match == "rounded"
+    return small_word_conflict(backing.ours, backing.theirs, rounded=rounded) or _failure(backing)
+
+
+def conflict(backing: Backing) -> str | None:
+    """What shows that the source says something else at a place, if anything does."""
+    written = backing.theirs.sentence.written
+    if backing.taken:
+        return f"the source says {backing.taken[0].text!r} of something else"
+    if other := _other_subject(backing):
+        return f"the source says it of {written(other)}"
+    if small := conflict_in_own_cell(backing):
+        return small
+    if backing.lacking and not backing.place.cell and (pair := _substitute(backing)):
+        return f"the source has {written(pair[1])!r} where the output has {pair[0].text!r}"
+    return "the source has the names the other way round" if _is_reversed(backing) else None
+
+
+def is_of_something_else(backing: Backing) -> bool:
+    """Whether the source plainly has the hit with another subject, or counts something else with it."""
+    ours, theirs = (side.sentence.noun(side.at) for side in (backing.ours, backing.theirs))
+    other_noun = bool(ours and theirs and ours in backing.lacking)
+    return bool(backing.taken) or other_noun or _other_subject(backing) is not None

@@ -1,0 +1,58 @@
+"""Places of the source, read as sentences."""
+
+from collections.abc import Iterator
+
+from srcaudit.lookup.binding.senses import Side
+from srcaudit.lookup.binding.sentences import Sentence
+from srcaudit.mentions.grammar import scan_digits
+from srcaudit.mentions.identifiers import find_named
+from srcaudit.mentions.items import Item
+from srcaudit.sources.document.passage import Passage
+from srcaudit.sources.document.place import Place, spoken
+from srcaudit.text.fold import lowered
+from srcaudit.text.sentences import Span, sentence_around
+
+_MOST_SENTENCES = 30
+
+
+def sentences_with(passage: Passage, needle: str, within: Span | None = None) -> Iterator[Span]:
+    """The first few sentences that hold a string."""
+    at, end = within or (0, len(passage.lower))
+    for _ in range(_MOST_SENTENCES):
+        if (at := passage.lower.find(needle, at, end)) < 0:
+            return
+        span = sentence_around(passage.text, at + (needle[0] == " "), at + len(needle))
+        yield span
+        at = max(span[1], at + 1)
+
+
+def sentence_at(passage: Passage, span: Span) -> Sentence:
+    """The words of a range of the source, read once."""
+    sentence: Sentence | None = passage.views.get(span)
+    if sentence is None:
+        start, end = span
+        named = find_named(passage.text[start:end], passage.lower[start:end])
+        items = [Item(item.kind, item.start + start, item.end + start, item.value) for item in named]
+        items = sorted(items + passage.items_in(start, end), key=lambda item: (item.start, -item.end))
+        sentence = passage.views[span] = Sentence(passage.text, passage.lower, start, end, items)
+    return sentence
+
+
+def side_of(place: Place) -> tuple[Side, int]:
+    """A place as a sentence, with the index of the hit's last word. A cell reads as its key and then its value."""
+    hit, cell = place.hit, place.cell
+    if cell:
+        key = spoken(f"{cell.outer} {cell.key}").lower() + " "
+        text, shift = key + place.table.text(cell), len(key) - cell.start
+        lower = lowered(text)
+        sentence = Sentence(text, lower, 0, len(text), scan_digits(text, lower, len(key), len(text), source=True))
+        start, end = (0, len(key)) if place.is_key else (hit.start + shift, hit.end + shift)
+    else:
+        sentence, start, end = sentence_at(place.passage, place.sentence), hit.start, hit.end
+    if not sentence.words:
+        # A hit of symbols alone has no word, so one stands in for it.
+        sentence = Sentence("x", "x", 0, 1, ())
+    first, last = sentence.index(start), sentence.index(end - 1)
+    whole = cell and len(sentence.values) < 3
+    zone = range(len(sentence.words)) if whole else range(sentence.zone(first).start, sentence.zone(last).stop)
+    return Side(sentence, first, zone, cell is not None), last
