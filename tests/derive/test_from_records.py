@@ -29,8 +29,28 @@ HIRE = [
     {"id": "RN-7730", "contract": "HC-41", "value_usd": 8600, "returned": "2026-04-09", "days_late": 17},
     {"id": "RN-7731", "contract": "HC-58", "value_usd": 5300, "returned": "2026-06-02", "days_late": 29},
 ]
+ORDERS = """order,customer,status,amount,paid
+O-1,Acme,shipped,120.50,true
+O-2,Acme,in transit,310.00,false
+O-3,Bolt,in transit,75.25,true
+O-4,Bolt,shipped,99.00,true
+O-5,Cog,in transit,19.00,false
+"""
+BUDGET = "Item,Cost\nRent,1200\nFood,450\nFuel,130\nTotal,1780\n"
+BILL = {"invoice": "IV-88", "subtotal": 1240, "tax_rate": 0.08, "discount_pct": 15}
+TRIAL = "name,conversion_pct,latency_ms\nControl,4.1,220\nVariant,5.6,187\n"
 
 CASES = [
+    (ORDERS, "Acme spent {} in total.", "$430.50", "$623.75"),
+    (ORDERS, "Orders in transit total {}.", "$404.25", "$219.50"),
+    (ORDERS, "3 of the {} orders are paid.", "5", "6"),
+    (ORDERS, "There are {} customers.", "3", "6"),
+    (BUDGET, "The average cost is {}.", "593.33", "890"),
+    (BILL, "The tax is {}.", "$99.20", "$186"),
+    (BILL, "After the discount it is {}.", "$1,054", "$1,339.20"),
+    (TRIAL, "Variant's conversion is {} higher than Control's.", "1.5 percentage points", "1.6 percentage points"),
+    (TRIAL, "Variant is {} faster than Control.", "33 ms", "407 ms"),
+    (REPS, "The gap in demos between Ines Varga and Jun Sato is {}.", "15", "6"),
     (REVIEWS, "The reviews average {} stars.", "4.7", "4.6"),
     (REVIEWS, "There are {} reviews.", "3", "6"),
     (REPS, "The team closed {} deals in total.", "72", "73"),
@@ -87,6 +107,11 @@ def test_the_right_figure_is_derived_and_its_sibling_is_not(source, output, righ
         (REPS, "The team made {} calls in total.", "72"),
         (REPS, "The team closed {} deals on average.", "72"),
         (REPS, "The team has {} offices.", "5"),
+        (REPS, "The West region closed {} deals in total.", "72"),
+        (REPS, "Apart from Ines Varga, the team closed {} deals in total.", "72"),
+        (ORDERS, "There are {} cancelled orders.", "5"),
+        (ORDERS, "Unpaid orders total {}.", "$623.75"),
+        (BUDGET, "Costs total {}.", "3,560"),
         (YEARS, "Revenue fell {} in 2023.", "12.8%"),
         (VISITS, "Visitors rose by {} in 2023.", "450"),
         (HIRE, "RN-7730 was painted on {}.", "9 May 2026"),

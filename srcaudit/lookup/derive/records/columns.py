@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from srcaudit.lookup.derive.records.comparisons import compared, ratios
-from srcaudit.lookup.derive.records.figure import Figure
+from srcaudit.lookup.derive.records.figure import Figure, is_named
 from srcaudit.lookup.derive.records.operands import Result, column, operands, period_in, summed, total
 from srcaudit.lookup.derive.records.rows import products
 from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Row, label_of, label_word
+from srcaudit.text.patterns import pattern
 from srcaudit.text.words import among, key_roots
 
 _ANY_ROW = frozenset(map(label_word, "row record entry entries item result".split()))
+_SUMMARY = pattern(r"(?:(?:grand |sub-?)?totals?|sum|average|mean|overall)\b")
 _MOST_COMPARED = 4
 
 
@@ -23,25 +25,27 @@ def _row_nouns(figure: Figure, row: Row) -> set[str]:
     return {*_ANY_ROW, *key_roots(path), *key_roots(part.doc.rpartition(".")[0]), *label_of(row.cells[0].key).required}
 
 
-def counts(figure: Figure, rows: list[Row], chosen: list[Row]) -> Iterator[Result]:
-    """How many rows there are or are chosen, and the share of those that are."""
-    nouns, keys = _row_nouns(figure, rows[0]), {amount.cell.key for amount in operands(figure.table, rows[0])}
-    if figure.unit == "%":
-        if chosen and any(among(noun, figure.said) for noun in nouns):
-            yield Result(Decimal(len(chosen)) / len(rows), "%", "{} of {} rows", (len(chosen), len(rows)))
-    elif not figure.unit and not any(label_of(key).required & figure.nouns for key in keys):
-        counted = any(among(noun, figure.nouns) for noun in nouns)
-        if counted and (not chosen or figure.is_a_whole):
-            yield Result(Decimal(len(rows)), None, "count of rows", ())
-        if len(chosen) > 1 and (counted or any(among(noun, figure.said) for noun in nouns)):
-            yield Result(Decimal(len(chosen)), None, "count of the rows{}", (_having(figure, chosen),))
+def _counts(figure: Figure, rows: list[Row], chosen: list[Row], nouns: set[str]) -> Iterator[Result]:
+    """How many rows there are or are chosen, the share of those that are, or how many values a column has."""
+    spoken_of = any(among(noun, figure.said) for noun in nouns)
+    if figure.unit == "%" and chosen and spoken_of:
+        parts = len(chosen), _having(figure, chosen), len(rows)
+        yield Result(Decimal(len(chosen)) / len(rows), "%", "{} rows{} / all {} rows", parts)
+    if figure.unit:
+        return
+    if not nouns.isdisjoint(figure.nouns) and (not chosen or figure.is_a_whole):
+        yield Result(Decimal(len(rows)), None, "count of rows", ())
+    elif len(chosen) > 1 and spoken_of:
+        yield Result(Decimal(len(chosen)), None, "count of rows{}", (_having(figure, chosen),))
+    for key in (cell.key for cell in rows[0].cells if is_named(cell.key, figure.nouns)):
+        values = {figure.table.text(cell) for row in chosen or rows for cell in row.cells if cell.key == key}
+        yield Result(Decimal(len(values)), None, "count of different values of {}", (spoken(key),))
 
 
 def _having(figure: Figure, chosen: list[Row]) -> str:
     """What sets some rows apart: ` where region is North`."""
-    table = figure.table
-    shared = set.intersection(*({(cell.key, table.text(cell)) for cell in row.cells} for row in chosen))
-    said = [(key, value) for key, value in sorted(shared) if key_roots(value) & figure.said or value == "true"]
+    shared = set.intersection(*({(cell.key, figure.table.text(cell)) for cell in row.cells} for row in chosen))
+    said = [pair for pair in sorted(shared) if key_roots(pair[pair[1].lower() not in ("true", "yes")]) & figure.said]
     return " where " + " and ".join(f"{spoken(key)} is {value}" for key, value in said) if said else " named"
 
 
@@ -70,8 +74,8 @@ def _pairs(figure: Figure, rows: list[Row]) -> Iterator[tuple[Row, Row, bool]]:
     named = figure.rows_in(rows[0].group, clause=False)
     if len(named) < 2:
         named = list(dict.fromkeys(figure.subject(rows[0].group) + named))
-    periods = {row: period_in(figure.table.title(row)) for row in rows}
-    if all(periods.values()) and len(named) <= 2:
+    periods = dict(takewhile(lambda pair: pair[1], ((row, period_in(figure.table.title(row))) for row in rows)))
+    if len(periods) == len(rows) and len(named) <= 2:
         # A change over time is from the period before, or else over the whole table.
         timeline = sorted(rows, key=periods.__getitem__)
         named = sorted(named, key=periods.__getitem__) or timeline[-1:]
@@ -94,26 +98,30 @@ def _comparisons(figure: Figure, rows: list[Row], keys: list[str]) -> Iterator[R
 
 
 def from_columns(figure: Figure, rows: list[Row], *, named: bool) -> Iterator[Result]:
-    """What the columns that a figure names give; or, without `named`, what the others do."""
+    """What the columns that a figure names give; or, without `named`, what all do if it names none."""
+    table, nouns = figure.table, _row_nouns(figure, rows[0])
     chosen = figure.subject(rows[0].group)
-    every = list(
-        dict.fromkeys(amount.cell.key for row in (chosen or rows)[:3] for amount in operands(figure.table, row))
-    )
+    every = list(dict.fromkeys(amount.cell.key for row in (chosen or rows)[:3] for amount in operands(table, row)))
     keys = figure.named(every)
-    if named:
-        yield from counts(figure, rows, chosen)
-    elif keys:
-        keys = []
-    else:
-        keys = every
+    measures = any(label_of(key).required & figure.nouns for key in every)
+    keys = keys if named else [] if keys else every
+    if keys:
+        yield from _comparisons(figure, rows, keys)
+    # A row of totals is no part of the sum, and a table of which rows may be missing has none.
+    rows = [row for row in rows if not _SUMMARY.match(table.text(row.cells[0]).lower())]
+    chosen = [row for row in chosen if not _SUMMARY.match(table.text(row.cells[0]).lower())]
+    if not rows or not figure.whole or figure.is_restricted(nouns):
+        return
+    if named and not measures:
+        yield from _counts(figure, rows, chosen, nouns)
+        if not figure.unit and not nouns.isdisjoint(figure.nouns):
+            return
     for key in keys:
         if named or figure.announces("sum", "mean"):
             yield from _aggregates(figure, chosen, key, _having(figure, chosen)) if len(chosen) > 1 else ()
             yield from _aggregates(figure, rows, key, "") if not chosen or figure.is_a_whole else ()
         if figure.unit == "%" and chosen and not figure.announces("difference"):
             yield from _shares(figure, rows, chosen, key)
-    if keys:
-        yield from _comparisons(figure, rows, keys)
     if not named and figure.announces("sum") and figure.unit != "%" and len(chosen) != 1:
         yield from _sums_of_products(figure, chosen or rows)
 

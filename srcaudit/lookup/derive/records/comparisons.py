@@ -13,7 +13,7 @@ def compared(figure: Figure, one: Operand, other: Operand, *, ordered: bool) -> 
         return
     parts = (one, other) if gap > 0 else (other, one)
     yield Result(abs(gap), one.unit or other.unit, "{} − {}", parts, scalable=True)
-    if figure.unit == "%" and one.unit != "%" and not figure.announces("margin"):
+    if figure.unit == "%" and "point" not in figure.nouns and not figure.announces("margin"):
         for new, old in ((one, other), (other, one))[: 2 - ordered]:
             if old.value and (new.value - old.value) * figure.direction >= 0:
                 yield Result(abs(gap / old.value), "%", "({0} − {1}) / {1}", (new, old))

@@ -14,27 +14,29 @@ from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.records.rows import Row, label_of, label_word
 from srcaudit.sources.document.records.table import Table
 from srcaudit.text.patterns import pattern
-from srcaudit.text.words import WORD, among
+from srcaudit.text.words import STOP_WORDS, WORD, among, search_stem
 
 Operation = Literal["sum", "mean", "difference", "ratio", "margin"]
 
-_UP = r"more|higher|longer|larger|greater|increas\w+|up|rose|risen?|gr[eo]w\w*|gain\w*|ahead|above"
-_DOWN = r"less|fewer|lower|shorter|smaller|cheaper|decreas\w+|down|fell|fall\w*|declin\w+|drop\w*|behind|below"
+_UP = r"more|higher|longer|larger|greater|increas\w+|up|rose|risen?|gr[eo]w\w*|gain\w*|ahead|above|rais\w+|lift\w*"
+_DOWN = (
+    r"less|fewer|lower|shorter|smaller|cheaper|decreas\w+|down|fell|fall\w*|declin\w+|drop\w*|behind|below|cut|reduc\w+"
+)
 _RISES, _FALLS = pattern(rf"\b(?:{_UP})\b"), pattern(rf"\b(?:{_DOWN})\b")
 _CUES = {
     "sum": pattern(r"\b(?:(?:sub)?total\w*|sum|combin\w+|(?:al)?together|in all|overall|across|adds? up|comes? to)\b"),
     "mean": pattern(r"\b(?:averag\w+|mean|avg)\b"),
     "difference": pattern(
-        rf"\b(?:{_UP}|{_DOWN}|differ\w+|gap|chang\w+|margin|lead|remain\w*|left|leav\w+|short|outstanding|net)\b"
+        rf"\b(?:{_UP}|{_DOWN}|than|differ\w+|gap|chang\w+|margin|lead|deficit|remain\w*|left|leav\w+|outstanding|net)\b"
     ),
     "ratio": pattern(r"\b(?:ratio|times|per|each|apiece)\b|\dx\b"),
     "margin": pattern(r"\bmargins?\b"),
 }
 _BY = pattern(r"\bby (?:[a-z]+ )?\W{0,3}$")
 _OF = pattern(r"\bof (?:[\w']+ ){0,2}\W{0,3}$")
+_EXCEPTING = frozenset("except excluding apart besides other others rest without".split())
 _NOUN_WORDS = 3
 _SHORT_WORD = 24
-_MOST_ROWS = 5000
 
 
 def roots_of(words: Iterable[Word]) -> set[str]:
@@ -56,12 +58,17 @@ def is_named(key: str, said: set[str]) -> bool:
 class Figure:
     """A number or date of the output, to be worked out from a table."""
 
-    def __init__(self, item: Item, statement: Statement, table: Table, subjects: Subjects) -> None:
+    def __init__(self, item: Item, statement: Statement, table: Table, subjects: Subjects, *, whole: bool) -> None:
+        """Unless the table is the `whole` source, rows of it may be missing."""
+        self.whole = whole
         self.item, self.statement, self.table, self.subjects = item, statement, table, subjects
         self.quantity = item.value if isinstance(item.value, Quantity) else None
         self.unit = self.quantity.readings[0].unit if self.quantity else None
         self._sentence = statement.sentence
-        self._clause = self._sentence.clause(statement.first)
+        self._clause = clause = self._sentence.clause(statement.first)
+        # The `and` of `between Ines and Tomas` opens no clause.
+        if clause.start and "between" in (word.text for word in self._words(self._sentence.clause(clause.start - 1))):
+            self._clause = range(self._sentence.clause(clause.start - 1).start, clause.stop)
         self._lead = self._sentence.lower[max(item.start - 30, self._sentence.start) : item.start]
 
     def _words(self, within: range) -> list[Word]:
@@ -142,19 +149,31 @@ class Figure:
         return [row for row in dict.fromkeys(selections[0]) if row in common] or min(selections, key=len)
 
     def _filters(self, group: object) -> Iterator[list[Row]]:
-        """The rows that hold a common word of its clause, such as `open`, for each column that has one."""
-        words, lower = (
-            {word.text for word in self._words(self._clause) if word.sort == "content"},
-            self.table.passage.lower,
-        )
+        """The rows that hold common words of its clause, such as `in transit`, for each column that has some."""
+        words, lower = self._words(self._clause), self.table.passage.lower
+        clause, said = f" {' '.join(word.text for word in words)} ", {word.root for word in words}
         columns: dict[str, list[Row]] = defaultdict(list)
-        for row in self.table.groups[group][:_MOST_ROWS]:
-            for cell in row.cells:
-                if cell.end - cell.start < _SHORT_WORD:
-                    value = lower[cell.start : cell.end]
-                    if value in words or (value in ("true", "yes") and is_named(cell.key, set(map(label_word, words)))):
-                        columns[cell.key].append(row)
+        for row in self.table.groups[group]:
+            for cell in (cell for cell in row.cells if cell.end - cell.start < _SHORT_WORD):
+                value = self.table.text(cell).replace("_", " ")
+                common = value.islower() and value not in STOP_WORDS and f" {value} " in clause
+                if common or (lower[cell.start : cell.end] in ("true", "yes") and is_named(cell.key, said)):
+                    columns[cell.key].append(row)
         return iter(columns.values())
+
+    def is_restricted(self, nouns: set[str]) -> bool:
+        """Whether its clause speaks of some rows only, in words that the source lacks: `West`, `cancelled orders`."""
+        words, source = self._words(self._clause), self.table.passage.lower
+        for word, following in zip(words, [*words[1:], None], strict=True):
+            if word.sort == "negation" or word.text in _EXCEPTING:
+                return True
+            opens = word is self._sentence.words[0] or word.start > self.item.start
+            qualifies = word.sort == "content" and following is not None and following.root in nouns
+            picks = word.sort in ("name", "code") or (qualifies and (opens or word.text.endswith("ed")))
+            announces = any(cue.search(word.text) for cue in _CUES.values())
+            if picks and not announces and search_stem(word.text) not in source and word.root not in nouns:
+                return True
+        return False
 
     def subject(self, group: object) -> list[Row]:
         """The rows of a table that it is said of; none if it may be said of them all."""

@@ -1,13 +1,14 @@
 """Cells as operands, and the results that are worked out from them."""
 
+import functools
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from srcaudit.mentions.items import Day, Item, Quantity, moment
-from srcaudit.mentions.units import PERIODS, UNITS, compatible
+from srcaudit.mentions.units import CURRENCIES, PERIODS, UNITS, compatible
 from srcaudit.sources.document.place import spoken
-from srcaudit.sources.document.records.rows import Cell, Row, label_word
+from srcaudit.sources.document.records.rows import Cell, Row, label_of, label_word
 from srcaudit.sources.document.records.table import Table
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import WORD
@@ -28,7 +29,8 @@ class Operand(NamedTuple):
     table: Table
 
     def __str__(self) -> str:
-        return described(self.table, self.cell)
+        bare = self.unit == "%" and self.table.text(self.cell)[-1].isdigit()
+        return described(self.table, self.cell, "%" * bare)
 
 
 class Result(NamedTuple):
@@ -47,11 +49,11 @@ class Result(NamedTuple):
         return self.form.format(*self.parts)
 
 
-def described(table: Table, cell: Cell) -> str:
+def described(table: Table, cell: Cell, unit: str = "") -> str:
     """`13 (deals, Ines Varga)`."""
     value, title = table.text(cell), table.title(cell.row) if len(table.rows) > 1 else ""
     labels = ", ".join(label for label in (spoken(cell.key), title) if label and label != value)
-    return f"{value} ({labels})" if labels else value
+    return f"{value}{unit} ({labels})" if labels else value + unit
 
 
 def sole_item(table: Table, cell: Cell) -> Item | None:
@@ -60,14 +62,15 @@ def sole_item(table: Table, cell: Cell) -> Item | None:
     return items[0] if len(items) == 1 and cell.end - cell.start <= items[0].end - items[0].start + _SLACK else None
 
 
-def _label_unit(cell: Cell) -> str | None:
+@functools.lru_cache(maxsize=8192)
+def _key_unit(key: str) -> str | None:
     """The unit in a key. A period may stand anywhere before `per`, as in `days_late`."""
-    words = WORD.findall(spoken(cell.key).lower())
-    if "per" not in words and cell.label.unit:
-        return cell.label.unit
+    words, unit = WORD.findall(spoken(key).lower()), label_of(key).unit
+    if unit == "%" or (unit and "per" not in words):
+        return unit
     before = words[: words.index("per")] if "per" in words else words
     found = (UNITS.get(word) for word in before if len(word) > 2)
-    return "%" if cell.label.unit == "%" else next((u for u in found if u in PERIODS or (u and u.isupper())), None)
+    return next((unit for unit in found if unit in PERIODS or unit in CURRENCIES), None)
 
 
 def operand(table: Table, cell: Cell) -> Operand | None:
@@ -78,7 +81,7 @@ def operand(table: Table, cell: Cell) -> Operand | None:
     if (cell.label.required and cell.label.required <= _NO_AMOUNTS) or "id" in cell.label.words:
         return None
     value, unit, _ = quantity.readings[0]
-    if not unit and (unit := _label_unit(cell)) == "%":
+    if not unit and (unit := _key_unit(cell.key)) == "%":
         value /= 100
     return Operand(-value if quantity.sign in ("-", "()") else value, unit, cell, table)
 

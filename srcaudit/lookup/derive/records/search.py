@@ -6,7 +6,7 @@ A figure of few digits may be held against few results, so that a made-up one se
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 
 from srcaudit.lookup.binding.statements import Statements
 from srcaudit.lookup.binding.subjects import Subjects
@@ -29,6 +29,8 @@ _MOST_UNNAMED = {1: 0, 2: 1, 3: 8}
 """How many results a figure of so many digits is held against, if the sentence names their operands and if not."""
 _MOST_RESULTS = 60
 _MOST_FIGURES = 40
+_MOST_WORK = 200_000
+"""The most figures times rows, since each figure may read every row."""
 _MOST_TABLES = 30
 _MOST_SUBJECTS = 2
 
@@ -41,11 +43,12 @@ def _subject_rows(figure: Figure, tables: list[list[Row]]) -> Iterator[Row]:
         yield from subject if len(subject) <= _MOST_SUBJECTS else ()
 
 
-def _results(figure: Figure, tables: list[list[Row]], subjects: list[Row], *, named: bool) -> Iterator[Result]:
-    for rows in tables:
-        yield from from_columns(figure, rows, named=named) if len(rows) > 1 else ()
-    for row in subjects:
-        yield from from_row(figure, row, named=named)
+def _searches(
+    figure: Figure, tables: list[list[Row]], subjects: list[Row], *, named: bool
+) -> Iterator[Iterable[Result]]:
+    """The results down columns, and those along rows."""
+    yield (result for rows in tables if len(rows) > 1 for result in from_columns(figure, rows, named=named))
+    yield (result for row in subjects for result in from_row(figure, row, named=named))
 
 
 def _meets(figure: Figure, quantity: Quantity, results: Iterable[Result], most: dict[int, int]) -> str | None:
@@ -79,22 +82,26 @@ def _formula(figure: Figure, *, placed: bool) -> str | None:
     for row in subjects if figure.unit in PERIODS else ():
         if formula := duration(figure, row):
             return formula
-    if formula := _meets(figure, quantity, _results(figure, tables, subjects, named=True), _MOST_NAMED):
-        return formula
-    for rows in related_rows(figure) if figure.unit in (*CURRENCIES, "%") else ():
-        if formula := _meets(figure, quantity, charges(figure, rows), _MOST_NAMED):
-            return formula
-    return None if placed else _meets(figure, quantity, _results(figure, tables, subjects, named=False), _MOST_UNNAMED)
+    rated = related_rows(figure) if figure.unit in (*CURRENCIES, "%") else ()
+    named = chain(_searches(figure, tables, subjects, named=True), (charges(figure, rows) for rows in rated))
+    unnamed = () if placed else _searches(figure, tables, subjects, named=False)
+    formulas = chain(
+        (_meets(figure, quantity, results, _MOST_NAMED) for results in named),
+        (_meets(figure, quantity, results, _MOST_UNNAMED) for results in unnamed),
+    )
+    return next(filter(None, formulas), None)
 
 
 def mark_from_records(lookups: Sequence[Lookup], statements: Statements, table: Table, *, whole: bool) -> None:
     """Lift the alarm from the figures that follow from a table, and from those that follow from these in turn."""
     alarms = [f for f in lookups if f.alarm and f.query.by_value and WRONG_ARITHMETIC not in (f.note or "")]
     subjects, found = Subjects(table, whole=whole), False
-    for lookup in alarms[:_MOST_FIGURES]:
+    for lookup in alarms[: min(_MOST_FIGURES, _MOST_WORK // len(table.rows))]:
         statement = statements.of(lookup.item.start, lookup.item.end)
         placed = lookup.misbound or lookup.expected is not None
-        if statement and (formula := _formula(Figure(lookup.item, statement, table, subjects), placed=placed)):
+        if statement and (
+            formula := _formula(Figure(lookup.item, statement, table, subjects, whole=whole), placed=placed)
+        ):
             set_derived(lookup, formula)
             found = True
     if found:

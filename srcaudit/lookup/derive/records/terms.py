@@ -9,7 +9,7 @@ from srcaudit.lookup.derive.records.figure import Figure, roots_of
 from srcaudit.lookup.derive.records.operands import Operand, Result, dates, described, operands
 from srcaudit.lookup.derive.records.related import records_named
 from srcaudit.mentions.items import ONE, Day, Item, Known, Quantity, Reading, moment
-from srcaudit.mentions.units import PERIODS, UNITS, compatible, convert
+from srcaudit.mentions.units import PER, PERIODS, UNITS, compatible, convert
 from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Cell, Row, label_word
 from srcaudit.text.patterns import pattern
@@ -17,6 +17,8 @@ from srcaudit.text.patterns import pattern
 _PER = pattern(r"(?:\bper |/ ?)(?:[a-z]+ )?(hour|day|week|month|year)")
 _RECURRING = {"hourly": "h", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
 _PERIOD_WORDS = frozenset(map(label_word, "minute hour day week month year date time".split()))
+_APPLYING = frozenset("with after including plus less minus net".split())
+"""The words of an amount to which a percent has been added, or from which one has been taken."""
 _STEM = 5
 _MOST_DATES = 4
 
@@ -95,11 +97,13 @@ def charges(figure: Figure, rows: list[Row]) -> Iterator[Result]:
     bases = [amount for amount in amounts if compatible(amount.unit, figure.unit) and amount.unit != "%"]
     bases = [amount for amount in bases if amount.unit] or bases
     own = roots_of(figure.statement.own)
+    applied = any(word.text in _APPLYING for word in figure.statement.sentence.words)
     for rate in amounts:
         period = _rate_period(rate)
         if not (_shares_word(rate.cell, own) or (period and rate.cell.row in named)):
             continue
-        unit = rate.unit.partition(" per ")[0] if rate.unit else None
+        fraction = not rate.unit and 0 < rate.value < 1 and "rate" in rate.cell.label.words
+        unit = rate.unit.partition(PER)[0] if rate.unit else "%" if fraction else None
         times = list(_times(figure, [a for a in amounts if not _rate_period(a)], period)) if period else []
         for count, text in times:
             yield Result(rate.value * count, unit, "{} × {}", (rate, text))
@@ -109,3 +113,5 @@ def charges(figure: Figure, rows: list[Row]) -> Iterator[Result]:
             yield Result(rate.value * base.value * count, base.unit, "{} × {} × {}", (rate, base, text))
         for base in bases if not period else ():
             yield Result(rate.value * base.value, base.unit, "{} × {}", (rate, base))
+            for sign, factor in (("+", 1 + rate.value), ("−", 1 - rate.value)) if applied else ():
+                yield Result(factor * base.value, base.unit, f"{{}} × (1 {sign} {{}})", (base, rate))
