@@ -1,0 +1,18 @@
+"""Lets a benchmark script rewrite its own tables in docs/measurements.md, and no other part of that page."""
+
+import re
+from pathlib import Path
+
+from srcaudit.model.files import atomic_write
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "measurements.md"
+
+
+def write_table(name: str, table: str, page: Path = PAGE) -> None:
+    """Put a Markdown table between the lines `<!-- table: NAME -->` and `<!-- end -->` of the page."""
+    marked = re.compile(rf"^(<!-- table: {re.escape(name)} -->\n).*?^(?=<!-- end -->$)", re.DOTALL | re.MULTILINE)
+    text, found = marked.subn(lambda match: f"{match[1]}{table.strip()}\n", page.read_text(encoding="utf-8"))
+    if found != 1:
+        raise SystemExit(f"{page} needs the line <!-- table: {name} --> once, with a line <!-- end --> after it.")
+    with atomic_write(page) as file:
+        file.write(text.encode())
