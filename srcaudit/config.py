@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 import regex
 
@@ -11,7 +10,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.handwritten import read_text
 from srcaudit.model.keywords import strict_keywords
-from srcaudit.model.toml import read_toml, reject_unknown
+from srcaudit.model.settings import SettingsFile, read_settings
 
 _PATTERN_KEYS = ("identifiers", "ignore", "tags")
 
@@ -48,25 +47,19 @@ def _read_terms(path: Path) -> list[str]:
     return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
-def _from_table(table: Any, path: Path) -> Config:
-    if not isinstance(table, dict):
-        raise SrcauditError("tool.srcaudit must be a table", str(path), "Write it as [tool.srcaudit].")
-    reject_unknown(table, [*(field.name for field in fields(Config)), "term_files"], str(path))
+def rules_of(file: SettingsFile) -> Config:
+    """The rules in a settings file."""
+    table, path = dict(file.rules), file.path
     files = table.pop("term_files", [])
     if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
         raise SrcauditError("term_files must be a list of paths", str(path), "Write term_files = ['terms.txt'].")
     listed = [term for name in files for term in _read_terms(path.parent / name)]
     if listed and isinstance(terms := table.setdefault("terms", []), list):
-        terms += listed
+        table["terms"] = terms + listed
     try:
         return Config(**table)
     except SrcauditError as error:
         raise SrcauditError(error.cause, str(path), error.remedy) from error
-
-
-def _tool_table(data: dict[str, Any]) -> Any:
-    tools = data.get("tool")
-    return tools.get("srcaudit") if isinstance(tools, dict) else None
 
 
 def load_config(config: Config | PathLike | None = None) -> Config:
@@ -75,14 +68,4 @@ def load_config(config: Config | PathLike | None = None) -> Config:
         return config
     if isinstance(config, Mapping):
         raise SrcauditError("config must be a path or a Config", remedy="Pass srcaudit.Config(**rules).")
-    if config is not None:
-        path = Path(config)
-        data = read_toml(path)
-        table = _tool_table(data)
-        return _from_table(table if table is not None else {} if path.name == "pyproject.toml" else data, path)
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (path := folder / "srcaudit.toml").is_file():
-            return load_config(path)
-        if (path := folder / "pyproject.toml").is_file() and b"tool.srcaudit" in path.read_bytes():
-            return load_config(path)
-    return Config()
+    return rules_of(file) if (file := read_settings(config)) else Config()

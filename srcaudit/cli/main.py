@@ -8,14 +8,11 @@ from typing import Any
 import click
 
 from srcaudit.cli.guard import guarded
+from srcaudit.cli.settings import with_settings
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.settings import COMMANDS
 from srcaudit.model.version import __version__
 from srcaudit.text.display import printable
-
-COMMANDS = (
-    "demo", "audit", "check", "index", "gate", "plant", "calibrate", "compare", "judge", "probe", "triggers",
-    "bench", "report", "diff",
-)  # fmt: skip
 
 
 def _drop_standard_output() -> None:
@@ -37,7 +34,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        return name, command and guarded(command), rest
+        return name, command and with_settings(guarded(command)), rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -8,9 +8,8 @@ from srcaudit.cli.options.input import record_options
 from srcaudit.cli.output import options
 from srcaudit.model.errors import SrcauditError
 
-config_option = click.option(
-    "--config", metavar="FILE", help="Patterns, terms and ignore rules.  [default: the nearest srcaudit.toml]"
-)
+CONFIG_HELP = "Settings: defaults for options, and your own rules.  [default: the nearest srcaudit.toml]"
+config_option = click.option("--config", metavar="FILE", help=CONFIG_HELP)
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]")
 
 audit_options = options(
