@@ -6,6 +6,7 @@ from decimal import Decimal
 from srcaudit.lookup.derive.dates import days_between
 from srcaudit.lookup.derive.equations import Equation, find_equations, holds
 from srcaudit.lookup.derive.formulas import formulas
+from srcaudit.lookup.derive.grid import grid_formula
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import Item, Known, Quantity
 from srcaudit.text.fold import Folded
@@ -105,8 +106,10 @@ def mark_derived(lookups: list[Lookup], folded: Folded) -> list[Lookup]:
             elif (searches := searches + 1) <= _MOST_SEARCHES and (not item.no_alarm or _has_unit(item)):
                 middle = bisect_left(known, item.start, key=lambda k: k.item.start)
                 near = known[max(middle - _WINDOW, 0) : middle + _WINDOW]
-                lookup.formula = next(formulas(item, folded.lower, near), None) or _from_record(
-                    item, [by_item[k.item] for k in near], folded
+                lookup.formula = (
+                    grid_formula(item, folded.lower, near)
+                    or next(formulas(item, folded.lower, near), None)
+                    or _from_record(item, [by_item[k.item] for k in near], folded)
                 )
             if lookup.formula:
                 set_derived(lookup, lookup.formula)
