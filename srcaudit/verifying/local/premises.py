@@ -16,10 +16,11 @@ from srcaudit.sources.query import Query
 from srcaudit.text.fold import Folded, lowered
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import among, context_words, letter_words, negated, root
-from srcaudit.verifying.local.statements import word_roots
+from srcaudit.verifying.local.statements import LONGEST_STATEMENT, word_roots
 
 _MOST_CHARACTERS = 560
 _LONGEST_PLACE = 1200
+_STRETCH = pattern(r"\S.{0,399}(?!\S)|\S{400}")
 _OPENING_PLACES = 12
 _ENDING = 2
 """The letters by which a key's last word may be longer than a statement's form of it."""
@@ -55,6 +56,18 @@ class Premise(NamedTuple):
 class _Term(NamedTuple):
     word: str
     places: set[int]
+
+
+def _pieces(place: Place) -> Iterator[Place]:
+    """The place itself or, where it runs on like a transcript without stops, stretches that a model can read."""
+    hit = place.hit
+    if hit.end - hit.start <= _LONGEST_PLACE:
+        yield place
+        return
+    for stretch in _STRETCH.finditer(hit.passage.text, hit.start, hit.end):
+        piece = Place(hit._replace(start=stretch.start(), end=stretch.end()))
+        piece.sentence = stretch.span()
+        yield piece
 
 
 def _words(place: Place) -> set[str]:
@@ -109,7 +122,7 @@ class _Places:
         self._places: list[Place] = []
         self._starts: list[tuple[Passage, int, list[int]]] = []
         for passage in passages:
-            places = [place for place in places_in(passage) if place.hit.end - place.hit.start <= _LONGEST_PLACE]
+            places = [piece for place in places_in(passage) for piece in _pieces(place)]
             self._starts.append((passage, len(self._places), [place.hit.start for place in places]))
             self._places += places
         self._holders: dict[str, set[int]] = defaultdict(set)
@@ -201,4 +214,5 @@ class SourcePremises:
 
     def of(self, statement: str) -> Premise:
         """The premise for a statement."""
+        statement = statement[:LONGEST_STATEMENT]
         return (self._places or _Places(self._source.relevant(statement, _MOST_PASSAGES))).of(statement)

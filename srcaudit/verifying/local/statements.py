@@ -47,6 +47,8 @@ _EMBEDS = pattern(
 """After these words, what follows `and` may still be part of a condition, a report, a denial or a quotation."""
 _NAME = pattern(r"(?:The )?[A-Z][\w'’.&-]*(?: (?:[A-Z][\w'’.&-]*|&|of|de|the))+(?=,| [a-z])")
 _STANDS_FOR_NAME = pattern(r"(He|She)(?= )|(His|Her)(?= )")
+LONGEST_STATEMENT = 3000
+"""No model here reads more characters than this, so no more are worth splitting or looking up."""
 _FEWEST_WORDS = 4
 _LONGEST_HEADING = 6
 
@@ -80,7 +82,7 @@ def _sentences(text: str) -> Iterator[Span]:
 def _clauses(text: str, start: int, end: int) -> Iterator[tuple[str, Span]]:
     """The clauses of a sentence that stand side by side, each with the subject that it borrows from the one before."""
     borrowed = subject = ""
-    for joint in _JOINT.finditer(text, start, end):
+    for joint in _JOINT.finditer(text, start, min(end, start + LONGEST_STATEMENT)):
         before, after = text[start : joint.start()], text[joint.end() : end]
         if _EMBEDS.search(before) or len(f"{borrowed}{before}".split()) < _FEWEST_WORDS:
             continue

@@ -58,5 +58,12 @@ def test_words_that_the_source_lacks_are_counted():
     assert (premise.covered, premise.novel, premise.lacking) == (0.75, 1, {"bronz"})
 
 
+def test_a_transcript_without_stops_is_read_in_stretches():
+    premise = premise_of(
+        "so um you know " * 200 + "the flood broke the wheel " + "and so on " * 200, "A flood broke it."
+    )
+    assert "flood broke" in premise.text and len(premise.text) <= 400
+
+
 def test_a_large_source_is_not_held_whole():
     assert [SourcePremises(SourceText(MemorySource(source))).whole for source in (PROSE, FILLER)] == [True, False]
