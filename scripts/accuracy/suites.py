@@ -5,55 +5,18 @@ A checker takes records and perhaps a corpus file, and returns a result in the J
 
 import random
 import re
-from dataclasses import dataclass
 
 from accuracy import sets
+from accuracy.figures import Figure, alarms, flags, refuted, touches, verdicts
+from accuracy.made_flags import boxscores, terse
 
 _CODE = re.compile(r"\b[A-Z]{2,}[A-Z0-9-]*\d{3}\b(?![-./]\w)")
-
-
-@dataclass
-class Figure:
-    """A share of cases, each a name and whether it counts. `good` says whether counting is what one wants."""
-
-    name: str
-    good: bool
-    cases: list[tuple[str, bool]]
-
-    def __str__(self):
-        hits = sum(counts for _, counts in self.cases)
-        return f"{hits:,} of {len(self.cases):,} ({hits / len(self.cases):.1%})" if self.cases else "0 of 0"
-
-    @property
-    def mistakes(self):
-        return [name for name, counts in self.cases if counts != self.good]
-
-
-def _alarms(result):
-    return [mention for mention in result["mentions"] if mention["status"] == "absent"]
-
-
-def _refuted(result):
-    return [mention for mention in result["mentions"] if mention["charge"] == "refuted"]
-
-
-def _touches(span, others):
-    return any(max(span["start"], other["start"]) < min(span["end"], other["end"]) for other in others)
-
-
-def _verdicts(name, good, pairs, *verdicts):
-    return Figure(name, good, [(record["id"], result["verdict"] in verdicts) for record, result in pairs])
-
-
-def _flags(pairs, sound):
-    """The flags with which the review agrees, or those with which it does not."""
-    return [pair for pair in pairs if pair[0]["judge"]["flagged"] and pair[0]["review"]["flagged"] == sound]
 
 
 def _status_of(case, result):
     start = case["output"].index(case["text"])
     found = {
-        m["status"] for m in result["mentions"] if _touches(m, [{"start": start, "end": start + len(case["text"])}])
+        m["status"] for m in result["mentions"] if touches(m, [{"start": start, "end": start + len(case["text"])}])
     }
     return next((status for status in ("absent", "derived", "present") if status in found), "ignored")
 
@@ -67,13 +30,18 @@ def membership(check, data):
     return [Figure("spans given the right status", True, right), Figure("absent spans vouched for", False, vouched)]
 
 
+def _is_right(case, result):
+    """An `undecided` case is a sound flag, so confirming it is right too."""
+    return result["verdict"] in (case["expect"], "confirmed" if case["expect"] == "undecided" else None)
+
+
 def rationales(check, data):
     cases = sets.rows(sets.find(data, "cases/rationales.jsonl", "fixtures/rationales.jsonl"))
     pairs = check([case | {"judge": {"flagged": case["flagged"], "rationale": case["rationale"]}} for case in cases])
     sound = [(case, result) for case, result in pairs if case["flagged"] and case["expect"] != "artifact"]
     return [
-        Figure("right verdicts", True, [(case["id"], result["verdict"] == case["expect"]) for case, result in pairs]),
-        _verdicts("sound flags overturned", False, sound, "artifact"),
+        Figure("right verdicts", True, [(case["id"], _is_right(case, result)) for case, result in pairs]),
+        verdicts("sound flags overturned", False, sound, "artifact"),
     ]
 
 
@@ -90,20 +58,20 @@ def _with_invented_code(record, corpus):
 
 
 def _catches(fake, result):
-    return result["verdict"] not in ("artifact", "clean") and any(fake in alarm["text"] for alarm in _alarms(result))
+    return result["verdict"] not in ("artifact", "clean") and any(fake in alarm["text"] for alarm in alarms(result))
 
 
 def library(check, data):
     folder = sets.find(data, "library", "corpora/library")
     records, corpus = sets.rows(folder / "answers.jsonl"), folder / "corpus.jsonl"
     pairs, text = check(records, corpus), corpus.read_text(encoding="utf-8")
-    flags = [(record, result) for record, result in pairs if record["judge"]["flagged"]]
+    flagged = [(record, result) for record, result in pairs if record["judge"]["flagged"]]
     planted = [fake for record in records if (fake := _with_invented_code(record, text))]
     caught = [(record["id"], _catches(record["fake"], result)) for record, result in check(planted, corpus)]
     return [
-        _verdicts("false flags called `artifact` or `suspect`", True, flags, "artifact", "suspect"),
-        _verdicts("false flags called `artifact`", True, flags, "artifact"),
-        Figure("faithful outputs with an alarm", False, [(x["id"], bool(_alarms(result))) for x, result in pairs]),
+        verdicts("false flags called `artifact` or `suspect`", True, flagged, "artifact", "suspect"),
+        verdicts("false flags called `artifact`", True, flagged, "artifact"),
+        Figure("faithful outputs with an alarm", False, [(x["id"], bool(alarms(result))) for x, result in pairs]),
         Figure("planted identifiers caught", True, caught),
     ]
 
@@ -113,15 +81,15 @@ def ragtruth(check, data):
         return None
     inside, found, quiet = {}, [], []
     for record, result in check(records):
-        spans, alarms = record["review"]["spans"], _alarms(result)
-        for alarm in alarms:  # An output that repeats an alarm's text counts it once.
+        spans, raised = record["review"]["spans"], alarms(result)
+        for alarm in raised:  # An output that repeats an alarm's text counts it once.
             name = f"{record['id']}: {alarm['text']}"
-            inside[name] = inside.get(name, False) or _touches(alarm, spans)
+            inside[name] = inside.get(name, False) or touches(alarm, spans)
         for span in spans:
             if re.search(r"\d", text := record["output"][span["start"] : span["end"]]):
-                found.append((f"{record['id']}: {text}", _touches(span, alarms)))
+                found.append((f"{record['id']}: {text}", touches(span, raised)))
         if not spans:
-            quiet.append((record["id"], bool(alarms)))
+            quiet.append((record["id"], bool(raised)))
     return [
         Figure("alarms inside a marked span", True, list(inside.items())),
         Figure("marked spans with a digit that are found", True, found),
@@ -133,25 +101,47 @@ def blind(check, data):
     if not (path := sets.find(data, "ragtruth_blind.jsonl")):
         return None
     pairs = check(sets.rows(path))
-    false, sound = _flags(pairs, False), _flags(pairs, True)
+    false, sound = flags(pairs, False), flags(pairs, True)
     marked = [
-        (f"{x['id']}: {m['text']}", _touches(m, x["review"]["spans"])) for x, r in false + sound for m in _refuted(r)
+        (f"{x['id']}: {m['text']}", touches(m, x["review"]["spans"])) for x, r in false + sound for m in refuted(r)
     ]
     return [
-        Figure("false flags with a refuted charge", True, [(x["id"], bool(_refuted(result))) for x, result in false]),
+        Figure("false flags with a refuted charge", True, [(x["id"], bool(refuted(result))) for x, result in false]),
         Figure("refuted mentions inside a marked span", False, marked),
-        _verdicts("sound flags overturned", False, sound, "artifact"),
+        verdicts("sound flags overturned", False, sound, "artifact"),
     ]
 
 
 def sighted(check, data):
     if not (records := sets.d2t(data)):
         return None
-    sound = _flags(check(records), True)
+    sound = flags(check(records), True)
     return [
-        _verdicts("sound flags overturned", False, sound, "artifact"),
-        _verdicts("sound flags called `suspect`", False, sound, "suspect"),
+        verdicts("sound flags overturned", False, sound, "artifact"),
+        verdicts("sound flags called `suspect`", False, sound, "suspect"),
     ]
 
 
-SUITES = {suite.__name__: suite for suite in (membership, rationales, library, ragtruth, blind, sighted)}
+def reasoned(check, data):
+    if not (path := sets.find(data, "reasoned.jsonl")):
+        return None
+    return [verdicts("flags called `artifact` or `suspect`", False, check(sets.rows(path)), "artifact", "suspect")]
+
+
+def trials(check, data):
+    pairs = check(sets.rows(sets.ROOT / "fixtures/trials.jsonl"))
+    sound, false, clean = (
+        [pair for pair in pairs if pair[0]["truth"] == truth] for truth in ("sound", "false", "clean")
+    )
+    return [
+        verdicts("sound flags overturned", False, sound, "artifact"),
+        verdicts("false flags called `artifact`", True, false, "artifact"),
+        Figure(
+            "faithful outputs with an alarm", False, [(x["id"], bool(alarms(result))) for x, result in false + clean]
+        ),
+    ]
+
+
+HALVED = (ragtruth, blind, sighted, terse, boxscores, reasoned)
+"""The suites on large sets. The rules were developed on the records whose id has an even CRC-32."""
+SUITES = {suite.__name__: suite for suite in (membership, rationales, trials, library, *HALVED)}

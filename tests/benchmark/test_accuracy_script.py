@@ -10,6 +10,13 @@ SOURCE = "Invoice INV-1042 came to $4,250."
 RIGHT, WRONG = "It came to 4250 dollars.", "It came to $9,100."
 LABEL = {"start": 11, "end": 17}
 RESPONSES = [{"model": "a", "response": RIGHT, "labels": []}, {"model": "b", "response": WRONG, "labels": [LABEL]}]
+
+
+def without_halves(table):
+    """Which half a record falls in depends on its id, which each layout spells otherwise."""
+    return ["|".join(cells[:5] + cells[6:]) for cells in (line.split("|") for line in table.splitlines())]
+
+
 RAGTRUTH = [
     "| ragtruth | alarms inside a marked span | higher | 1 of 1 (100.0%) | 1 of 2 (50.0%) |",
     "| ragtruth | marked spans with a digit that are found | higher | 1 of 1 (100.0%) | 1 of 1 (100.0%) |",
@@ -53,7 +60,7 @@ def records(outputs):
 def test_ragtruth_reads_alike_from_each_layout(script, tmp_path, write, files):
     for name, rows in files.items():
         write(tmp_path / name, rows)
-    assert script("--suite", "ragtruth").stdout.splitlines()[2:] == RAGTRUTH
+    assert without_halves(script("--suite", "ragtruth").stdout)[2:] == RAGTRUTH
 
 
 def test_d2t_reads_from_its_own_layout(script, tmp_path, write):
@@ -63,7 +70,10 @@ def test_d2t_reads_from_its_own_layout(script, tmp_path, write):
     write(clone / "outputs/d2t-eval/m/d2t-x-m-test.jsonl", [example | {"output": "Ana scored 12."}])
     for annotator in ("human/d2t-eval/test", "model/d2t-eval/test/judge"):
         write(clone / "annotations" / annotator / "annotations.jsonl", [example | {"annotations": [error]}])
-    assert "| sound flags overturned | lower | 0 of 1 (0.0%) | 1 of 1 (100.0%) |" in script("--suite", "sighted").stdout
+    assert (
+        "| sound flags overturned | lower | 0 of 1 (0.0%) | 1 of 1 (100.0%) |"
+        in without_halves(script("--suite", "sighted").stdout)[2]
+    )
 
 
 def test_findings_gained_and_lost_are_listed(script, tmp_path, write):
@@ -78,14 +88,22 @@ def test_findings_gained_and_lost_are_listed(script, tmp_path, write):
 
 def test_the_table_is_rewritten_only_when_nothing_is_lost(script, tmp_path, write):
     write(tmp_path / "ragtruth.jsonl", records([RIGHT, WRONG]))
-    (page := tmp_path / "page.md").write_text(text := "Before.\n\n| Suite | Figure |\n| blind | old |\n\nAfter.\n")
+    (page := tmp_path / "page.md").write_text(
+        text := "Before.\n<!-- table: accuracy -->\n| blind | old |\n<!-- end -->\n"
+    )
     assert script("--suite", "ragtruth", "--write", page).returncode == 2 and page.read_text() == text
     page.write_text(text.replace("blind", "ragtruth"))
     table = script("--suite", "ragtruth", "--write", page).stdout
-    assert page.read_text() == f"Before.\n\n{table}\nAfter.\n" and RAGTRUTH[0] in table
+    assert page.read_text() == f"Before.\n<!-- table: accuracy -->\n{table}<!-- end -->\n"
+    assert RAGTRUTH[0] in without_halves(table)
 
 
 def test_without_data_the_shipped_suites_run(script):
     done = script()
-    assert {line.split()[1] for line in done.stdout.splitlines()[2:]} == {"membership", "rationales", "library"}
-    assert done.stderr.count("is left out") == 3
+    assert {line.split()[1] for line in done.stdout.splitlines()[2:]} == {
+        "membership",
+        "rationales",
+        "trials",
+        "library",
+    }
+    assert done.stderr.count("is left out") == 6

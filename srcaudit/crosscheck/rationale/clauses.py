@@ -87,6 +87,8 @@ def _cuts(masked: str, found: list[_Cue], turns: list[Span], cues: Cues) -> list
             if cues.pattern("binder").search(masked, cue.start, following.start):
                 breaks = [at for at in breaks if not masked.startswith(" and ", at)]
             strong = [at for at in breaks if masked.startswith((", and ", ", so "), at)]
+            # `While the data confirms A, and B, there is no C` concedes all up to its last comma.
+            strong = [] if turns and turns[0][0] == 0 and cue.sort == "praise_first" else strong
             if breaks:
                 cuts.add((strong or breaks)[-1 if cue.sort == "praise_first" or strong else 0])
     return sorted(cuts | {0, len(masked)})

@@ -1,11 +1,17 @@
 """From a verifier's answer to a ruling. An answer counts only as far as its evidence goes."""
 
+from itertools import islice
+
 from srcaudit.crosscheck.case import Allegation, Case, Ruling
+from srcaudit.mentions.quotes import find_quotes
 from srcaudit.pipeline.verification.protocol import Answer
 from srcaudit.pipeline.verification.quotes import Quotes
 from srcaudit.pipeline.verification.targets import target_of
+from srcaudit.sources.query import Query
 from srcaudit.text.display import shorten
+from srcaudit.text.fold import Folded, lowered
 
+_MOST_QUOTES = 10
 _LEAST_SHARE = 0.25
 """How much of the accused words the quotes must repeat to be about them at all."""
 
@@ -45,6 +51,25 @@ def _irrelevant(case: Case, allegation: Allegation, quotes: Quotes) -> Ruling | 
     return None
 
 
+def _judge_read_source(case: Case) -> bool:
+    """Whether the judge is known to have seen the source, or quotes words that it can have from nowhere else."""
+    record = case.record
+    if case.judge_saw_source is not None or not record.judge or not case.source:
+        return bool(case.judge_saw_source)
+    rationale = Folded(record.judge.rationale)
+    shown = lowered(f"{case.output.text} {record.reference} {record.question}")
+    quotes = (item for item in find_quotes(rationale.text, rationale.lower) if not item.no_alarm)
+    own = (item for item in quotes if rationale.lower[item.start : item.end].strip(" .,") not in shown)
+    return any(case.source.hits(Query(item, rationale)) for item in islice(own, _MOST_QUOTES))
+
+
+def _one_reader_against_another(case: Case, allegation: Allegation) -> Ruling | None:
+    """A judge who read the source and found a conflict is not overruled on a second reading alone."""
+    if allegation.stance in ("dispute", "correction") and _judge_read_source(case):
+        return left_open("readers-disagree", "the verifier called it supported, but the judge read the source too")
+    return None
+
+
 def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quotes, *, whole: bool) -> Ruling:
     """What one answer makes of a charge. `whole` says that the verifier read all of the source."""
     before = case.rulings[allegation]
@@ -61,6 +86,7 @@ def ruling_for(case: Case, allegation: Allegation, answer: Answer, quotes: Quote
             return (
                 _unusable(quotes, answer)
                 or _irrelevant(case, allegation, quotes)
+                or _one_reader_against_another(case, allegation)
                 or Ruling("refuted", "verifier-supported", reason, "verifier", quotes.evidence)
             )
         case "unsupported" if whole:
