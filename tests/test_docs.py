@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -67,6 +68,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", TEXTS[target], re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_generated_reference_is_fresh(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts/write_reference", tmp_path], check=True)
+    fresh = {page.name: page.read_text(encoding="utf-8") for page in tmp_path.iterdir()}
+    assert sorted(fresh) == ["commands.md", "fields.md"]
+    assert [name for name, text in fresh.items() if text != TEXTS[ROOT / "docs" / name]] == [], (
+        "run scripts/write_reference"
+    )
 
 
 def test_every_command_page_and_public_name_is_documented():

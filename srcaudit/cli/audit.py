@@ -64,7 +64,10 @@ def _unless_rewritten(context: click.Context, parameter: click.Parameter, path: 
 @report_options("audit")
 @listing_options
 @click.option(
-    "--baseline", metavar="FILE", callback=_unless_rewritten, help="Count only other findings toward --fail-on."
+    "--baseline",
+    metavar="FILE",
+    callback=_unless_rewritten,
+    help="Findings that this file accepts do not count toward --fail-on.",
 )
 @click.option(
     "--write-baseline",

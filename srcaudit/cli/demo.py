@@ -1,5 +1,6 @@
 """`srcaudit demo`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,7 +8,8 @@ import click
 from srcaudit.cli import audit
 from srcaudit.cli.options.report import publish
 from srcaudit.cli.output import notice
-from srcaudit.model.shipped import shipped
+from srcaudit.model.errors import SrcauditError
+from srcaudit.model.shipped import copy_files, shipped
 from srcaudit.pipeline.api import audit as run_audit
 from srcaudit.pipeline.verification.wording import open_flags_line
 from srcaudit.reports.formats import check_request
@@ -17,7 +19,8 @@ _OFFERED = ("form", "destination", "show", "everything")
 
 @click.command("demo", params=[parameter for parameter in audit.command.params if parameter.name in _OFFERED])
 @click.option("--verify", is_flag=True, help="Settle the open flags by replaying a model's recorded replies, offline.")
-def command(form: str, destination: str | None, verify: bool, **listing: Any) -> None:
+@click.option("--copy-to", metavar="DIR", help="Copy the example's records and corpus into this folder, and stop.")
+def command(form: str, destination: str | None, verify: bool, copy_to: str | None, **listing: Any) -> None:
     """Audit the example that ships with srcaudit.
 
     It holds 128 answers about an invented company's records, each scored by a judge that saw only a short reference.
@@ -28,9 +31,16 @@ def command(form: str, destination: str | None, verify: bool, **listing: Any) ->
       srcaudit demo
       srcaudit demo --show artifact
       srcaudit demo --verify -o report.html
+      srcaudit demo --copy-to tutorial
     """
     check_request("audit", form, listing["show"])
     folder, replay = shipped("library"), None
+    if copy_to is not None:
+        if verify or destination or any(listing.values()):
+            raise SrcauditError("--copy-to only copies the example", remedy="Leave out the other options.")
+        copy_files([folder / "answers.jsonl", folder / "corpus.jsonl"], Path(copy_to))
+        notice(f"copied answers.jsonl and corpus.jsonl to {copy_to}")
+        return
     notice("auditing model-written example data: 128 answers, scored by a judge that never saw their source")
     if verify:
         from srcaudit.verifying.replay import DEMO_RECORDING, Replay

@@ -18,7 +18,12 @@ from srcaudit.trust.plant import plant
 @click.option("--limit", default=50, show_default=True, metavar="N", help="Copy this many records, twice each.")
 @seed_option
 @audit_options
-@click.option("--format", "form", type=click.Choice(["jsonl", "json"]), help="[default: by the ending of -o, or jsonl]")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["jsonl", "json"]),
+    help="Output format.  [default: by the ending of -o, or jsonl]",
+)
 @destination_option
 def command(files: tuple[str, ...], form: str | None, destination: str | None, **options: Any) -> None:
     """Write copies of records with planted faults, to test a judge without labels.

@@ -21,7 +21,9 @@ class BaselineMatch:
     """An audit's findings against a baseline."""
 
     accepted: int
+    """The findings that the baseline lists."""
     new: tuple[Entry, ...]
+    """The findings that it does not list."""
     stale: tuple[Entry, ...]
     """The baseline's entries that match no finding."""
     verdicts: Mapping[str, int]

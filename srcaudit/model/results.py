@@ -34,16 +34,19 @@ class Evidence:
     """A span of a source document. In a JSON value, it indexes the text of the value at `path`."""
 
     doc: str
+    """The document's id or file name."""
     start: int
     end: int
     text: str
+    """The source's words in the span."""
     snippet: str
+    """`text` with the words around it."""
     snippet_start: int
     """Where `text` begins within `snippet`."""
     path: str | None = None
     """The JSON path, page or row within the document."""
     snippet_cut: Literal["start", "end", "both"] | None = None
-    """The ends of `snippet` at which its text goes on."""
+    """The ends at which `snippet` cuts a sentence short."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,29 +55,37 @@ class Mention:
 
     kind: Kind
     text: str
+    """The output's words, from `start` to `end`."""
     start: int
     end: int
     status: Status
+    """Whether the source holds it."""
     match: Match | None = None
+    """How a `present` mention matched."""
     weak: bool = False
-    """Chance could explain the hit, so it refutes nothing."""
+    """Whether chance could explain the match. A weak match refutes nothing."""
     charge: ChargeStatus | None = None
+    """What became of the judge's charge against it; None if the judge did not accuse it."""
     seen_by_judge: bool | None = None
     """Whether it stands in what the judge was shown; None when that is not known."""
     in_reference: bool | None = None
     """Whether it stands in the reference or the question; None without a judgement and a reference."""
     evidence: tuple[Evidence, ...] = ()
+    """Where it stands in the source, best first."""
     closest: Evidence | None = None
+    """A near miss in the source, which confirms nothing."""
     formula: str | None = None
+    """How a `derived` mention follows from other figures."""
     note: str | None = None
+    """A remark for the reader, such as why a match is weak."""
     cites: tuple[str, ...] = ()
     """The documents that a tag names, or that the tags of this mention's sentence name."""
     miscited: bool = False
-    """It stands only in a document that its sentence does not cite; `evidence` names that one."""
+    """Whether it stands only in a document that its sentence does not cite. `evidence` names that document."""
     step: int | None = None
     """For a mention in a tool call's arguments, the index of that step. Its span indexes the step's text."""
     misbound: bool = False
-    """It is in the source, but the source gives another value to its subject and label."""
+    """Whether the source holds it, but gives another value to its subject and label."""
     expected: Evidence | None = None
     """The source's own value for its subject and label, where that is known and differs."""
 
@@ -95,11 +106,14 @@ class Charge:
     """One thing that the judge accuses, with indexes into the record's mentions."""
 
     text: str
+    """The judge's words."""
     status: ChargeStatus
     mentions: tuple[int, ...] = ()
+    """Indexes into the result's `mentions`."""
     item: str = ""
     """The accused item within `text`, which may list several."""
     reason: str = ""
+    """Why it has this status, in words that may change between versions."""
     code: str = ""
     """A stable name for the reason. It is empty in results that were saved without one."""
     span: Span | None = None
@@ -107,6 +121,7 @@ class Charge:
     item_span: Span | None = None
     """Where `item` stands in `text`."""
     by: Literal["rules", "verifier"] = "rules"
+    """Who had the last word."""
     evidence: tuple[Evidence, ...] = ()
     """The words of the source that decided it, where its mentions do not show them."""
 
@@ -125,6 +140,7 @@ class Result(Displayed):
     """The audit of one record. It repeats what reports need of the record, but not the source."""
 
     id: str
+    """The record's id."""
     verdict: Verdict
     mentions: tuple[Mention, ...] = ()
     charges: tuple[Charge, ...] = ()
@@ -138,7 +154,9 @@ class Result(Displayed):
     review: Review | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
+    """Where the record was read, such as `answers.jsonl, line 17`."""
     unsupported: tuple[Unsupported, ...] = ()
+    """Statements that the judge did not charge, and that a verifier found fault with."""
     policy: Policy | None = None
     """The rules that `check` was given, by kind of mention. They change `ok` and `violations`, and no verdict."""
 
@@ -189,9 +207,11 @@ class Gap:
     """One shape that is absent across much of a batch, which suggests an incompletely logged source."""
 
     shape: str
+    """The shape in words, such as `file names ending in .pdf`."""
     pattern: str
     """A regular expression for the `ignore` list of the configuration."""
     records: int
+    """The records in which it is absent."""
     examples: tuple[str, ...]
 
 
@@ -200,9 +220,11 @@ class ReviewedRate:
     """The share of all records that reviews would fail, with its 95% interval. It holds for a random sample."""
 
     reviews: int
+    """The records that have a review."""
     failed: int
+    """The reviews that fail their output."""
     value: float | None = None
-    """None when the reviews skip a common verdict, and so are no random sample."""
+    """None when a common verdict has no review, which shows that the sample is not random."""
     low: float | None = None
     high: float | None = None
 
@@ -213,11 +235,13 @@ class HallucinationRate:
 
     judged: int
     flagged: int
+    """The judge's flags."""
     at_least: int
-    """`confirmed` and `missed`."""
+    """The records that are `confirmed` or `missed`."""
     at_most: int
-    """Every flag that is no `artifact`, and `missed`. The true count may be higher."""
+    """`at_least`, plus the flags that stay open. The true count may be higher."""
     reviewed: ReviewedRate | None = None
+    """The rate by the reviews, if there are any."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,11 +250,13 @@ class Citations:
 
     tags: int
     resolved: int
+    """The tags that name a document of the source."""
     mentions: int
-    """Identifiers, numbers, dates and quotes."""
+    """The identifiers, numbers, dates and quotes."""
     checkable: int
-    """Those whose sentence cites exactly one document."""
+    """The mentions whose sentence cites exactly one document."""
     miscited: int
+    """The mentions that stand only in a document that their sentence does not cite."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,18 +265,24 @@ class Summary:
 
     records: int
     verdicts: Mapping[str, int]
+    """Records, by verdict."""
     flags: int
+    """The outputs that the judge flagged."""
     flags_with_refuted_charge: int
     charges: Mapping[str, int]
+    """Charges, by status."""
     mentions: Mapping[str, int]
+    """Mentions, by status."""
     checked: int
     """Records that had a source, or an invented tool argument."""
     outputs_with_absent: Mapping[str, int]
-    """Per kind of mention, and for `any`."""
+    """Outputs with an absent mention: for each kind of mention, and for `any`."""
     hallucination_rate: HallucinationRate
     citations: Citations
     gaps: tuple[Gap, ...] = ()
+    """Signs that the source was not logged in full."""
     verifier: VerifierSummary | None = None
+    """What a verifier did, if one ran."""
     outputs_with_misbound: int = 0
 
 
@@ -259,13 +291,18 @@ class Audit(Displayed):
     """The audit of a batch. Every report is rendered from this."""
 
     schema: int = RESULT_SCHEMA
+    """The version of this layout."""
     signature: str
+    """The version, rules, corpus, judge, prompt and verifier. Quote it with a figure."""
     summary: Summary
     notices: tuple[str, ...] = ()
+    """The notices that reports repeat."""
     records: tuple[Result, ...]
+    """A result for each record, in input order."""
     kept: Kept = field(default_factory=Kept)
     """The sources and references that reports show."""
     baseline: BaselineMatch | None = None
+    """How the findings stand against `--baseline`, if one was given."""
 
     def __repr__(self) -> str:
         counts = "".join(f", {n:,} {verdict}" for verdict, n in self.summary.verdicts.items() if n)

@@ -34,7 +34,7 @@ GUARDED = {
         "what is sent to a server": ("api_key_env", "header", "body"),
         "a model": ("model", "judge_model", "verify", "verify_model"),
         "a model's replies": ("batch_in",),
-        "a path to write to": ("output", "corrected", "write_baseline", "log", "batch_out", "queue", "save"),
+        "a path to write to": ("output", "corrected", "write_baseline", "log", "batch_out", "queue", "save", "copy_to"),
     }.items()
     for option in options
 }

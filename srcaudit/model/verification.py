@@ -9,6 +9,7 @@ class VerifierSummary:
 
     name: str
     records: int = 0
+    """The records that were put to it."""
     cleared: int = 0
     """Flags that became `artifact`."""
     confirmed: int = 0
@@ -24,13 +25,18 @@ class VerifierSummary:
     unsupported: int = 0
     """Statements that nobody charged and that the source does not bear out."""
     quotes: int = 0
+    """The quotes that it gave."""
     quotes_not_found: int = 0
+    """A high share means that the model copies badly, or invents."""
     failed: int = 0
     """Records with no usable reply, which stay as the rules left them."""
     first_failure: str | None = None
+    """Why the first failed reply could not be used."""
     pending: int = 0
     """Records whose call a dry run only counted, or that wait in a batch file."""
     calls: int = 0
+    """The model calls of this run."""
     reused: int = 0
+    """The replies that were taken from the log."""
     prompt_tokens: int = 0
     completion_tokens: int = 0

@@ -56,18 +56,23 @@ class Diff(Displayed):
     kind: Literal["diff"] = "diff"
     old_signature: str
     signature: str
-    """That of the new audit."""
+    """The signature of the new audit."""
     warnings: tuple[str, ...]
+    """Differences in version, rules, corpus, judge, prompt or verifier, which may themselves explain changes."""
     matched: int
     """The records that both audits have."""
     added: tuple[str, ...]
+    """The ids that only the new audit has."""
     removed: tuple[str, ...]
+    """The ids that only the old audit has."""
     flags: PairedChange
+    """The change in flagged outputs."""
     alarms: PairedChange
+    """The change in outputs with an alarm."""
     new: tuple[DiffFinding, ...]
-    """Those of added records too."""
+    """The findings that only the new audit has, those of added records too."""
     fixed: tuple[DiffFinding, ...]
-    """Not those of records that were removed or lost their source."""
+    """The findings that only the old audit has, unless their record was removed or lost its source."""
     changed: tuple[VerdictChange, ...]
 
     @property

@@ -10,7 +10,9 @@ from srcaudit.model.errors import SrcauditError
 
 CONFIG_HELP = "Settings: defaults for options, and your own rules.  [default: the nearest srcaudit.toml]"
 config_option = click.option("--config", metavar="FILE", help=CONFIG_HELP)
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="How many processes to use.  [default: all cores]"
+)
 
 audit_options = options(
     click.option(

@@ -39,10 +39,11 @@ class DimensionGap:
     judge: float
     review: float
     gap: Estimate
-    """The review's score less the judge's."""
+    """The review's score minus the judge's."""
     kappa: float | None
     """With quadratic weights."""
     stands_out: bool = False
+    """Whether the gap is beyond chance, at least an eighth of the scores' range, and twice any other gap."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,9 @@ class Raters:
     raters: int
     records: int
     alpha: float | None
+    """Krippendorff's alpha."""
     level: Literal["ordinal", "interval"]
+    """`ordinal` for whole grades."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,6 +98,7 @@ class SpanScore:
     """Accused spans against the spans that reviews mark. Any overlap is a hit."""
 
     name: Literal["judge", "audit", "corrected"]
+    """The judge's accusations, the audit's alarms, or both together without the refuted accusations."""
     precision: Rate
     recall: Rate
 
@@ -137,15 +141,23 @@ class Calibration(Displayed):
     records: int
     reviewed: int
     agreement: float | None
+    """The share of records on which judge and review agree, over pass, fail and insufficient evidence."""
     failure_recall: float | None
+    """Of the outputs that the review fails, the share that the judge fails."""
     false_passes: int
+    """The outputs that the judge passes and the review fails."""
     false_fails: int
+    """The outputs that the judge fails and the review passes."""
     unjudged: int
+    """Reviewed records without a vote. They are in no other denominator."""
     kappa: float | None
+    """Cohen's kappa, over the same three classes as `agreement`."""
     as_judged: Agreement
+    """The judge's own figures."""
     corrected: Agreement | None
-    """After the audit's corrections; None when no reviewed record had a source."""
+    """The figures after the audit's corrections; None when no reviewed record had a source."""
     dimensions: tuple[DimensionGap, ...]
+    """A gap for each score that both sides gave. `judge.score` is held against the raters' median."""
     raters: Raters | None
     threshold: Threshold | None
     spans: tuple[SpanScore, ...]
@@ -178,11 +190,15 @@ class PairwiseCalibration(Displayed):
     kind: Literal["pairwise_calibration"] = "pairwise_calibration"
     pairs: int
     accuracy: float | None
+    """The share of votes that match the review, over both orders. Its interval counts pairs, not votes."""
     order_agreement: float | None
+    """The share of pairs that get the same winner in both orders."""
     unjudged: int
     rates: Mapping[str, Rate]
     """`accuracy` over the votes in both orders, `order_agreement`, `correct_in_both_orders`, `ties`, `unjudged`."""
     first_position: Lean | None
+    """Votes for the answer that was shown first."""
     longer_answer: Lean | None
+    """Votes for the answer with more characters."""
     requirements: tuple[Requirement, ...]
     signature: str

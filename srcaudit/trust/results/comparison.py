@@ -81,6 +81,7 @@ class Comparison(Displayed):
     within: str | None
     dimensions: tuple[str, ...]
     tainted: tuple[str, ...]
+    """The dimensions that a blind judge distorts."""
     source_blind: bool | None
     """What the gate makes of the judge."""
     alpha: float

@@ -62,6 +62,7 @@ class Gate(Displayed):
     kind: Literal["gate"] = "gate"
     decision: Decision
     source_blind: bool | None
+    """True if the checks show that the judge cannot see the source, False if it is recorded as seeing it, else None."""
     reasons: tuple[str, ...]
     """The findings that decided, each with its remedy. For `trusted`, what was tested and what was not."""
     records: int
@@ -69,6 +70,7 @@ class Gate(Displayed):
     style: StyleTest | None
     hallucination_rate: HallucinationRate
     fingerprint: Mapping[str, tuple[str, ...]]
+    """The values seen of the judge's `model`, `prompt`, `parameters`, `rubric` and `reference_set`."""
     signature: str
     evidence: tuple[Basis, ...] = ()
     """What shows that the flags follow the outputs. Without any, the judge is not trusted."""
