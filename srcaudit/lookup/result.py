@@ -4,8 +4,9 @@ from itertools import islice
 
 from srcaudit.mentions.items import Item
 from srcaudit.model.frozen import build
+from srcaudit.model.lazy import lazy
 from srcaudit.model.results import ChargeStatus, Evidence, Mention, Status
-from srcaudit.sources.document.passage import Hit
+from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.sources.query import Query
 
 _MOST_PLACES = 24
@@ -41,13 +42,18 @@ class Lookup:
         """Whether it is present, and not by chance."""
         return self.status == "present" and not self.miscited and not (self.hits and self.hits[0].weak_reason)
 
+    @lazy
+    def _searched(self) -> dict[Passage, list[Hit]]:
+        return {}
+
+    def _places_in(self, passage: Passage) -> list[Hit]:
+        if passage not in self._searched:
+            self._searched[passage] = list(islice(self.query.search(passage), _MOST_PLACES))
+        return self._searched[passage]
+
     def places(self) -> list[Hit]:
         """The best hits, and the others in the same passages."""
-        others = (
-            hit
-            for passage in dict.fromkeys(h.passage for h in self.hits)
-            for hit in islice(self.query.search(passage), _MOST_PLACES)
-        )
+        others = (hit for passage in dict.fromkeys(h.passage for h in self.hits) for hit in self._places_in(passage))
         known = {(hit.passage, hit.start) for hit in self.hits}
         return self.hits + [hit for hit in others if (hit.passage, hit.start) not in known]
 

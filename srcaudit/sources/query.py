@@ -10,7 +10,7 @@ from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage, Section
-from srcaudit.sources.match.dates import compare_moment, likely_moments
+from srcaudit.sources.match.dates import compare_moment, likely_moments, moment_candidates
 from srcaudit.sources.match.field_names import find_in_field_names
 from srcaudit.sources.match.identifiers import find_code
 from srcaudit.sources.match.numbers import Amount, likely_amounts
@@ -86,7 +86,12 @@ class Query:
         ):
             # A small count in words is that word or that digit, and nothing is rounded to it.
             return self.quick_search(passage, self.likely(passage))
-        return chain(self.among(passage, passage.items), find_in_field_names(passage, self.item, self.folded.lower))
+        if isinstance(value, Quantity):
+            assert self.amount
+            items = self.amount.candidates(passage)
+        else:
+            items = moment_candidates(value, passage)
+        return chain(self.among(passage, items), find_in_field_names(passage, self.item, self.folded.lower))
 
     def quick_search(self, passage: Passage, places: list[int]) -> Iterator[Hit]:
         """Those of its hits that are at the given places and need no rounding."""

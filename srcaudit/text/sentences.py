@@ -1,6 +1,6 @@
 """Where sentences end."""
 
-from bisect import bisect_right
+from collections.abc import Iterator
 
 from srcaudit.text.patterns import pattern
 
@@ -18,17 +18,20 @@ _END = pattern(rf"""[.!?\n。{SEPARATOR}](?:(?<![.!?])|["”’')*]{{0,3}}(?= +[
 _REACH = 400
 
 
+def _ends(text: str, start: int, end: int) -> Iterator[int]:
+    for match in _END.finditer(text, start, end):
+        at, after = match.span()
+        if after == at + 1 and text[at] == ".":
+            word = text[at - 8 if at > 8 else 0 : at].rpartition(" ")[2].lstrip("(\"'“")
+            if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper()):
+                continue
+        yield after
+
+
 def sentence_ends(text: str, start: int = 0, end: int | None = None) -> list[int]:
     """The offset after each sentence's last character, the end of the range included."""
     end = len(text) if end is None else end
-    ends = []
-    for match in _END.finditer(text, start, end):
-        at = match.start()
-        if text[at] == "." and match.end() == at + 1:
-            word = text[max(at - 8, 0) : at].rpartition(" ")[2].lstrip("(\"'“")
-            if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper()):
-                continue
-        ends.append(match.end())
+    ends = list(_ends(text, start, end))
     if not ends or ends[-1] < end:
         ends.append(end)
     return ends
@@ -36,8 +39,11 @@ def sentence_ends(text: str, start: int = 0, end: int | None = None) -> list[int
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
     """The sentence or line that holds a span, cut off at a few hundred characters on either side."""
-    low = max(start - _REACH, 0)
+    low, high = max(start - _REACH, 0), min(end + _REACH, len(text))
     low = max(low, text.rfind("\n", low, start) + 1, text.rfind(SEPARATOR, low, start) + 1)
-    ends = sentence_ends(text, low, min(end + _REACH, len(text)))
-    before = bisect_right(ends, start)
-    return ends[before - 1] if before else low, ends[min(bisect_right(ends, end - 1), len(ends) - 1)]
+    for after in _ends(text, low, high):
+        if after <= start:
+            low = after
+        if after >= end:
+            return low, after
+    return low, high

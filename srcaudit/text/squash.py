@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from srcaudit.model.lazy import lazy
 from srcaudit.text.patterns import pattern
 
 _RUN = pattern(r"[^\W_]+")
 _MARKUP = pattern(
     r"(?<=\])\([^()\s]{1,500}\)|</?(?:a|b|i|u|p|em|br|strong|span|div|li|td|mark|code|sup)\b[^<>]{0,300}>"
 )
+_OTHER_LETTER = pattern(r"[^\x00-\x7f](?<=\w)")
+_OTHER_MARK = pattern(r"[^\x00-\x7f](?<!\w)")
+_IS_ALNUM = bytes(chr(c).isalnum() for c in range(256))
 _NOT_ALNUM = bytes(c for c in range(128) if not chr(c).isalnum())
 
 
 def _letters(text: str) -> str:
     rest = text.encode().translate(None, _NOT_ALNUM).decode()
-    return rest if rest.isascii() else "".join(_RUN.findall(rest))
+    return rest if rest.isascii() else _OTHER_MARK.sub("", rest)
 
 
 class Squashed:
@@ -23,25 +27,34 @@ class Squashed:
         self.spaced = _MARKUP.sub(lambda m: "*" * len(m[0]), lower) if "](" in lower or "<" in lower else lower
         self.text = _letters(self.spaced)
 
+    @lazy
+    def _kept(self) -> bytes:
+        """For each character of the folded text, 1 if the squashed text has it."""
+        spaced = self.spaced if self.text.isascii() else _OTHER_LETTER.sub("a", self.spaced)
+        return spaced.encode("ascii", "replace").translate(_IS_ALNUM)
+
     def _position(self, at: int, start: int, passed: int) -> int:
         """Where character `at` of the squashed text stands, counting on from `start`, which is character `passed`."""
-        while at - passed > 8:
-            step = at - passed
-            passed += len(_letters(self.spaced[start : start + step]))
-            start += step
-        for run in _RUN.finditer(self.spaced, start):
-            if passed + len(run[0]) > at:
-                return run.start() + at - passed
-            passed += len(run[0])
-        raise AssertionError("the squashed text is longer than its source")
+        kept = self._kept
+        start = kept.index(1, start)
+        while step := at - passed:
+            passed += kept.count(1, start, start + step)
+            start = kept.index(1, start + step)
+        return start
+
+    def starts(self, needle: str) -> Iterator[int]:
+        """Where the squashed text has `needle`."""
+        at = self.text.find(needle) if needle else -1
+        while at >= 0:
+            yield at
+            at = self.text.find(needle, at + max(1, len(needle) // 8))
 
     def find(self, needle: str) -> Iterator[tuple[int, int]]:
         """The spans of the folded text that squash to `needle`."""
-        at, start, passed = self.text.find(needle) if needle else -1, 0, 0
-        while at >= 0:
+        start = passed = 0
+        for at in self.starts(needle):
             start, passed = self._position(at, start, passed), at
             yield start, self._position(at + len(needle) - 1, start, passed) + 1
-            at = self.text.find(needle, at + max(1, len(needle) // 8))
 
 
 def gaps(spaced: str) -> dict[int, str]:

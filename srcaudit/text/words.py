@@ -130,11 +130,18 @@ def key_roots(key: str) -> set[str]:
 
 def among(word: str, others: set[str]) -> bool:
     """Whether a root, or another form of it, is one of some roots."""
-    if word in others or len(word) < _SHORTEST_FORM:
-        return word in others
+    if word in others:
+        return True
+    if len(word) <= _SHORTEST_FORM:
+        return False
     # Stems of one family may differ by a letter or two, as those of `employs` and `employees` do.
-    shorter = (word[:length] for length in range(max(len(word) - 2, _SHORTEST_FORM), len(word)))
-    return not others.isdisjoint(shorter) or any(alike(word, other) for other in others if other[:1] == word[0])
+    if word[:-1] in others or (len(word) - 2 >= _SHORTEST_FORM and word[:-2] in others):
+        return True
+    beginning = word[:6]
+    for other in others:  # noqa: SIM110  (twice as fast as any)
+        if beginning in other and alike(word, other):
+            return True
+    return False
 
 
 @functools.lru_cache(maxsize=65536)

@@ -65,6 +65,14 @@ class Resolver:
         """All the mentions in scope."""
         return self.output.within(self._scope)
 
+    @lazy
+    def _words(self) -> dict[str, list[re.Match[str]]]:
+        """Where each word in scope stands."""
+        words: dict[str, list[re.Match[str]]] = {}
+        for word in WORD.finditer(self.output.folded.lower, *self._scope):
+            words.setdefault(word[0], []).append(word)
+        return words
+
     def _around(self, lookup: Lookup, reach: int) -> set[str]:
         self.output.spend(STEP)
         item, (start, end) = lookup.item, self.output.sentence(lookup)
@@ -192,10 +200,10 @@ class Resolver:
             return []
         output.spend(20 * (self._scope[1] - self._scope[0]))
         sentences: dict[Span, list[re.Match[str]]] = {}
-        for word in WORD.finditer(output.folded.lower, *self._scope):
-            if among(root(word[0]), wanted):
-                output.spend(5 * STEP)
-                sentences.setdefault(sentence_around(output.folded.text, *word.span()), []).append(word)
+        meant = (match for text, matches in self._words.items() if among(root(text), wanted) for match in matches)
+        for word in sorted(meant, key=lambda match: match.start()):
+            output.spend(5 * STEP)
+            sentences.setdefault(sentence_around(output.folded.text, *word.span()), []).append(word)
         found = []
         for words in sentences.values():
             if all(among(word, {root(match[0]) for match in words}) for word in wanted):

@@ -14,6 +14,7 @@ from srcaudit.model.frozen import build
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.document.parts import Part
+from srcaudit.sources.document.values import Values
 from srcaudit.text.fold import Folded
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
@@ -143,6 +144,11 @@ class Passage:
         """Every value, in digits and then in words."""
         items = self.digit_items + scan_words(self.text, self.lower, self.digit_items, source=True)
         return items if self.lower.isascii() else [*items, *find_han_numbers(self.text, self.lower)]
+
+    @lazy
+    def values(self) -> Values:
+        """Its items by size."""
+        return Values(self.items)
 
     def items_at(self, at: int) -> list[Item]:
         """The items that cover a digit, or the first letter of a number in words."""

@@ -15,14 +15,17 @@ from srcaudit.text.sentences import SEPARATOR
 NO_SCALE = "the source gives this figure without a scale"
 NO_PERCENT = "the source gives this figure without a percent sign, in a table of percents"
 
+# Each pattern that is searched for opens with a plain character, which lets `re` skip to it.
 _PERCENT_LABEL = pattern(
-    r"%|pct|percent|prozent|humidity|cloud|probability|(?<![a-z])(?:rate|margin|share|ratio)(?![a-z])"
+    r"%|pct|percent|prozent|humidity|cloud|probability"
+    r"|rate(?<![a-z]rate)(?![a-z])|margin(?<![a-z]margin)(?![a-z])"
+    r"|share(?<![a-z]share)(?![a-z])|ratio(?<![a-z]ratio)(?![a-z])"
 )
 _CELL_OPENS = pattern(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
 _CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}])|  )")
 _BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
-_PERCENT_CELL = pattern(r"\d\)?\s?%\)?\s+\(?\d")
-_FIGURE = pattern(r"\d[\d,.]+")
+_PERCENT_CELL = pattern(r"%(?:(?<=\d%)|(?<=\d[)\s]%)|(?<=\d\)\s%))\)?\s+\(?\d")
+_FOUR_FIGURES = pattern(r"(?s)(?>.*?\d[\d,.]+){4}")
 _UNIT_LABEL = pattern(r"[_(\[](?:in )?([a-z/]{2,12}|[a-z]{0,2}[$€£¥₹])[)\]]?$")
 _CURRENCY = "|".join(map(re.escape, [*CURRENCY_SIGNS, "euros", "dollars", "yen", "yuan", "rupees", "francs"]))
 _SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?|mn|bn|mio|m|k|'?000s?)"
@@ -38,6 +41,8 @@ _WORD_FOLLOWS = pattern(r"[,.]? [A-Za-z]")
 _AFTER_A_WORD = pattern(r"(?<=[a-z] )")
 _HUNDREDTH = Decimal("0.01")
 _LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
+_FACTORS = (1.0, *map(float, _LIKELY_SCALES))
+_FACTORS_WITH_UNITS = (*_FACTORS, *{float(factor) for _, factor in FRACTIONAL.values()})
 Implied = Iterator[tuple[Reading, str | None]]
 
 
@@ -51,8 +56,12 @@ def _is_cell(lower: str, item: Item) -> bool:
 
 def _column_header(lower: str, at: int) -> str:
     """The first cell of a number's column, in a table drawn with bars or tabs."""
-    lines = lower[max(at - 2000, 0) : at].split("\n")
-    mark = "|" if "|" in lines[-1] else "\t"
+    before = lower[max(at - 2000, 0) : at]
+    above, _, own = before.rpartition("\n")
+    mark = "|" if "|" in own else "\t"
+    if not above or mark not in own:
+        return ""
+    lines = before.split("\n")
     rows = list(takewhile(lambda line: mark in line, reversed(lines)))
     cells = rows[-1].split(mark) if len(rows) > 1 else []
     return "".join(cells[lines[-1].count(mark) :][:1])
@@ -66,7 +75,8 @@ def as_percent(passage: Passage, item: Item, quantity: Quantity) -> Implied:
     if not cell and (unit or lower[max(item.start - 3, 0) : item.start].rstrip(" \"'")[-1:] not in ("=", ":")):
         return
     label = lower[max(item.start - 80, 0) : item.start].rpartition("\n")[2].rpartition(SEPARATOR)[2]
-    if _PERCENT_LABEL.search(re.sub(r"\d ?%", "", f"{label} {_column_header(lower, item.start)}")):
+    label = f"{label} {_column_header(lower, item.start)}"
+    if _PERCENT_LABEL.search(re.sub(r"\d ?%", "", label) if "%" in label else label):
         yield reading, None
     # Financial tables print the sign on their first row only.
     elif cell and "." in quantity.digits and _PERCENT_CELL.search(passage.related(item.start, 600)):
@@ -119,12 +129,13 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
         if (unit or not counted or _is_cell(lower, item)) and not per_share:
             unit = unit or _column_currency(lower, item.start) or _header_currency(passage.related(item.start))
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
-    elif (
-        len(quantity.digits) >= 3
-        and _is_cell(lower, item)
-        and len(_FIGURE.findall(passage.related(item.start, 120))) >= 4
-    ):
+    elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _FOUR_FIGURES.match(passage.related(item.start, 120)):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
+
+
+def implied_factors(passage: Passage, *, units: bool) -> list[float]:
+    """All that a header may multiply a passage's bare figure by, and with `units`, a key or column too."""
+    return [*map(float, passage.scales), *(_FACTORS_WITH_UNITS if units else _FACTORS)]
 
 
 def in_header_currency(passage: Passage, item: Item, quantity: Quantity) -> Reading | None:

@@ -1,6 +1,5 @@
 """What a source puts inside its own sentences and a quotation leaves out: citation marks, line and page numbers."""
 
-import functools
 from collections.abc import Iterator
 
 from srcaudit.text.patterns import pattern
@@ -11,29 +10,30 @@ _NUMBERS = r"[1-9]\d{0,2}[a-z]?(?: ?[,;-]{1,2} ?\d{1,3}[a-z]?){0,20}"
 _AUTHOR = r"[^\W\d][^()\[\]\d;\x1e]{1,60}[ ,](?:1[89]|20)\d\d[a-z]?(?:, (?:pp?\. ?)?\d[\da-z-]*)*"
 _RAISED = "⁰¹²³⁴-⁹"
 _SAID = r"(?:said|says|told|added|adds|continued|wrote|writes|explained|noted|stated|recalled|went on)"
-_MARK = pattern(
-    "|".join(
-        (
-            rf"\[\[? ?(?:{_NUMBERS}|\^[\w-]{{1,30}}|[a-z]|(?:note|nb|ref\.?|fn) ?\d+|[a-z ]{{4,30}} needed|edit|update"
-            r"|sic|[a-z ]{3,20}\?) ?\]\]?(?:\([^()\s]{1,500}\)|: ?\d+(?:-\d+)?\b)?",
-            rf"(?<!\w)\( ?{_NUMBERS} ?\)|【[^【】\n]{{1,60}}】",
-            rf"[(\[](?=[^()\[\]]{{0,80}}(?:et al| and |&|[a-z], \d{{4}})|[a-z]+ \d{{4}}[;)])"
-            rf"{_AUTHOR}(?: ?; ?{_AUTHOR})*[)\]]",
-            r"\((?:see )?(?:fig(?:ure)?s?\.?|tables?|refs?\.?) s?\d[\da-z, -]{0,12}\)",
-            r"\\(?:cite[a-z]*|footnote|label)(?:\[[^\[\]]*\])*\{[^{}]{0,500}\}",
-            r"<sup\b[^<>]{0,200}>.{1,200}?</sup>|<ref\b[^<>]{0,200}(?:/>|>.{0,500}?</ref>)",
-            # A footnote's number, raised or run into the word before it. A power follows a unit or a variable.
-            rf"(?:(?<=[^\W\d]{{3}})|(?<=[.,;:)\"”。、\u3040-\u9fff]))(?:[{_RAISED}][{_RAISED},˒⁻-]*|\^\{{?{_NUMBERS}[}}^]?)",
-            r"(?:(?<=[a-z]{4})|(?<=[a-z]{3}[.,;:)\"”])|(?<=[)%\"”][.,;]))\d{1,3}(?:[,-]\d{1,3})*(?=[.,;]?(?:\s|$))",
-            r"\[\*{1,3}\d{1,5}\]|(?<=\s)\*\d{2,5}(?=\s)|\[(?:page|p\.|pg) ?\d+\]|<!--[^<>]{0,80}-->",
-            r"[\[(]\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]|(?:(?<=\n)\d+\r?\n)?[\d:.,]{9,12} --> [\d:.,]{9,12}",
-            r"(?:(?<=\n)|(?<=\x1e ))[ \t=*_#\[(-]{0,40}+page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?"
-            r"[ =*_\])-]*(?=[\r\n\f\x1e]|$)",
-            # `"We won," she said. "It was close."`
-            rf"(?<=[,.!?])[\"”] [^\"“”\n.]{{0,40}}\b{_SAID}\b[^\"“”\n.]{{0,50}}[.,:]\s+(?:s?he {_SAID}[:,] )?[\"“]",
-        )
+_OPENING = rf"(?:(?=[\[(【\\<^*\d{_RAISED}\"”]|[:.,][\d:.,]{{8}})|(?<=\n)|(?<=\x1e ))"
+"""Where any mark may begin. Asking this first spares trying each sort at each letter."""
+_SORTS = "|".join(
+    (
+        rf"\[\[? ?(?:{_NUMBERS}|\^[\w-]{{1,30}}|[a-z]|(?:note|nb|ref\.?|fn) ?\d+|[a-z ]{{4,30}} needed|edit|update"
+        r"|sic|[a-z ]{3,20}\?) ?\]\]?(?:\([^()\s]{1,500}\)|: ?\d+(?:-\d+)?\b)?",
+        rf"(?<!\w)\( ?{_NUMBERS} ?\)|【[^【】\n]{{1,60}}】",
+        rf"[(\[](?=[^()\[\]]{{0,80}}(?:et al| and |&|[a-z], \d{{4}})|[a-z]+ \d{{4}}[;)])"
+        rf"{_AUTHOR}(?: ?; ?{_AUTHOR})*[)\]]",
+        r"\((?:see )?(?:fig(?:ure)?s?\.?|tables?|refs?\.?) s?\d[\da-z, -]{0,12}\)",
+        r"\\(?:cite[a-z]*|footnote|label)(?:\[[^\[\]]*\])*\{[^{}]{0,500}\}",
+        r"<sup\b[^<>]{0,200}>.{1,200}?</sup>|<ref\b[^<>]{0,200}(?:/>|>.{0,500}?</ref>)",
+        # A footnote's number, raised or run into the word before it. A power follows a unit or a variable.
+        rf"(?:(?<=[^\W\d]{{3}})|(?<=[.,;:)\"”。、\u3040-\u9fff]))(?:[{_RAISED}][{_RAISED},˒⁻-]*|\^\{{?{_NUMBERS}[}}^]?)",
+        r"(?:(?<=[a-z]{4})|(?<=[a-z]{3}[.,;:)\"”])|(?<=[)%\"”][.,;]))\d{1,3}(?:[,-]\d{1,3})*(?=[.,;]?(?:\s|$))",
+        r"\[\*{1,3}\d{1,5}\]|(?<=\s)\*\d{2,5}(?=\s)|\[(?:page|p\.|pg) ?\d+\]|<!--[^<>]{0,80}-->",
+        r"[\[(]\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]|(?:(?<=\n)\d+\r?\n)?[\d:.,]{9,12} --> [\d:.,]{9,12}",
+        r"(?:(?<=\n)|(?<=\x1e ))[ \t=*_#\[(-]{0,40}+page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?"
+        r"[ =*_\])-]*(?=[\r\n\f\x1e]|$)",
+        # `"We won," she said. "It was close."`
+        rf"(?<=[,.!?])[\"”] [^\"“”\n.]{{0,40}}\b{_SAID}\b[^\"“”\n.]{{0,50}}[.,:]\s+(?:s?he {_SAID}[:,] )?[\"“]",
     )
 )
+_MARK = pattern(f"{_OPENING}(?:{_SORTS})")
 _PAD, _GAP = r"[ \t\r]{0,120}+", r"\s{0,8}"
 _BLANK_LINE = rf"\n{_PAD}\n"
 _DASHED = r"[-—] ?\d{1,4} ?[-—]"
@@ -75,7 +75,6 @@ def asides(lower: str) -> list[str]:
     return [match[0] for match in _MARK.finditer(lower)]
 
 
-@functools.lru_cache(maxsize=16)
 def without_asides(lower: str) -> str:
     """A folded text with asterisks in place of its asides, so that offsets stay as they were."""
     spans = [match.span() for match in _MARK.finditer(lower)]

@@ -43,6 +43,13 @@ def compare_moment(moment: Moment, passage: Passage, item: Item) -> bool | str:
     return False
 
 
+def moment_candidates(moment: Moment, passage: Passage) -> list[Item]:
+    """The items of a passage that `compare_moment` may accept. A whole hour may be a bare number."""
+    first = moment[0]
+    hours = [first.hour % 12 or 12] if isinstance(first, Clock) and not first.minute else []
+    return passage.values.select([(hour, hour) for hour in hours], dates=True)
+
+
 def likely_moments(lower: str, first: Day | Clock) -> list[int]:
     """Where a time's hour, or a date's day or year, stands in digits."""
     if isinstance(first, Day):

@@ -9,7 +9,15 @@ from srcaudit.mentions.units import CURRENCIES, PER, compatible
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
 from srcaudit.sources.document.passage import Passage, header_scales
-from srcaudit.sources.document.tables import Implied, as_percent, as_scaled, in_header_currency, is_bare, with_unit
+from srcaudit.sources.document.tables import (
+    Implied,
+    as_percent,
+    as_scaled,
+    implied_factors,
+    in_header_currency,
+    is_bare,
+    with_unit,
+)
 from srcaudit.sources.match.signs import Signed, signs_agree
 from srcaudit.text.patterns import pattern
 
@@ -23,6 +31,7 @@ _BEFORE_A_YEAR = pattern(
 )
 _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
+_FEW_ITEMS = 8
 OTHER_RATE = "only one side gives it as a rate"
 COARSE = "it matches only when rounded to one digit"
 
@@ -65,6 +74,16 @@ class Amount:
                 below = above = last / 2 if len(digits.digits) > 1 else value / 50
             found.append((value - below, value + above))
         return found
+
+    def candidates(self, passage: Passage) -> list[Item]:
+        """The items of a passage that are near enough, under some scale, for `compare` to accept them."""
+        ours = self.quantity
+        if len(passage.items) <= _FEW_ITEMS:
+            return passage.items
+        factors = implied_factors(passage, units=bool(ours.readings[0].unit)) + [1 / float(s) for s in self.tabled]
+        bounds = [(float(low), float(high)) for low, high in self.bounds]
+        ranges = [(low / factor, high / factor) for low, high in bounds for factor in factors]
+        return passage.values.select(ranges, dates=ours.year or ours.ordinal)
 
     def _signs_agree(self, theirs: Quantity, passage: Passage, item: Item) -> bool:
         sign = self.quantity.sign

@@ -80,9 +80,12 @@ def _places(passage: Passage, view: _View, words: str) -> Iterator[tuple[int, in
         if _bounded(lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
         at = lower.find(words, at + max(1, len(words) // 8))
-    ours = Squashed(words)
-    for start, end in view.squashed.find(ours.text):
-        spaced = view.squashed.spaced
+    ours, theirs = Squashed(words), view.squashed
+    spaced = theirs.spaced
+    # Most often every place with these letters is one that has been seen.
+    if words[:1].isalnum() and spaced == lower and len(list(theirs.starts(ours.text))) == len(seen):
+        return
+    for start, end in theirs.find(ours.text):
         if (
             start not in seen
             and _bounded(lower, start, end)
@@ -143,15 +146,24 @@ def _may_be_interrupted(passage: Passage, quote: str) -> bool:
     return len(words) >= _FEW_WORDS and len(list(islice(missing, 2 + len(words) // 20))) <= 1 + len(words) // 20
 
 
+def _bare(passage: Passage) -> _Bare | None:
+    """A passage without its asides, if it has any."""
+    if _Bare not in passage.views:
+        lower = without_asides(passage.lower)
+        passage.views[_Bare] = None if lower == passage.lower else _Bare(lower, Squashed(lower))
+    bare: _Bare | None = passage.views[_Bare]
+    return bare
+
+
 def find_wording(passage: Passage, quote: str) -> Iterator[Hit]:
     """The places of a run of words. Similarity is never enough."""
     found = False
     for start, end in _spans(passage, passage, quote):
         found = True
         yield Hit(passage, start, end, "exact" if passage.text[start:end] == quote else "normalized")
-    if not found and _may_be_interrupted(passage, quote) and (bare := without_asides(passage.lower)) != passage.lower:
+    if not found and _may_be_interrupted(passage, quote) and (bare := _bare(passage)):
         # A quote may keep some of the source's marks, but it may not change them.
         kept = [mark for mark in asides(lowered(quote)) if mark in passage.lower]
         for mark in kept:
             quote = lowered(quote).replace(mark, "*", 1)
-        yield from (Hit(passage, *span, "normalized") for span in _spans(passage, _Bare(bare, Squashed(bare)), quote))
+        yield from (Hit(passage, *span, "normalized") for span in _spans(passage, bare, quote))
