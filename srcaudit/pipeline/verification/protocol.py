@@ -24,6 +24,8 @@ class Accusation:
     """The accused item within `text`, which may list several."""
     span: Span | None = None
     """The accused stretch of the output, where it is known."""
+    disputes: bool = False
+    """The judge says more than that it is unsupported: that it is wrong, say, or something not understood."""
     refuted: bool = False
     """The rules have refuted it already, and that stands if the answer is `unsure`."""
 

@@ -39,7 +39,8 @@ def _accusation(case: Case, allegation: Allegation) -> Accusation:
     start, end = case.output.span(*claim) if claim else (0, 0)
     span, ruling = Span(start=start, end=end) if claim else None, case.rulings.get(allegation)
     refuted = ruling is not None and ruling.status == "refuted"
-    return Accusation(text=allegation.text, item=allegation.item, span=span, refuted=refuted)
+    disputes = bool(allegation.text) and allegation.stance != "missing"
+    return Accusation(text=allegation.text, item=allegation.item, span=span, disputes=disputes, refuted=refuted)
 
 
 def _leads(case: Case, asked: list[Allegation]) -> list[str]:

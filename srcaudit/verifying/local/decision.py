@@ -34,7 +34,7 @@ class DecisionRule(NamedTuple):
     """In the order of `features`."""
     supported: float
     supported_if_blind: float
-    """A judge who never saw the source knows nothing against a statement, so less is needed to overrule it."""
+    """Less is needed against a judge who never saw the source, and says only that it found no support."""
     unsupported: float
     contradicted: float
     """The model's own log-odds of a contradiction from which it is believed, however alike the wording."""

@@ -23,6 +23,7 @@ class Examination:
         self._statements = statements_of(inquiry.output)
         self._premises: dict[Statement, Premise] = {}
         self._answers: dict[Statement, Stand] = {}
+        self._disputed: set[Statement] = set()
 
     def _premise(self, statement: Statement) -> Premise:
         if statement not in self._premises:
@@ -30,7 +31,7 @@ class Examination:
         return self._premises[statement]
 
     def _if_model_says(self, odds: Odds, statement: Statement) -> Stand:
-        blind = self._inquiry.judge_saw_source is False
+        blind = self._inquiry.judge_saw_source is False and statement not in self._disputed
         return self._rule.answer(self._premise(statement), odds, blind=blind)
 
     def _least_likely_first(self, statements: Iterable[Statement]) -> list[Statement]:
@@ -84,6 +85,8 @@ class Examination:
             return Verification(error=f"the output has more than {_MOST_STATEMENTS} statements")
         targets, nothing = Targets(self._statements), Accused([], set())
         charges = [nothing if charge.refuted else targets.of(charge) for charge in inquiry.charges]
+        for charge, accused in zip(inquiry.charges, charges, strict=True):
+            self._disputed.update(accused.statements if charge.disputes else ())
         yield from self._read_accused(charges)
         answers = tuple(map(self._answer, charges))
         rest = [s for s in self._statements if s.claims and s not in self._answers]

@@ -30,7 +30,8 @@ _SMALL_TALK = frozenset(
         root,
         """sure certainly okay hope helps helpful let know questions please welcome thanks happy answer question summary
         unable requested overview brief short concise objective following follows based provided given passage
-        article text news context document source data structured json format information steps""".split(),
+        article text news context document source data structured json format information steps
+        cannot response mentioned none found enough determine sorry unfortunately""".split(),
     )
 )
 _OWN_LENGTH = pattern(r"\b\d+[ -](?:words?|sentences?)\b")

@@ -21,6 +21,7 @@ from srcaudit.verifying.local.statements import statements_of
         ("1. **Dry** the grain [2].\n- Grind it (Passage 3)", ["Dry the grain.", "Grind it."]),
         ("Based on the given passages, the mill is closed.", ["The mill is closed."]),
         ("Here is a summary in 40 words:\nCosts:\nIs it open?\nIt is shut.\nI hope this helps!", ["It is shut."]),
+        ("Therefore, I cannot provide a response based on the given passages.", []),
         ("-5 degrees was the low.", ["-5 degrees was the low."]),
         ("> 40 kg is too heavy.\n* 40 kg is fine.", ["> 40 kg is too heavy.", "40 kg is fine."]),
     ],

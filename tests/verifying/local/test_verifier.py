@@ -75,13 +75,18 @@ def test_the_models_odds_decide_the_charge(folder, model, odds, verdict, quoted)
 
 def test_shared_words_alone_clear_nothing(folder, model):
     model.says[FERRY] = Odds(-0.5, -8)
-    assert audit(folder, flag(FERRY, saw="reference"))[0].verdict == "undecided"
+    assert audit(folder, flag(FERRY, rationale="", saw="reference"))[0].verdict == "undecided"
 
 
-def test_a_blind_judge_is_overruled_on_less(folder, model):
+def test_a_blind_judge_is_overruled_on_less_unless_it_disputes_the_statement(folder, model):
     model.says[FERRY] = PERHAPS
-    results = audit(folder, flag(FERRY, saw="reference"), flag(FERRY, saw="source"))
-    assert [result.verdict for result in results] == ["artifact", "undecided"]
+    unfound = {"rationale": "Some details are unsupported."}
+    records = (
+        flag(FERRY, saw="reference", **unfound),
+        flag(FERRY, saw="source", **unfound),
+        flag(FERRY, saw="reference"),
+    )
+    assert [result.verdict for result in audit(folder, *records)] == ["artifact", "undecided", "undecided"]
 
 
 def test_an_invented_statement_confirms_its_charge(folder, model):
