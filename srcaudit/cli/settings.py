@@ -92,7 +92,7 @@ def _default(setting: _Setting, file: Path, command: str, *, found: bool) -> Any
     is_path = _is_path(setting, command)
     remote = is_path and any("://" in text for text in texts)
     if found and (remote or key not in HARMLESS):
-        cause = f"{key} names {GUARDED.get(key, 'a server')}, which a file that was only found may not do"
+        cause = f"{key} names {GUARDED.get(key, 'a server')}, which only a file given with --config may do"
         raise SrcauditError(cause, str(file), f"If you trust the file, pass it as --config {file}.")
     if is_path or (key in _PATHS_OR_NAMES and (file.parent / texts[0]).exists()):
         texts = [_beside(file, text, key) for text in texts]

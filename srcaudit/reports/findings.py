@@ -9,12 +9,12 @@ from srcaudit.tracking.findings import Finding, Sort, StatementFinding
 
 CAVEAT = "Being in the source does not prove a claim, and not being there does not make it false."
 MEANINGS: dict[Verdict, str] = {
-    "artifact": "flagged, but all that the judge accuses is in the source",
-    "suspect": "flagged, at least in part, over things that are in the source",
+    "artifact": "flagged, but the source holds everything that the judge called missing",
+    "suspect": "flagged, at least in part for things that are in the source",
     "confirmed": "flagged, for something that the source does not bear out",
     "undecided": "flagged, for reasons that a look-up cannot settle",
-    "missed": "passed, though the source does not bear something out",
-    "clean": "passed, and nothing is absent",
+    "missed": "passed, but says something that the source does not bear out",
+    "clean": "passed, and the audit found no fault",
     "unjudged": "no judgement, or the judge failed",
     "unchecked": "no source to check against",
 }
@@ -23,7 +23,7 @@ MEANINGS: dict[Verdict, str] = {
 SORTS: dict[Sort, str] = {
     "refuted": "Flagged but present",
     "absent": "Not in the source",
-    "misbound": "In the source, but of something else",
+    "misbound": "In the source, but belongs to something else",
     "unsupported": "Not borne out by the source",
     "miscited": "Miscited",
 }
@@ -38,7 +38,7 @@ def headline(summary: Summary) -> str:
         absent, misbound = summary.outputs_with_absent["any"], summary.outputs_with_misbound
         return (
             f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in "
-            f"the source{f', and {misbound:,} a value that belongs to something else' if misbound else ''}."
+            f"the source{f', and {misbound:,} give a value to the wrong thing' if misbound else ''}."
         )
     if not summary.flags:
         return (
@@ -58,17 +58,15 @@ def membership_line(summary: Summary) -> str:
     """The outputs that cite something that the source lacks, by kind, and those with a misbound value."""
     absent = summary.outputs_with_absent
     kinds = [
-        f"{'an' if kind == 'identifier' else 'a'} {kind} in {n:,}"
+        f"{count(n, 'cites', 'cite')} {'an' if kind == 'identifier' else 'a'} {kind}"
         for kind in KINDS
-        if (n := absent.get(kind, 0)) or kind in ("identifier", "number", "quote")
+        if (n := absent.get(kind, 0))
     ]
-    line = (
-        f"{share(absent['any'], summary.checked)} outputs cite something that is not in the source: {', '.join(kinds)}."
-    )
-    misbound = summary.outputs_with_misbound
-    return (
-        f"{line} In {count(misbound, 'output')}, a value of the source belongs to something else." if misbound else line
-    )
+    line = f"{share(absent['any'], summary.checked)} outputs cite something that is not in the source"
+    line += f": {', '.join(kinds)}." if kinds else "."
+    if misbound := summary.outputs_with_misbound:
+        line += f" {count(misbound, 'output gives', 'outputs give')} one of the source's values to the wrong thing."
+    return line
 
 
 def rate_line(summary: Summary) -> str:
@@ -82,9 +80,9 @@ def citation_line(summary: Summary) -> str:
     if not cited.tags:
         return ""
     return (
-        f"Tags: {share(cited.resolved, cited.tags)} name a document; {share(cited.checkable, cited.mentions)} "
-        f"mentions can be "
-        f"checked against one, and {cited.miscited:,} {'is' if cited.miscited == 1 else 'are'} miscited."
+        f"Source tags: {share(cited.resolved, cited.tags)} name a document of the source. "
+        f"{share(cited.checkable, cited.mentions)} cited values stand in a sentence that names exactly one document. "
+        f"{count(cited.miscited, 'value is', 'values are')} credited to the wrong document (miscited)."
     )
 
 

@@ -8,11 +8,11 @@ _UNSEEN = "The true rate may be higher: a look-up cannot see a false claim in pr
 
 def _by_reviews(rate: ReviewedRate, records: int) -> str:
     if rate.value is None:
-        return f"No rate follows from the {count(rate.reviews, 'review')}: a common verdict has none."
+        return f"No rate follows from the {count(rate.reviews, 'review')}, since no record of a common verdict has one."
     figure = f"{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
     if rate.reviews == records:
         return f"By the reviews, it is {figure}."
-    return f"Corrected by {count(rate.reviews, 'review')}, if drawn at random, it is {figure}."
+    return f"If the {count(rate.reviews, 'review is', 'reviews are')} a random sample, the true rate is {figure}."
 
 
 def rate_sentences(rate: HallucinationRate, records: int) -> str:
@@ -22,7 +22,7 @@ def rate_sentences(rate: HallucinationRate, records: int) -> str:
     judged, found, standing = (f"{n / rate.judged:.1%}" for n in (rate.flagged, rate.at_least, rate.at_most))
     lead = f"Hallucination rate: {judged} as judged."
     audit = f"The audit finds a fault in {found} (confirmed or missed)"
-    audit += f"; with the flags that it leaves open, that is {standing}." if rate.at_most > rate.at_least else "."
+    audit += f", or in {standing} if every open flag is right." if rate.at_most > rate.at_least else "."
     reviews = _by_reviews(rate.reviewed, records) if rate.reviewed else ""
     if rate.reviewed and rate.reviewed.value is not None:
         return f"{lead} {reviews} {audit} A look-up cannot see a false claim in prose that the judge passed."

@@ -11,7 +11,7 @@ from srcaudit.sources.document.passage import Hit
 from srcaudit.sources.query import Query
 from srcaudit.text.words import context_words
 
-CHANCE = "chance could explain it: the value is common and its surroundings share too little with the sentence"
+CHANCE = "chance could explain it: the value is common, and the words around it differ from those in the output"
 
 FEW = 0.05
 WIDE, NARROW = 160, 50

@@ -9,7 +9,7 @@ from srcaudit.trust.wording import interval_text, listed, p_text, signed
 _JUDGE = {
     True: "The gate finds this judge blind to the source, so go by the figures without {}.",
     False: "The gate finds that this judge saw the source, so an effect that rests on {} may well be real.",
-    None: "The gate cannot tell whether this judge saw the source; until it can, treat what rests on {} as open.",
+    None: "The gate cannot tell whether this judge saw the source; until it can, doubt any effect that rests on {}.",
 }
 
 
@@ -64,7 +64,7 @@ def conclusions(effects: Sequence[Effect], tainted: Sequence[str], source_blind:
     if not outcomes:
         either = f", with or without {names}" if names and any(e.without_tainted for e in effects) else ""
         tally = (
-            f"No effect: the composite differs beyond chance in none of {count(len(effects), 'comparison')}{either}."
+            f"No effect: in {count(len(effects), 'comparison')}, the mean score never differs beyond chance{either}."
         )
         overall = [d for e in effects if e.within is None and (d := e.without_tainted or e.with_tainted)]
         if ends := [abs(end) for d in overall for end in (d.low, d.high) if end is not None]:

@@ -91,7 +91,7 @@ def score_matrix(results: Sequence[Result], tainted: Sequence[str], lower_is_bet
             upright[name] = np.nanmin(column) + np.nanmax(column) - column
             notices.append(f"High scores on {name} are bad, so the composite counts it in reverse.")
     if not tainted:
-        notices.append("No dimension was taken to be tainted. Name one with --tainted.")
+        notices.append("No score seems to measure hallucination, so none is left out. Name one with --tainted.")
     tops = [top for column in columns.values() if (top := np.nanmax(np.abs(column)))]
     if tops and max(tops) >= 4 * min(tops):
         notices.append("The dimensions seem to have different scales, so the widest weighs most in the composite.")

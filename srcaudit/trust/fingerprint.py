@@ -85,7 +85,9 @@ def calibration_check(saved: Calibration, now: Fingerprint) -> Check:
         return Check(name="calibration", status="failed", finding=finding, remedy="Calibrate the present judge.")
     if unmet := [r.rule for r in saved.requirements if not r.met]:
         finding = f"The calibration did not meet {listed(unmet)}."
-        return Check(name="calibration", status="failed", finding=finding, remedy="Mend the judge and calibrate again.")
+        return Check(
+            name="calibration", status="failed", finding=finding, remedy="Improve the judge and calibrate again."
+        )
     if lacking := [key for key in then if key not in now]:
         finding = f"The calibration names the judge's {listed(lacking)}, and these records do not."
         remedy = f"State what is in use, as in --fingerprint {lacking[0]}=VERSION."

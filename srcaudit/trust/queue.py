@@ -41,7 +41,7 @@ class QueueItem:
 def _found(result: Result) -> Iterator[str]:
     yield result.verdict
     for mention in result.alarms:
-        fault = "not in the source" if mention.status == "absent" else "in the source, but of something else"
+        fault = "not in the source" if mention.status == "absent" else "in the source, but belongs to something else"
         yield f"{fault}: {mention.text}" + (f" (the source has {mention.expected.text})" if mention.expected else "")
     yield from (f"in the source: {m.text} ({e.doc}: {e.snippet})" for m in result.refuted for e in m.evidence[:1])
     for charge in result.charges:

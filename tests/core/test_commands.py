@@ -24,11 +24,10 @@ MISSED = {
 REPORT = """\
 The judge flagged 1 of 2 outputs; the source refutes 1 of those flags.
 
-  artifact  1  flagged, but all that the judge accuses is in the source
-  missed    1  passed, though the source does not bear something out
+  artifact  1  flagged, but the source holds everything that the judge called missing
+  missed    1  passed, but says something that the source does not bear out
 
-1 of 2 (50.0%) outputs cite something that is not in the source: an identifier in 1, a number in 0,
-a quote in 0.
+1 of 2 (50.0%) outputs cite something that is not in the source: 1 cites an identifier.
 Hallucination rate: 50.0% as judged. The audit finds a fault in 50.0% (confirmed or missed). The
 true rate may be higher: a look-up cannot see a false claim in prose that the judge passed.
 

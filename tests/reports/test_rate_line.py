@@ -22,7 +22,7 @@ def summary(reviewed):
 
 def test_without_reviews_the_line_claims_no_upper_bound():
     line = rate_line(summary(lambda i: False))
-    assert "that is 20.0%" in line
+    assert "or in 20.0%" in line
     assert "The true rate may be higher" in line
 
 
@@ -31,7 +31,7 @@ def test_a_random_sample_gives_the_corrected_rate():
     counted = summary(drawn.__contains__)
     rate = counted.hallucination_rate.reviewed
     assert 0.4 < rate.low < 0.6 < rate.high < 0.8
-    assert f"Corrected by 60 reviews, if drawn at random, it is {rate.value:.1%} (95% interval" in rate_line(counted)
+    assert f"60 reviews are a random sample, the true rate is {rate.value:.1%} (95% interval" in rate_line(counted)
     assert srcaudit.calibrate(list(rows(drawn.__contains__))).failure_rate.estimate.value == rate.value
 
 

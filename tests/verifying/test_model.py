@@ -52,7 +52,7 @@ def test_the_summary_says_what_moved_and_what_it_cost(cli, write):
     with ChatServer(lambda r: reply(r.prompt, *answers[r.blocks["question"][-2]])) as server:
         first, again = (cli("audit", path, "--verify", "model", *server.arguments).stdout for _ in range(2))
     assert len(server.requests) == 3
-    assert "was given 3 records: cleared 1, confirmed 1, left 1. 1 of 3 (33.3%) of its quotes were not" in flat(first)
+    assert "was given 3 records: it cleared 1, confirmed 1 and left 1 open. 1 of 3 (33.3%) of its quotes" in flat(first)
     assert "3 calls, 300 prompt and 30 reply tokens." in flat(first)
     assert "0 calls; 3 replies reused." in flat(again)
     assert first.rstrip().endswith("|verifier:scripted")
@@ -69,7 +69,7 @@ def test_every_format_holds_the_verified_result(cli, write):
     assert missed["unsupported"] == [{"text": "director resigned", "start": 4, "end": 21}]
     assert "cleared 1" in streamed.stderr
     for form in "text", "markdown", "html":
-        assert "cleared 1, confirmed 0, left 0" in flat(cli("report", "saved.json", "--format", form).stdout)
+        assert "cleared 1, confirmed 0 and left 0" in flat(cli("report", "saved.json", "--format", form).stdout)
 
 
 GOOD = {"charges": [{"answer": "supported", "quotes": [PROOF]}], "other": []}

@@ -6,22 +6,20 @@ from srcaudit.crosscheck.case import Ruling
 ABSENT = Ruling("upheld", "absent", "it is not in the source")
 NAME_ABSENT = Ruling("upheld", "name-absent", "the source has no part of this name")
 PRESENT = Ruling("refuted", "present", "it is in the source")
-BOUND = Ruling("refuted", "bound", "the source says the same of it")
+BOUND = Ruling("refuted", "bound", "the source gives the same value for the same thing")
 COPIED = Ruling("refuted", "near-copy", "the source has these words, in this order")
 
-NO_MENTION = Ruling("open", "no-mention", "it names nothing that can be looked up")
+NO_MENTION = Ruling("open", "no-mention", "the charge names no identifier, number, date or quote to look up")
 NO_COPY = Ruling("open", "no-copy", "the source does not have this statement in nearly the same words")
-CONCEDED = Ruling("open", "conceded", "it is in the source, but the judge also concedes, corrects or reassigns it")
+CONCEDED = Ruling("open", "conceded", "it is in the source, but the judge may mean that the output misuses it")
 OTHER_VALUE = Ruling("open", "other-value", "the judge also gives a value that the output does not hold")
 APART = Ruling("open", "apart", "each part is in the source, but not together")
 
-_NOT_UNDERSTOOD = Ruling(
-    "open", "not-understood", "these words were not understood as saying that something is missing"
-)
+_NOT_UNDERSTOOD = Ruling("open", "not-understood", "srcaudit cannot tell whether these words call something missing")
 OBJECTIONS = {
     "dispute": Ruling("open", "disputed", "the judge says that it is wrong, which looking it up cannot settle"),
     "omission": Ruling("open", "omission", "the judge says that something is left out"),
-    "correction": Ruling("open", "corrected", "the judge sets the source against the output"),
+    "correction": Ruling("open", "corrected", "the judge says that the source says something else"),
     "retraction": Ruling("open", "retracted", "the judge corrects itself"),
     "report": _NOT_UNDERSTOOD,
     "unknown": _NOT_UNDERSTOOD,

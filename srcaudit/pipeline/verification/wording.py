@@ -14,7 +14,7 @@ def _moved(work: VerifierSummary) -> Iterator[str]:
         return
     lead = f"{who} was given {count(work.records, 'record')}"
     if work.cleared or work.confirmed or work.left:
-        yield f"{lead}: cleared {work.cleared:,}, confirmed {work.confirmed:,}, left {work.left:,}."
+        yield f"{lead}: it cleared {work.cleared:,}, confirmed {work.confirmed:,} and left {work.left:,} open."
     else:
         yield f"{lead}."
     if cleared := work.kept + work.overruled:
@@ -58,4 +58,4 @@ def open_flags_line(summary: Summary) -> str:
     if summary.verifier or not left:
         return ""
     calls = count(left + summary.verdicts["artifact"], "call")
-    return f"{count(left, 'flag is', 'flags are')} still open. --verify model asks a model for evidence, in {calls}."
+    return f"{count(left, 'flag is', 'flags are')} still open. --verify model would ask a model about them, in {calls}."

@@ -13,7 +13,7 @@ from srcaudit.readers.values.jsontext import as_text
 from srcaudit.readers.values.paths import get
 
 _SCORE_OPENING = re.compile(r"^The score is [\d.]+,? because,? ")
-_DIGEST = "rules against its own digest of the source, so it never saw what the digest left out"
+_DIGEST = "judges from its own summary of the source, so it never saw what the summary left out"
 _UNRECORDED = "does not record whether it was shown the source; --judge-saw tells"
 
 

@@ -10,7 +10,7 @@ from srcaudit.readers.values.cells import read_score
 from srcaudit.readers.values.jsontext import as_text
 
 Row = dict[str, Any]
-BLIND = "is source-blind by construction, so it cannot tell a faithful citation from an invented one"
+BLIND = "is source-blind: it never sees the source, so it cannot tell a faithful citation from an invented one"
 ALIASES = "(aliases)"
 """In a row that was gathered from several: the other ids by which a joined file may name it."""
 METRICS = "(metrics)"

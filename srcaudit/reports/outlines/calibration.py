@@ -25,7 +25,7 @@ _CELLS = {
     ("pass", "fail"): "false fails",
     ("fail", "pass"): "false passes",
 }
-_SPANS = {"judge": "the judge", "audit": "absent mentions", "corrected": "both, less the refuted"}
+_SPANS = {"judge": "the judge", "audit": "the audit's alarms", "corrected": "both, without refuted charges"}
 
 
 def rate_interval(group: str, label: str, rate: Rate, shape: Shape = "circle") -> Interval:
@@ -106,7 +106,7 @@ def _scores(result: Calibration) -> Iterator[Block]:
         )
         for d in result.dimensions
     ]
-    gaps = axis("review less judge", [0, *(end for row in rows for end in (row.value, row.low, row.high))])
+    gaps = axis("review minus judge", [0, *(end for row in rows for end in (row.value, row.low, row.high))])
     yield Intervals("Gaps between scores, with 95% intervals", gaps, rows, reference=0)
     if raters := result.raters:
         yield (
@@ -155,7 +155,7 @@ def _pairwise(result: PairwiseCalibration) -> Iterator[Block]:
     rows = [
         Interval(
             name,
-            f"{share(lean.rate.count, lean.rate.total)} votes; fair is {lean.expected:.1%}",
+            f"{share(lean.rate.count, lean.rate.total)} votes; a fair judge gives {lean.expected:.1%}",
             f"{signed(lean.lean.value)} ({interval_text(lean.lean)}), {p_text(lean.p_value)}",
             lean.lean.value,
             lean.lean.low,

@@ -41,7 +41,7 @@ def outline(result: Result) -> Outline:
     ]
     sentence = f"{len(result.absent):,} of {count(len(result.mentions), 'mention')} not in the source."
     if misbound := sum(mention.misbound for mention in result.mentions):
-        sentence += f" {misbound:,} in the source, but of something else."
+        sentence += f" {misbound:,} in the source, but given to the wrong thing."
     if result.judge or not result.has_source:
         verdict = result.verdict if result.has_source else "unchecked"
         sentence = f"{verdict}: {MEANINGS[verdict]}."

@@ -60,7 +60,7 @@ def _review_hint(results: list[Result]) -> str:
     if not (left := [result.verdict for result in results if result.verdict in TO_REVIEW]):
         return ""
     show = ",".join(verdict for verdict in TO_REVIEW if verdict in left)
-    return f"{count(len(left), 'flag')} to review: by cause with --show {show}, or one by one with -o report.html."
+    return f"{count(len(left), 'flag')} to review. --show {show} groups them; -o report.html shows each."
 
 
 def _first_screen(listed: Lister, ranked: list[Result], painter: Painter, room: int) -> list[str]:

@@ -10,7 +10,11 @@ from srcaudit.trust.wording import interval_text, p_text, rate_text, signed
 
 _FIGURES = ("agreement", "failure_recall", "false_passes", "false_fails", "insufficient", "unjudged")
 _SHOWN = 5
-_SPANS = {"judge": "the judge's accusations", "audit": "absent mentions", "corrected": "both, less the refuted"}
+_SPANS = {
+    "judge": "the judge's accusations",
+    "audit": "the audit's alarms",
+    "corrected": "both, without refuted charges",
+}
 
 
 def _coefficient(value: float | None) -> str:
@@ -84,7 +88,7 @@ def _dimensions(result: Calibration) -> str:
         for d in result.dimensions
     ]
     header = ["", "records", "judge", "review", "gap", "95% interval", "weighted kappa", ""]
-    return "Scores (the gap is the review less the judge)\n" + table(header, rows, "lr") if rows else ""
+    return "Scores (the gap is the review's score minus the judge's)\n" + table(header, rows, "lr") if rows else ""
 
 
 def _raters(result: Calibration) -> str:

@@ -34,9 +34,7 @@ def _answer(result: Result) -> str:
     if not result.mentions and result.unsupported:
         return f"The source does not bear out {count(len(result.unsupported), 'statement')}."
     if not result.mentions:
-        return (
-            "Nothing to check: the output holds no identifier, number, date, quote or tag, or none that is not ignored."
-        )
+        return "Nothing to check: the output holds no identifier, number, date, quote or tag, apart from ignored ones."
     total = count(len(result.mentions), "mention")
     if not result.alarms:
         statuses = Counter(mention.status for mention in result.mentions)
@@ -46,7 +44,7 @@ def _answer(result: Result) -> str:
             + "."
         )
     misbound = [mention for mention in result.alarms if mention.status != "absent"]
-    faults = ((result.absent, "not in the source"), (misbound, "in the source, but of something else"))
+    faults = ((result.absent, "not in the source"), (misbound, "in the source, but given to the wrong thing"))
     return ". ".join(_faulty(mentions, total, fault) for mentions, fault in faults if mentions)
 
 

@@ -72,7 +72,8 @@ def render(result: Comparison) -> str:
     levels = dict.fromkeys(condition.within for condition in result.conditions)
     opening = f"{count(result.records, 'record')} by {result.by}"
     opening += f", paired on {result.pair_on}." if result.pair_on else "."
-    opening += f" Taken as tainted: {listed(result.tainted)}." if result.tainted else ""
+    if result.tainted:
+        opening += f" Scores that a blind judge would distort are marked as tainted: {listed(result.tainted)}."
     blocks = [paragraph(opening)]
     for level in levels:
         heading = "" if level is None else printable(f"{result.within}: {level}") + "\n"

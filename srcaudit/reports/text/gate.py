@@ -12,9 +12,9 @@ def headline(result: Gate) -> str:
     """The answer in a sentence."""
     records = count(result.records, "record")
     if result.decision == "trusted":
-        follows = "the flags follow the outputs, and " * bool(result.evidence)
+        follows = "faulty outputs were flagged more than others, and " * bool(result.evidence)
         return f"Trusted: on {records}, {follows}the judge passed every check that could run."
-    blind = " The judge scores as one that cannot see the source." if result.source_blind else ""
+    blind = " The judge behaves as if it cannot see the source." if result.source_blind else ""
     if result.decision == "untrusted":
         return f"Untrusted: do not use these scores as they stand.{blind}"
     return f"Inconclusive: {records} cannot settle whether this judge may be trusted.{blind}"

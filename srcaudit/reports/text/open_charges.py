@@ -110,4 +110,4 @@ def blocks(results: Sequence[Result], relevant: Relevant, painter: Painter, *, r
             places = [shorten(name, 60) for name in ids if name not in named]
             places += [f"{count(earlier, 'record')} named above"] if (earlier := len(ids) - len(places)) else []
             named.update(ids)
-            yield paragraph(f"{len(others):,} more, in {', '.join(places)}", "  ")
+            yield paragraph(f"{count(len(others), 'more charge')}, in {', '.join(places)}", "  ")
