@@ -11,8 +11,8 @@ SEPARATOR = "\x1e"
 """Stands between the parts of a source that is searched as one text."""
 
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st jr sr v vs no nos inc ltd co corp approx fig sec art sch p pp e.g i.e u.s u.k a.m p.m jan feb
-    mar apr jun jul aug sep sept oct nov dec lt col gen sgt capt rev gov sen rep mt ave rd blvd""".split()
+    """mr mrs ms dr prof st jr sr v vs no nos inc ltd co corp approx fig sec art sch p pp e.g i.e u.s u.k a.m p.m jan
+    feb mar apr jun jul aug sep sept oct nov dec lt col gen sgt capt rev gov sen rep mt ave rd blvd""".split()
 )
 _END = pattern(rf"""[.!?\n。{SEPARATOR}](?:(?<![.!?])|["”’')*]{{0,3}}(?= +[^a-z ]|$))""")
 _REACH = 400

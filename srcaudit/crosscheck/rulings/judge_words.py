@@ -29,7 +29,7 @@ class JudgeWords:
 
     def in_output(self, word: str) -> bool:
         """Whether the output may have a form of a word."""
-        return root(word)[:4] in self._output_words
+        return any(form[:4] in self._output_words for form in (root(word), *vocabulary().synonyms.get(root(word), ())))
 
     def lacking(self, words: Sequence[str], lookups: Sequence[Lookup]) -> list[str]:
         """Those of the judge's words that stand beside none of some mentions."""

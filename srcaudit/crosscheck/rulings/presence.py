@@ -67,7 +67,12 @@ class _Rules:
         if lookup.item.kind == "name":
             proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
         else:
-            proven = _is_distinctive(lookup) or any(binding.bound for binding in bindings)
+            # `not supported` may be said of the meaning, so then no word may stand where the source has another.
+            strict = allegation.says_unsupported
+            astray = all(b.backing and not b.backing.place.cell and b.backing.distant for b in bindings)
+            proven = (_is_distinctive(lookup) and not astray) or any(
+                b.unambiguous if strict else b.bound for b in bindings
+            )
         proven = proven or self._words.is_labelled_by_judge(allegation, lookup)
         lacking = [word.text for word in bindings[0].backing.lacking] if bindings[0].backing else []
         return None if proven else reasons.unbound(lookup.query.written, lacking)

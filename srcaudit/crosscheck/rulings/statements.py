@@ -36,6 +36,8 @@ class Stretches:
         backings = [binding.backing for binding in bindings if binding.backing]
         if not all(binding.bound for f, binding in zip(lookups, bindings, strict=True) if f.query.by_value):
             return None
+        if not all(b.place.cell or b.is_in_order for b in backings):
+            return None
         for at in within:
             word = sentence.words[at]
             if word.sort in MEANING and not any(f.item.start <= word.start < f.item.end for f in lookups):

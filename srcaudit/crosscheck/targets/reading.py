@@ -15,6 +15,7 @@ from srcaudit.crosscheck.targets.pronouns import ReadClause, link
 from srcaudit.lookup.result import Lookup
 from srcaudit.model.lazy import lazy
 from srcaudit.text.sentences import Span
+from srcaudit.text.words import root, roots
 
 
 class RationaleAllegations:
@@ -112,6 +113,9 @@ class RationaleAllegations:
             # A judge who quotes the source has read it, and may mean something finer than a description shows.
             guessed = self._quotes_source and not item.lookups and not item.span
             roles = list(filter(cues.is_role, item.words)) if form == "asserted" else []
+            # A word of the judge's trade, such as `treated`, is a claim where the mention's own sentence has it.
+            said = {w for f in item.lookups[:3] for w in roots(f.query.folded.lower[slice(*self._output.sentence(f))])}
+            roles += [w for w in item.words if root(w) in said and w.endswith(("ed", "ing")) and w not in item.claims]
             found.append(
                 Allegation(
                     text, item.text, "missing", tuple(lookups), item.span, at, form, (*item.claims, *roles),

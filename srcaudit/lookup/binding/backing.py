@@ -14,6 +14,7 @@ from srcaudit.text.words import among, search_stem
 
 _ENDINGS = ("ur", "al", "er", "ment", "ion", "off")
 """What is joined to a short word, and stemming leaves: `failure`, `payment`, `cutoff`."""
+_NEAR = 7
 _SCOPE = 3000
 """How far before a place its document may name the subject."""
 
@@ -207,6 +208,24 @@ class Backing:
         return len(self.matched) + sum(
             w.sort in MEANING for w in statement.sentence.words[statement.first + 1 : statement.last + 1]
         )
+
+    @property
+    def may_differ(self) -> bool:
+        """Whether each side has a word of its own near the hit, so that one may stand in for the other."""
+        if not any(word.sort == "content" for word in self.lacking):
+            return False
+        used = set(self.positions.values())
+        near = (
+            at for at in self.theirs.zone if abs(at - self.theirs.at) <= _NEAR and not self.theirs.at <= at <= self.last
+        )
+        return any(self._words[at].sort == "content" and at not in used for at in near)
+
+    @property
+    def is_in_order(self) -> bool:
+        """Whether the source has the statement's words on the same side of the hit as the output does."""
+        ours, at = self.ours.sentence.words, self.theirs.at
+        placed = ((n, self.positions.get(ours[n].root)) for n in self.ours.zone if ours[n].sort == "content")
+        return all(there is None or there == at or (n < self.ours.at) == (there < at) for n, there in placed)
 
     @property
     def lacks_name(self) -> bool:

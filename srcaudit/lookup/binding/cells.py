@@ -46,6 +46,11 @@ class CellFinder:
                 found[group] = Subject(rows[0], rows, named=not any(subject.named for subject in found.values()))
         return found
 
+    @property
+    def has_stranger(self) -> bool:
+        """Whether the statement's subject is a name that no row goes by."""
+        return self._subjects.is_about_stranger(self.labels.statement)
+
     def _is_no_cell(self, rows: list[Row]) -> bool:
         """Whether the statement gives a bound, a change, a supposition or an aggregate of several rows."""
         sentence, words, at = self.labels.sentence, vocabulary(), self.labels.at

@@ -6,6 +6,7 @@ from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.senses import small_word_conflict
 from srcaudit.lookup.binding.sentences import MEANING, Word, code_measure
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.text.words import root
 
 _ANCHORS = ("name", "code")
 _NO_ERROR = ("null", "false", "none", "0")
@@ -32,7 +33,13 @@ def _other_subject(backing: Backing) -> Word | None:
     lead = [n for n in range(sentence.clause(at).start, zone.start) if words[n].sort in _ANCHORS]
     theirs = own if any(n < at for n in own) else own + lead
     said = backing.said | {ours.sentence.words[n].root for n in ours.reach} if theirs else set()
-    for word in backing.statement.subject if theirs else ():
+    subject = backing.statement.subject
+    # An opening word may be a name that the source has nowhere but at the start of a sentence.
+    opening = ours.sentence.words[0]
+    if not subject and opening in backing.lacking and ours.sentence.written(opening).istitle():
+        subject = [Word(opening.text, opening.root, "name", opening.start, opening.end)]
+        theirs = [n for n in theirs if n < at and not sentence.preposition(n)]
+    for word in subject if theirs else ():
         if backing.has(word) or (backing.place.field and backing.in_fields(word)):
             continue
         measure = word.sort if word.sort == "name" else code_measure(word.text)
@@ -44,6 +51,37 @@ def _other_subject(backing: Backing) -> Word | None:
             if rival and role in ("", sentence.preposition(n)) and not _lengthens_name(backing, n, word, said):
                 return words[n]
     return None
+
+
+def _nearer_name(backing: Backing) -> Word | None:
+    """A name that stands between the statement's subject and the hit, as `Bo` does in `Ann left and Bo paid $5`."""
+    sentence, at = backing.theirs.sentence, backing.theirs.at
+    words = sentence.words
+    places = [backing.positions.get(word.root, at) for word in backing.statement.subject if word.sort == "name"]
+    if not places or max(places) >= at or words[at].sort == "name":
+        return None
+    for n in range(max(places) + 2, at):
+        starts = words[n].sort == "name" and words[n - 1].text in ("and", "said", "that", "says", "but", "while")
+        if starts and words[n].root not in backing.said and words[n - 2].sort != "name":
+            return words[n]
+    return None
+
+
+def _other_polarity(backing: Backing) -> bool:
+    """Whether the source denies a word of the statement further off, as in `Ann, who was not involved`."""
+    ours, theirs = backing.ours.sentence, backing.theirs.sentence
+    if backing.place.cell or not theirs.denied:
+        return False
+    said = (at for at in backing.ours.zone if ours.words[at].sort == "content" and at not in ours.denied)
+    roots = {ours.words[at].root for at in said} & backing.positions.keys()
+    return any(
+        all(
+            n in theirs.denied
+            for n, w in enumerate(theirs.words)
+            if w.root == theirs.words[backing.positions[root]].root
+        )
+        for root in roots
+    )
 
 
 def _substitute(backing: Backing) -> tuple[Word, Word] | None:
@@ -78,6 +116,15 @@ def _is_reversed(backing: Backing) -> bool:
         roles = {ours.preposition(one), theirs.preposition(other)}
         if len(roles) > 1 and roles <= vocabulary().roles:
             return True
+        # `leaves Skarra` against `the ferry to Skarra leaves`.
+        verb = ours.words[one - 1] if one else None
+        if (
+            verb
+            and verb.sort == "content"
+            and theirs.preposition(other) in ("from", "to")
+            and positions.get(verb.root, -1) > other
+        ):
+            return True
     for (first, first_there), (second, second_there) in pairwise(anchors):
         verbs = [other for one, other in placed if first < one < second and ours.words[one].sort == "content"]
         passive = (theirs.preposition(first_there) == "by") != (ours.preposition(second) == "by")
@@ -87,22 +134,43 @@ def _is_reversed(backing: Backing) -> bool:
 
 
 def _failure(backing: Backing) -> str | None:
-    """A record of a failed attempt does not back the statement that it was done."""
+    """A record of a failed or merely proposed action does not back the statement that it was done."""
     place, failures = backing.place, vocabulary().failures
     if not place.cell or any(w.sort == "negation" or w.text in failures for w in backing.ours.sentence.words):
         return None
     for cell in place.cell.row.cells:
         value, key = place.table.text(cell).lower(), cell.key.lower()
         erred = key in ("error", "exception") and value not in _NO_ERROR
-        if value in failures or erred or (key in ("success", "ok", "succeeded") and value == "false"):
+        pending = value in vocabulary().hedges and cell.outer == place.cell.outer and root(value) not in backing.said
+        if value in failures or erred or pending or (key in ("success", "ok", "succeeded") and value == "false"):
             return f"its record in the source has {cell.key}: {place.table.text(cell)}"
     return None
+
+
+def _qualified(backing: Backing) -> str | None:
+    """`270 before shipping` is not a bare `total`."""
+    words, at = backing.ours.sentence.words, backing.statement.last + 1
+    if (
+        not backing.place.cell
+        or words[at - 1].sort != "value"
+        or at + 1 >= len(words)
+        or words[at + 1].sort != "content"
+    ):
+        return None
+    said = words[at].text in vocabulary().qualifiers and words[at].text not in backing.place.cell.key.lower()
+    return (
+        f"the source does not say {words[at].text!r} of it"
+        if said and backing.ours.sentence.measure(at - 1) != "date"
+        else None
+    )
 
 
 def conflict_in_own_cell(backing: Backing) -> str | None:
     """A negation, bound, unit or failure that the two sides do not share, though subject and label agree."""
     rounded = backing.place.hit.match == "rounded"
-    return small_word_conflict(backing.ours, backing.theirs, rounded=rounded) or _failure(backing)
+    return (
+        small_word_conflict(backing.ours, backing.theirs, rounded=rounded) or _failure(backing) or _qualified(backing)
+    )
 
 
 def conflict(backing: Backing) -> str | None:
@@ -110,10 +178,12 @@ def conflict(backing: Backing) -> str | None:
     written = backing.theirs.sentence.written
     if backing.taken:
         return f"the source says {backing.taken[0].text!r} of something else"
-    if other := _other_subject(backing):
+    if other := _other_subject(backing) or _nearer_name(backing):
         return f"the source says it of {written(other)}"
     if small := conflict_in_own_cell(backing):
         return small
+    if _other_polarity(backing):
+        return "the source denies part of it"
     if backing.lacking and not backing.place.cell and (pair := _substitute(backing)):
         return f"the source has {written(pair[1])!r} where the output has {pair[0].text!r}"
     return "the source has the names the other way round" if _is_reversed(backing) else None

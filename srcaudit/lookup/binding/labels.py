@@ -208,7 +208,14 @@ class Labels:
     def other_column(self, cell: Cell) -> Cell | None:
         """The cell that the statement labels, if that is another one of the same row."""
         meant = self.meant(cell.row) if self.query.by_value else None
+        if not meant and self.query.by_value and not self._is_named(cell.label):
+            named = (c for c in cell.row.cells if c.label.required and self._is_named(c.label) and self.scalar(c))
+            meant = next((c for c in named if c.outer == cell.outer and not self._is_rival_label(c)), None)
         return meant if meant and meant != cell and not self.hit(meant) else None
+
+    def _is_rival_label(self, cell: Cell) -> bool:
+        """Whether another value of the sentence stands in a cell, and so accounts for its label."""
+        return any(self.holds(cell, self.sentence.words[at]) for at in self.sentence.values)
 
     def is_only(self, cell: Cell, *, vague: bool) -> bool:
         """Whether a cell is the only one of its row that could be this value."""

@@ -2,15 +2,20 @@
 
 from typing import NamedTuple
 
-from srcaudit.lookup.binding.sentences import VERBAL_NEGATIONS, Sentence, same_value
+from srcaudit.lookup.binding.sentences import VERBAL_NEGATIONS, Sentence, Word, same_value
 from srcaudit.lookup.binding.vocabulary import Sense, vocabulary
 from srcaudit.mentions.items import Quantity
 from srcaudit.mentions.units import CURRENCIES, UNITS
 from srcaudit.text.patterns import pattern
 
 _DENOMINATORS = pattern(r"(?:\d|^) ?(?:[^\W\d]{1,6} ?)?((?:(?:/| per )[^\W\d]\w{0,9})+)")
+_VERSION = pattern(r"(?:v|version )?\d+(?:\.\d+){1,3}")
 _PERIODS = frozenset(("s", "min", "h", "day", "week", "month", "year"))
 _RANGE_ENDS = (frozenset(("from", "between", "since")), frozenset(("to", "until", "till", "of", "by", "through")))
+
+
+def _is_version(word: Word) -> bool:
+    return word.item is not None and _VERSION.fullmatch(word.text) is not None and "." in word.text
 
 
 class Side(NamedTuple):
@@ -33,10 +38,9 @@ class Side(NamedTuple):
     def precedes(self, at: int) -> bool:
         """Whether a word stands straight before the value."""
         first = min(self.at, self.sentence.partners.get(self.at, self.at))
-        between = self.sentence.words[at + 1 : first]
-        return (
-            self.sentence.words[first].sort == "value" and at < first and all(w.text in ("a", "the") for w in between)
-        )
+        between, word = self.sentence.words[at + 1 : first], self.sentence.words[first]
+        ordered = word.sort == "value" or _is_version(word)
+        return ordered and at < first and all(w.text in ("a", "the") for w in between)
 
     @property
     def negated(self) -> bool:
@@ -56,11 +60,21 @@ class Side(NamedTuple):
                 found.setdefault(word.root, set()).add(whole or at in self.sentence.denied)
         return found
 
-    @property
-    def hedged(self) -> bool:
-        """Whether it is only supposed."""
-        words, hedges = self.sentence.words, vocabulary().hedges
-        return any(words[at].text in hedges for at in self.reach)
+    def has_any(self, listed: frozenset[str]) -> list[Word]:
+        """Those of some words that stand in its reach."""
+        return [word for word in map(self.sentence.words.__getitem__, self.reach) if word.text in listed]
+
+
+def _overstates(ours: Side, theirs: Side) -> str | None:
+    """The output states as a fact what the source only supposes, or gives as somebody's claim."""
+    words = vocabulary()
+    said = {form for word in ours.sentence.words for form in (word.text, word.root)}
+    hedges = theirs.has_any(words.hedges)
+    if hedges and said.isdisjoint({*words.hedges, *(word.root for word in hedges)}):
+        return "the source only supposes it"
+    if theirs.has_any(words.attributions) and said.isdisjoint(words.attributions | words.reporting):
+        return "the source gives it only as somebody's claim"
+    return None
 
 
 def _is_duration(side: Side) -> bool:
@@ -76,7 +90,8 @@ def _demands(side: Side, at: int, sense: Sense) -> bool:
     word = side.sentence.words[at]
     if not sense.demanding:
         return False
-    if sense.temporal and side.sentence.measure(side.at) not in ("date", "time"):
+    dated = side.sentence.measure(side.at) in ("date", "time") or _is_version(side.sentence.words[side.at])
+    if sense.temporal and not dated:
         return False
     if sense.adjacent:
         # `over 47 minutes` mostly means `during`.
@@ -189,8 +204,8 @@ def small_word_conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> s
         mine, other = ours.polarity(), theirs.polarity()
         if word := next((root for root in mine if root in other and mine[root].isdisjoint(other[root])), None):
             return "the source denies part of it" if True in other[word] else "the output denies what the source says"
-    if theirs.hedged and not any(word.root in vocabulary().hedge_roots for word in ours.sentence.words):
-        return "the source only supposes it"
+    if overstated := _overstates(ours, theirs):
+        return overstated
     if opposed := _opposed(ours, theirs):
         return opposed
     # `over 300` is a fair rounding of 312.

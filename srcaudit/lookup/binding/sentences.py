@@ -25,6 +25,7 @@ VERBAL_NEGATIONS = frozenset(("not", "never", "cannot", "nicht", "pas"))
 _CONTRASTS = ("against", "instead", "rather", "than")
 """After one of these, the words go with the next value."""
 _MOST_LOOKS = 8
+_COUNTED = ("units", "items")
 _NO_DENIAL = ("only", "more", "less", "fewer", "later", "earlier")
 _NOT_NEGATIONS = frozenset(("won", "don", "haven", "t"))
 
@@ -52,7 +53,7 @@ def _classify(token: str) -> tuple[str, str, Sort]:
         sort = "turn"
     elif text in words.breaks or not text[0].isalnum():
         sort = "break"
-    elif text in NEGATIONS and text not in _NOT_NEGATIONS:
+    elif (text in NEGATIONS and text not in _NOT_NEGATIONS) or text == "except":
         sort = "negation"
     elif text in STOP_WORDS or (len(text) == 1 and text.isascii()):
         sort = "link"
@@ -132,7 +133,8 @@ class Sentence:
         """What a number counts: the word straight after it, or after the other end of its range."""
         at = max(at, self.partners.get(at, at))
         following = self.words[at + 1] if at + 1 < len(self.words) else None
-        if following and following.sort in ("content", "name") and following.start - self.words[at].end <= 1:
+        counts = following and (following.sort in ("content", "name") or following.text in _COUNTED)
+        if following and counts and following.start - self.words[at].end <= 1:
             return following
         return None
 

@@ -6,6 +6,7 @@ from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.cells import CellFinder
 from srcaudit.lookup.binding.rivals import better_value
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.mentions.units import CURRENCIES
 from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Cell, label_word
 from srcaudit.text.words import among, letter_words
@@ -30,6 +31,16 @@ class Binding(NamedTuple):
     def complete(self) -> bool:
         """Whether it is bound, and all that the output says of it stands there too."""
         return self.bound and self.backing is not None and not self.backing.lacking
+
+    @property
+    def unambiguous(self) -> bool:
+        """Whether it is bound, and in prose has no word that the source may have put otherwise."""
+        backing = self.backing
+        return (
+            self.bound
+            and backing is not None
+            and bool(backing.place.cell or backing.in_record or not backing.may_differ)
+        )
 
     @property
     def close(self) -> bool:
@@ -63,7 +74,7 @@ def _is_own_row(backing: Backing, cell: Cell, finder: CellFinder) -> bool:
     table, subject = backing.place.table, finder.subjects.get(cell.row.group)
     if subject and subject.row is cell.row:
         return True
-    if backing.lacks_name or (subject and subject.named and len(subject.possible) > 1):
+    if finder.has_stranger or backing.lacks_name or (subject and subject.named and len(subject.possible) > 1):
         return False
     doc = table.passage.part_at(cell.start).doc
     cited = len(doc) > 3 and not doc.isalpha() and not cell.row.parent and doc in backing.statement.sentence.text
@@ -111,6 +122,14 @@ def in_cell(backing: Backing, cell: Cell, finder: CellFinder) -> Binding:
         return Binding(backing, f"the source says {word!r} of it")
     value = place.passage.lower[cell.start : cell.end]
     labelled = any(among(word, said) for word in place.label) or any(word.root in value for word in backing.matched)
+    # A unit that the key does not give may be a different measure of the same thing: `80 mm of rain`, `rain_chance`.
+    if (
+        labels.unit
+        and labels.unit not in ("%", *CURRENCIES)
+        and not cell.label.unit
+        and place.table.text(cell)[-1].isdigit()
+    ):
+        labelled = all(among(word, said) for word in cell.label.required)
     silent, vague = not any(word.sort == "content" for word in backing.lacking), cell.label.required <= _AMOUNTS
     only = (silent or vague) and labels.is_only(cell, vague=vague)
     return Binding(backing, bound=own and (labelled or only), in_own_row=own)

@@ -236,6 +236,13 @@ class Subjects:
                 found[group] = Subject(rows[0] if len(rows) == 1 else None, rows if sure else every, pointed)
         return found
 
+    def is_about_stranger(self, statement: Statement) -> bool:
+        """Whether a statement's clause opens with a full name that no row goes by."""
+        sentence = statement.sentence
+        start = sentence.clause(statement.first).start
+        named = [word.sort for word in sentence.words[start : min(start + 2, statement.first)]] == ["name", "name"]
+        return named and self._has_stranger(sentence, range(start, start + 2))
+
     def takes_for_granted(self, statement: Statement, row: Row) -> bool:
         """Whether a row is the only one of its sort, and the statement names no subject that the source lacks."""
         sentence = statement.sentence

@@ -41,6 +41,14 @@ def name_words(lower: str) -> tuple[str, ...]:
     return tuple(root(word) for word in tokens(lower.replace("'s ", " ").removesuffix("'s")) if word != "the")
 
 
+def _is_full_name(value: str) -> bool:
+    return " " in value and value.istitle()
+
+
+def _is_role(key: str) -> bool:
+    return key.lower().endswith(("er", "or", "ee", "_by", "_to", " by", " to"))
+
+
 class Table:
     """The rows of a passage. Each view of them is worked out when first needed."""
 
@@ -117,7 +125,8 @@ class Table:
             else:
                 named = not value.islower() or not number or not cell.label.words.isdisjoint(_NAMING)
                 named = named or any(map(str.isdigit, value))
-            if named:
+            # A second full name, as a `manager`'s beside an `employee`'s, is somebody else's.
+            if named and not (found and _is_full_name(value) and _is_full_name(found[0][1]) and _is_role(cell.key)):
                 found.append((cell.key, value))
         return found
 
