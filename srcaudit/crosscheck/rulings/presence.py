@@ -69,7 +69,7 @@ class _Rules:
         else:
             # `not supported` may be said of the meaning, so then no word may stand where the source has another.
             strict = allegation.says_unsupported
-            astray = all(b.backing and not b.backing.place.cell and b.backing.distant for b in bindings)
+            astray = all(binding.backing and binding.backing.is_astray for binding in bindings)
             proven = (_is_distinctive(lookup) and not astray) or any(
                 b.unambiguous if strict else b.bound for b in bindings
             )

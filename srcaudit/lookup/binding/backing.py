@@ -210,6 +210,11 @@ class Backing:
         )
 
     @property
+    def is_astray(self) -> bool:
+        """Whether its text has several words of the statement, but in other sentences."""
+        return not self.place.cell and sum(w.sort == "content" and self._in_scope(w) for w in self.lacking) > 1
+
+    @property
     def may_differ(self) -> bool:
         """Whether each side has a word of its own near the hit, so that one may stand in for the other."""
         if not any(word.sort == "content" for word in self.lacking):

@@ -9,7 +9,7 @@ from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.mentions.units import CURRENCIES
 from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Cell, label_word
-from srcaudit.text.words import among, letter_words
+from srcaudit.text.words import among, content_words
 
 _SHORT_SOURCE = 5000
 _AMOUNTS = frozenset(("amount", "total", "price", "cost"))
@@ -85,7 +85,7 @@ def _qualifier(backing: Backing, cell: Cell, said: set[str]) -> str | None:
     """A word of a key that changes its meaning and that the statement lacks, as `max` does in `max_connections`."""
     words = vocabulary()
     ours = {sense[:2] for _, sense in backing.ours.sentence.senses}
-    for word in letter_words(spoken(cell.key).lower()):
+    for word in sorted(content_words(spoken(cell.key).lower())):
         senses = {sense[:2] for sense in words.senses.get(word, ())}
         if (
             len(cell.label.required) > 1

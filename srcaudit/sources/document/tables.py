@@ -17,7 +17,7 @@ NO_PERCENT = "the source gives this figure without a percent sign, in a table of
 
 # Each pattern that is searched for opens with a plain character, which lets `re` skip to it.
 _PERCENT_LABEL = pattern(
-    r"%|pct|percent|prozent|humidity|cloud|probability"
+    r"%|pct|percent|prozent|humidity|cloud|probability|chance|likelihood"
     r"|rate(?<![a-z]rate)(?![a-z])|margin(?<![a-z]margin)(?![a-z])"
     r"|share(?<![a-z]share)(?![a-z])|ratio(?<![a-z]ratio)(?![a-z])"
 )
