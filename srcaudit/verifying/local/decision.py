@@ -59,7 +59,7 @@ class DecisionRule(NamedTuple):
 
 FITTED = DecisionRule(
     weights=(-1.01, 0.18, -0.22, 1.68, -0.89),
-    supported=0.892,
+    supported=0.815,
     supported_if_blind=0.691,
     unsupported=0.078,
     contradicted=5.561,

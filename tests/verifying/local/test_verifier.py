@@ -21,7 +21,7 @@ FERRY, BRIDGE, MAYOR = (
     "The crew was praised by the mayor.",
 )
 INVENTED = "Angry pensioners burned effigies outside parliament overnight."
-YES, PERHAPS, NO, OPPOSITE = Odds(7, -8), Odds(1, -4), Odds(-7, -3), Odds(-8, 7.5)
+YES, PERHAPS, NO, OPPOSITE = Odds(7, -8), Odds(0.5, -1.5), Odds(-7, -3), Odds(-8, 7.5)
 
 
 @pytest.fixture
