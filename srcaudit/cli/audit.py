@@ -16,11 +16,12 @@ from srcaudit.cli.progress import with_progress
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.kept import SOURCE_LIMIT
 from srcaudit.model.outputs import same_file
-from srcaudit.model.results import Summary
+from srcaudit.model.results import Audit, Summary
 from srcaudit.pipeline.api import split_options
 from srcaudit.pipeline.pipeline import Notices, records_of
 from srcaudit.pipeline.running import Done, json_line
 from srcaudit.pipeline.saved import saved_path
+from srcaudit.pipeline.spooling import spool_for
 from srcaudit.pipeline.summary import Tally, gap_notice
 from srcaudit.pipeline.verification.wording import open_flags_line, verifier_line
 from srcaudit.reports.formats import check_request
@@ -45,6 +46,10 @@ def _tracked(batches: Iterable[Done], tracker: Baselines | None) -> Iterator[Don
         if tracker:
             tracker.add(done.results)
         yield done
+
+
+def _matched(audit: Audit, tracker: Baselines | None) -> Audit:
+    return replace(audit, baseline=tracker.match()) if tracker else audit
 
 
 def _to_write(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
@@ -136,16 +141,21 @@ def command(
         emit(render([record for _, record in islice(pairs, _PREVIEWED)]), destination)
         return
     rows: list[Any] | None = [] if corrected else None
-    streaming = form == "jsonl" and not corrected and not only_plans()
+    streaming = not corrected and not only_plans()
     keeper = pipeline.keeper() if form in _WITH_SOURCES else None
     records = keeper.watch(records_of(pairs, rows)) if keeper else records_of(pairs, rows)
-    running = _tracked(pipeline.run(records, lines=streaming and not tracker), tracker)
+    running = _tracked(pipeline.run(records, lines=streaming and form == "jsonl" and not tracker), tracker)
     batches = with_progress(running, lambda done: done.records, "records")
-    if streaming:
+    if streaming and form == "jsonl":
         summary = _stream_lines(batches, destination)
+    elif streaming and form == "json" and keeper:
+        with spool_for(destination) as spool:
+            audit = _matched(pipeline.drain(batches, [spool.add, keeper.add], notices), tracker)
+            with open_output(destination) as stream:
+                spool.write(audit, keeper, stream)
+        summary = audit.summary
     else:
-        audit = pipeline.collect(batches, notices, keeper)
-        audit = replace(audit, baseline=tracker.match()) if tracker else audit
+        audit = _matched(pipeline.collect(batches, notices, keeper), tracker)
         summary = audit.summary
         if corrected and rows:
             from srcaudit.trust.corrected import write_corrected

@@ -1,6 +1,7 @@
 """`audit` and `check`, each in one call."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack, cast
 
 from srcaudit.config import Config
@@ -10,11 +11,13 @@ from srcaudit.model.policy import Policy
 from srcaudit.model.records import Judgement
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.auditor import Auditor
-from srcaudit.pipeline.pipeline import Pipeline
-from srcaudit.pipeline.saved import saved_audit
+from srcaudit.pipeline.pipeline import Notices, Pipeline, Take, records_of
+from srcaudit.pipeline.saved import read_saved, restore_audit, saved_path
+from srcaudit.pipeline.saved_stream import stream_saved
 from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.pipeline.verification.wording import verifier_line
-from srcaudit.readers.options import Inputs, ReadOptions
+from srcaudit.readers.formats.streams import label
+from srcaudit.readers.options import Inputs, ReadOptions, silent
 from srcaudit.sources.files import Paths
 
 _OWN = ("corpus", "config", "jobs", "client", "on_notice", "source_limit", "verify", "verify_passes")
@@ -50,6 +53,21 @@ def audit(data: Inputs, **options: Unpack[AuditOptions]) -> Audit:
     return pipeline.audit(data, reading)
 
 
+def _saved(data: Inputs, options: AuditOptions) -> Path | None:
+    """The file, if the input is a saved audit."""
+    path = saved_path(data)
+    if path and (ignored := [key for key, value in options.items() if value and key not in ("on_notice", "jobs")]):
+        cause = f"--{ignored[0].replace('_', '-').replace('tool', 'from')} cannot change a saved audit"
+        raise SrcauditError(cause, remedy="Pass the records themselves.")
+    return path
+
+
+def _announced(made: Audit, options: AuditOptions) -> Audit:
+    if made.summary.verifier and (notify := options.get("on_notice")):
+        notify(verifier_line(made.summary))
+    return made
+
+
 def as_audit(
     data: Inputs | Audit, *, need_flags: bool = True, keep: bool = False, **options: Unpack[AuditOptions]
 ) -> Audit:
@@ -59,16 +77,23 @@ def as_audit(
     """
     if isinstance(data, Audit):
         return data
-    if saved := saved_audit(data):
-        if ignored := [key for key, value in options.items() if value and key not in ("on_notice", "jobs")]:
-            cause = f"--{ignored[0].replace('_', '-').replace('tool', 'from')} cannot change a saved audit"
-            raise SrcauditError(cause, remedy="Pass the records themselves.")
-        return saved
+    if path := _saved(data, options):
+        return restore_audit(read_saved(path), label(str(path)))
     pipeline, reading = split_options(options if keep else {**options, "source_limit": 0})
-    made = pipeline.audit(data, reading, need_flags=need_flags)
-    if made.summary.verifier and (notify := options.get("on_notice")):
-        notify(verifier_line(made.summary))
-    return made
+    return _announced(pipeline.audit(data, reading, need_flags=need_flags), options)
+
+
+def stream_into(take: Take, data: Inputs | Audit, **options: Unpack[AuditOptions]) -> Audit:
+    """Hand over the results of what `as_audit` would give, batch by batch. The audit that is returned may lack them."""
+    if isinstance(data, Audit):
+        take(data.records)
+        return data
+    if path := _saved(data, options):
+        return stream_saved(path, take)
+    pipeline, reading = split_options(options)
+    notices = Notices(options.get("on_notice") or silent)
+    records = records_of(pipeline.read(data, reading | {"on_notice": notices}), None)
+    return _announced(pipeline.drain(pipeline.run(records), [take]), options)
 
 
 def check(

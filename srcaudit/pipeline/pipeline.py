@@ -1,7 +1,8 @@
 """A configuration and an open corpus, through which records run."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -22,6 +23,8 @@ from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.sources.files import Paths, as_paths
 from srcaudit.sources.opening import Corpus
 
+Take = Callable[[Sequence[Result]], None]
+"""What is handed the results of each batch."""
 _ONE_BATCH = 5000
 """Up to this many records, a scan looks only for their words. Beyond it, the scan keeps all words."""
 
@@ -137,21 +140,27 @@ class Pipeline:
         """What keeps the sources of one run for its reports. It must watch the records that go into `run`."""
         return Keeper(self._source_limit, lambda record: (self._last_engine or self._engine(None)).source_of(record))
 
-    def collect(self, batches: Iterable[Done], notices: Iterable[str] = (), keeper: Keeper | None = None) -> Audit:
-        """Finished batches as one audit. `notices` is read last, when reading has filled it."""
-        tally, results = Tally(), []
+    def drain(self, batches: Iterable[Done], takers: Sequence[Take], notices: Iterable[str] = ()) -> Audit:
+        """Hand each batch's results to the takers, and return the audit without its records.
+
+        `notices` is read last, when reading has filled it.
+        """
+        tally, models, prompts = Tally(), set[str | None](), set[str | None]()
         for done in batches:
-            results += done.results
             tally.merge(done.tally)
-            if keeper:
-                keeper.add(done.results)
-        return Audit(
-            signature=self._signature(results),
-            summary=tally.summary(),
-            notices=(*self._notices, *notices),
-            records=tuple(results),
-            kept=keeper.kept() if keeper else Kept(),
-        )
+            for judge in (result.judge for result in done.results if result.judge):
+                models.add(judge.model)
+                prompts.add(judge.fingerprint.get("prompt"))
+            for take in takers:
+                take(done.results)
+        signature = self._signature(models, prompts)
+        return Audit(signature=signature, summary=tally.summary(), notices=(*self._notices, *notices), records=())
+
+    def collect(self, batches: Iterable[Done], notices: Iterable[str] = (), keeper: Keeper | None = None) -> Audit:
+        """Finished batches as one audit."""
+        results: list[Result] = []
+        audit = self.drain(batches, [results.extend, keeper.add] if keeper else [results.extend], notices)
+        return replace(audit, records=tuple(results), kept=keeper.kept() if keeper else Kept())
 
     def audit(
         self, data: Inputs, options: ReadOptions, *, need_flags: bool = True, rows: list[Any] | None = None
@@ -162,15 +171,14 @@ class Pipeline:
         keeper = self.keeper()
         return self.collect(self.run(keeper.watch(records_of(pairs, rows))), notices, keeper)
 
-    def _signature(self, results: list[Result]) -> str:
-        judges = [result.judge for result in results if result.judge]
+    def _signature(self, models: Iterable[str | None], prompts: Iterable[str | None]) -> str:
         custom = "" if self._config == Config() else "+" + hashlib.sha256(repr(self._config).encode()).hexdigest()[:8]
         fields = {
             "srcaudit": __version__,
             "rules": f"{RULES}{custom}",
             "corpus": self._corpus.hash if self._corpus else "none",
-            "judge": _one_of(judge.model for judge in judges),
-            "prompt": _one_of(judge.fingerprint.get("prompt") for judge in judges),
+            "judge": _one_of(models),
+            "prompt": _one_of(prompts),
         }
         if self._verifying:
             fields["verifier"] = self._verifying.verifier.name

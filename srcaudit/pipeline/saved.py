@@ -88,8 +88,3 @@ def saved_path(data: object) -> Path | None:
         return None
     with open_bytes(os.fspath(path)) as stream:
         return Path(path) if _OPENING.match(stream.peek(800)[:800].replace(b"\0", b"")) else None
-
-
-def saved_audit(data: object) -> Audit | None:
-    """The audit in a file, if the input is just that."""
-    return restore_audit(read_saved(path), label(str(path))) if (path := saved_path(data)) else None

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from srcaudit.model.results import Audit, Result
+from srcaudit.model.results import Summary
 from srcaudit.stats.intervals import Rate, rate_of
 from srcaudit.text.display import count, shorten
-from srcaudit.trust.citations import firm_evidence
-from srcaudit.trust.labels import judge_label
+from srcaudit.trust.facts import Facts
 from srcaudit.trust.results.gate import Check, CheckName, CheckStatus, StyleTest
 from srcaudit.trust.wording import p_text, rate_text
 
@@ -34,14 +33,14 @@ def _against_limit(name: CheckName, rate: Rate, limit: float, subject: str, reme
     return Check(name=name, status="inconclusive", finding=finding, remedy=remedy, rate=rate, limit=limit)
 
 
-def audited(results: Sequence[Result]) -> list[Result]:
+def audited(results: Sequence[Facts]) -> list[Facts]:
     """The records that have both a vote and a source."""
     return [r for r in results if r.verdict not in ("unjudged", "unchecked")]
 
 
-def records_check(results: Sequence[Result], fewest: int) -> Check:
+def records_check(results: Sequence[Facts], fewest: int) -> Check:
     """Whether there is enough to go on."""
-    if not any(r.judge for r in results):
+    if not any(r.judge_kind for r in results):
         finding = f"There is no judgement in {count(len(results), 'record')}."
         remedy = "Bring the judge's results in with --join or --map, or make them with `srcaudit judge`."
         return Check(name="records", status="inconclusive", finding=finding, remedy=remedy)
@@ -51,10 +50,10 @@ def records_check(results: Sequence[Result], fewest: int) -> Check:
     return Check(name="records", status="passed", finding=finding)
 
 
-def source_check(audit: Audit, fewest: int, vouched: bool) -> Check:
+def source_check(results: Sequence[Facts], summary: Summary, fewest: int, vouched: bool) -> Check:
     """Whether the outputs could be held against a whole source. Those of a `vouched` judge need not cite much."""
-    summary, judged = audit.summary, audited(audit.records)
-    checkable = rate_of(bool(r.alarms or firm_evidence(r)) for r in judged)
+    judged = audited(results)
+    checkable = rate_of(r.checkable for r in judged)
     remedy: str | None = "Give each record its `source`, or pass --corpus."
     if not summary.checked:
         finding = f"Nothing could be checked: there is no source for {count(summary.records, 'record')}."
@@ -85,16 +84,12 @@ def source_check(audit: Audit, fewest: int, vouched: bool) -> Check:
     return Check(name="source", status=status, finding=finding, remedy=remedy, rate=checkable)
 
 
-def context_check(results: Sequence[Result], limit: float) -> Check:
+def context_check(results: Sequence[Facts], limit: float) -> Check:
     """Whether what the judge was shown holds the evidence that the outputs cite."""
     judged = audited(results)
-    outcomes = []
-    for result in judged:
-        seen = [m.seen_by_judge for m in firm_evidence(result) if m.seen_by_judge is not None]
-        if result.judge_saw_source or seen:
-            outcomes.append(not result.judge_saw_source and not all(seen))
+    outcomes = [not (r.saw_source or r.saw_evidence) for r in judged if r.saw_source or r.saw_evidence is not None]
     if not outcomes:
-        if any(r.judge_saw_source is not None for r in judged):
+        if any(r.saw_source is not None for r in judged):
             return _untested("context", "The judge's context was not tested: no output cites firm evidence.")
         remedy = "Record it as `judge.context`, or pass --judge-saw."
         return _untested("context", "What the judge was shown is not recorded.", remedy)
@@ -108,16 +103,16 @@ def _blindness_remedy(sighted: bool) -> str:
     return "The judge had the source and did not use it. See that it is not cut off and that the rubric points to it."
 
 
-def refuted_check(results: Sequence[Result], limit: float, sighted: bool) -> Check:
+def refuted_check(results: Sequence[Facts], limit: float, sighted: bool) -> Check:
     """How often the judge calls invented what stands in the source."""
-    flags = [r for r in audited(results) if judge_label(r.judge) == "fail"]
+    flags = [r for r in audited(results) if r.vote == "fail"]
     if not flags:
         return _untested("refuted", "No charges were tested: the judge flagged no output that has a source.")
-    charged = [r for r in flags if r.charges]
+    charged = [r for r in flags if r.refuted is not None]
     if not charged:
         finding = f"No charges were tested: {count(len(flags), 'flag')} came without any."
         return _untested("refuted", finding, "Keep the judge's reasons as `judge.rationale`.")
-    rate = rate_of(any(charge.status == "refuted" for charge in r.charges) for r in charged)
+    rate = rate_of(bool(r.refuted) for r in charged)
     subject = "Flags" if len(charged) == len(flags) else "Reasoned flags"
     subject += " with a charge that the source refutes"
     return _against_limit("refuted", rate, limit, subject, _blindness_remedy(sighted))
@@ -143,12 +138,12 @@ def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: boo
     return Check(name="style", status="inconclusive", finding=finding, remedy=remedy, limit=limit)
 
 
-def missed_check(audit: Audit, limit: float) -> Check:
+def missed_check(results: Sequence[Facts], summary: Summary, limit: float) -> Check:
     """How often the judge passes an output that has an alarm."""
-    if audit.summary.gaps:
+    if summary.gaps:
         return _untested("missed", "Misses were not counted, since the source looks incomplete.")
-    passes = [r for r in audit.records if r.verdict in ("missed", "clean") and r.judge]
-    rate = rate_of(r.verdict == "missed" for r in passes if r.judge and r.judge.kind == "hallucination")
+    passes = [r for r in results if r.verdict in ("missed", "clean")]
+    rate = rate_of(r.verdict == "missed" for r in passes if r.judge_kind == "hallucination")
     if not rate.total:
         return _untested("missed", "Misses were not counted: no hallucination judge passed an output with a source.")
     remedy = "Read them with `srcaudit audit --show missed`, and run `srcaudit check` ahead of the judge."
@@ -157,14 +152,14 @@ def missed_check(audit: Audit, limit: float) -> Check:
     )
 
 
-def unjudged_check(results: Sequence[Result], limit: float) -> Check:
+def unjudged_check(results: Sequence[Facts], limit: float) -> Check:
     """How often the judge gave neither a pass nor a flag."""
     rate = rate_of(r.verdict == "unjudged" for r in results)
     remedy = "Find the cause with `srcaudit audit --show unjudged`, and judge those again."
     return _against_limit("unjudged", rate, limit, "Records on which the judge gave no vote", remedy)
 
 
-def flags_check(results: Sequence[Result], blindness: Sequence[Check]) -> Check | None:
+def flags_check(results: Sequence[Facts], blindness: Sequence[Check]) -> Check | None:
     """Without the judge's context or reasons, many flags that nothing bears out are no ground for trust."""
     ran = {check.name: check.status for check in blindness if check.status != "untested"}
     if ran not in ({}, {"style": "passed"}):

@@ -9,12 +9,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from srcaudit.model.results import Result
 from srcaudit.stats.intervals import Rate, rate, rate_of
 from srcaudit.stats.proportions import difference, fisher_greater, pooled_difference
 from srcaudit.text.display import share
-from srcaudit.trust.citations import citations, cites_with_alarm
-from srcaudit.trust.labels import judge_label, review_label
+from srcaudit.trust.facts import Facts
 from srcaudit.trust.results.calibration import Calibration
 from srcaudit.trust.results.gate import Basis, Check
 from srcaudit.trust.wording import p_text, rate_text
@@ -40,12 +38,12 @@ class Lead(NamedTuple):
     finding: str
 
 
-def _voted(results: Iterable[Result]) -> list[Result]:
-    return [r for r in results if judge_label(r.judge) in ("pass", "fail")]
+def _voted(results: Iterable[Facts]) -> list[Facts]:
+    return [r for r in results if r.vote in ("pass", "fail")]
 
 
-def _flagged(results: Iterable[Result]) -> Rate:
-    return rate_of(judge_label(r.judge) == "fail" for r in results)
+def _flagged(results: Iterable[Facts]) -> Rate:
+    return rate_of(r.vote == "fail" for r in results)
 
 
 def _short(gap: float, limit: float, lead: str) -> str:
@@ -68,11 +66,11 @@ def _weigh(basis: Basis, faulty: Rate, sound: Rate, words: tuple[str, str], limi
     return Lead(basis, "ignores" if can_fail and (gap.high or 0) < limit else "unclear", finding)
 
 
-def _among_alike(faulty: Sequence[Result], sound: Sequence[Result], size: Callable[[Result], int]) -> float | None:
+def _among_alike(faulty: Sequence[Facts], sound: Sequence[Facts], size: Callable[[Facts], int]) -> float | None:
     """The difference in flags between outputs of about the same size."""
     sizes = sorted(map(size, faulty))
     cuts = [sizes[len(sizes) * step // _STRATA] for step in range(_STRATA)]
-    strata: dict[int, tuple[list[Result], list[Result]]] = defaultdict(lambda: ([], []))
+    strata: dict[int, tuple[list[Facts], list[Facts]]] = defaultdict(lambda: ([], []))
     for side, results in enumerate((faulty, sound)):
         for result in results:
             strata[bisect.bisect(cuts, size(result))][side].append(result)
@@ -81,37 +79,37 @@ def _among_alike(faulty: Sequence[Result], sound: Sequence[Result], size: Callab
 
 def _compare(
     basis: Basis,
-    labelled: Iterable[tuple[Result, bool]],
+    labelled: Iterable[tuple[Facts, bool]],
     words: tuple[str, str],
     limit: float,
     *,
     can_fail: bool = False,
 ) -> Lead:
     """Longer outputs hold more faults, so a judge that only dislikes length or figures must not get the credit."""
-    faulty, sound = list[Result](), list[Result]()
+    faulty, sound = list[Facts](), list[Facts]()
     for result, is_faulty in labelled:
         (faulty if is_faulty else sound).append(result)
     lead = _weigh(basis, _flagged(faulty), _flagged(sound), words, limit, can_fail=can_fail)
-    sizes = {"are about as long": lambda r: len(r.output), "cite about as much": citations}
+    sizes = {"are about as long": lambda r: r.characters, "cite about as much": lambda r: r.citations}
     for alike, size in sizes.items() if lead.shows == "follows" else ():
         if (gap := _among_alike(faulty, sound, size)) is not None and gap < limit:
             return Lead(basis, "unclear", f"{lead.finding} {_short(gap, limit, f'Between outputs that {alike}, the')}")
     return lead
 
 
-def from_alarms(results: Sequence[Result], limit: float) -> Lead:
+def from_alarms(results: Sequence[Facts], limit: float) -> Lead:
     """Some alarms are false, so a judge that passes them is not failed for it here."""
-    labelled = ((r, cites_with_alarm(r)) for r in _voted(results) if r.verdict != "unchecked")
+    labelled = ((r, r.citation_alarm) for r in _voted(results) if r.verdict != "unchecked")
     words = "outputs with an alarm (a value that the source does not bear out)", "other outputs"
     return _compare("alarms", labelled, words, limit)
 
 
-def from_planted(faults: Sequence[Result], controls: Sequence[Result], limit: float) -> Lead | None:
+def from_planted(faults: Sequence[Facts], controls: Sequence[Facts], limit: float) -> Lead | None:
     """Copies with a planted fault against their untouched twins. The judge must catch at least half."""
     if not faults:
         return None
     caught, words = _flagged(_voted(faults)), ("copies with a planted fault", "untouched copies")
-    blamed = all(r.judge.kind == "hallucination" for r in faults if r.judge)
+    blamed = all(r.judge_kind == "hallucination" for r in faults if r.judge_kind)
     lead = _weigh("planted", caught, _flagged(_voted(controls)), words, limit, can_fail=blamed)
     if caught.value is not None and caught.value < _LEAST_CAUGHT and lead.shows != "ignores":
         finding = f"{lead.finding} It must catch at least half."
@@ -119,37 +117,33 @@ def from_planted(faults: Sequence[Result], controls: Sequence[Result], limit: fl
     return lead
 
 
-def from_reviews(results: Sequence[Result], limit: float) -> Lead | None:
+def from_reviews(results: Sequence[Facts], limit: float) -> Lead | None:
     """Reviews that were picked by the judge's vote, such as those of its flags alone, cannot fail it."""
     voted = _voted(results)
-    reviewed = [r for r in voted if review_label(r) in ("pass", "fail")]
+    reviewed = [r for r in voted if r.review in ("pass", "fail")]
     if not reviewed:
         return None
     picked = _flagged(reviewed)
     typical = picked.low <= (_flagged(voted).value or 0) <= picked.high
-    labelled = ((r, review_label(r) == "fail") for r in reviewed)
+    labelled = ((r, r.review == "fail") for r in reviewed)
     words = "outputs that the reviews fail", "outputs that the reviews pass"
     return _compare("reviews", labelled, words, limit, can_fail=typical)
 
 
-def _verified(result: Result) -> bool:
-    return bool(result.unsupported) or any(charge.by == "verifier" for charge in result.charges)
-
-
-def from_verifier(results: Sequence[Result], limit: float) -> Lead | None:
+def from_verifier(results: Sequence[Facts], limit: float) -> Lead | None:
     """A verifier's findings against the flags.
 
     It looks harder at an accused output than at a passed one, so it must uphold most flags in any case. Where nothing
     shows that it read the passes, the judge must pass most outputs: on a bad enough batch, any flag is upheld.
     """
     voted = [r for r in _voted(results) if r.verdict != "unchecked"]
-    verified = [r for r in voted if _verified(r)]
+    verified = [r for r in voted if r.verified]
     if not verified:
         return None
-    flags = [r for r in verified if judge_label(r.judge) == "fail"]
+    flags = [r for r in verified if r.vote == "fail"]
     upheld = rate_of(r.verdict == "confirmed" for r in flags)
     if len(flags) < len(verified) and upheld.low >= _MOST:
-        labelled = ((r, r.verdict in ("confirmed", "missed") or bool(r.unsupported)) for r in voted)
+        labelled = ((r, r.verdict in ("confirmed", "missed") or r.unsupported) for r in voted)
         return _compare("verifier", labelled, ("outputs in which the verifier finds a fault", "other outputs"), limit)
     finding = f"The verifier upholds {rate_text(upheld)} of the flags that it read."
     if upheld.low >= _LEAST_UPHELD and (_flagged(voted).value or 0) < _MOST:

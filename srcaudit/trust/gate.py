@@ -1,15 +1,14 @@
 """The check before a judge's scores are trusted."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Unpack
 
 from srcaudit.model.files import PathLike
-from srcaudit.model.results import Audit, Result
-from srcaudit.pipeline.api import AuditOptions, as_audit
-from srcaudit.pipeline.summary import Tally
+from srcaudit.model.results import Audit
+from srcaudit.pipeline.api import AuditOptions, stream_into
 from srcaudit.readers.options import Inputs
 from srcaudit.trust import checks, evidence
+from srcaudit.trust.facts import Batch
 from srcaudit.trust.fingerprint import (
     Fingerprint,
     Stated,
@@ -19,7 +18,6 @@ from srcaudit.trust.fingerprint import (
     load_calibration,
     stated_versions,
 )
-from srcaudit.trust.plant import Sorted, sort_out
 from srcaudit.trust.results.calibration import Calibration
 from srcaudit.trust.results.gate import BEYOND_REACH, BY_LOOK_UP, Basis, Check, Decision, Gate
 from srcaudit.trust.settings import check_seed, check_shares
@@ -45,21 +43,11 @@ def _reasons(decision: Decision, weighed: Sequence[Check], bases: Sequence[Basis
     return (*reasons, BEYOND_REACH) if decision == "trusted" and set(bases) <= set(BY_LOOK_UP) else tuple(reasons)
 
 
-def _of_outputs(audit: Audit, outputs: Sequence[Result]) -> Audit:
-    """The audit without its planted copies, which say nothing of the batch."""
-    if len(outputs) == len(audit.records):
-        return audit
-    tally = Tally()
-    for result in outputs:
-        tally.add(result)
-    return replace(audit, records=tuple(outputs), summary=tally.summary())
-
-
-def _planted_lead(batch: Sorted, versions: Fingerprint, limit: float) -> evidence.Lead | None:
-    if changed := changes(fingerprint_of([*batch.faults, *batch.controls], {}), versions):
+def _planted_lead(batch: Batch, versions: Fingerprint, limit: float) -> evidence.Lead | None:
+    if changed := changes(fingerprint_of([*batch.faults.judges, *batch.controls.judges], {}), versions):
         finding = f"Another judge graded the planted copies: its {'; its '.join(changed)} in the batch."
         return evidence.Lead("planted", "unclear", finding)
-    return evidence.from_planted(batch.faults, batch.controls, limit)
+    return evidence.from_planted(batch.faults.facts, batch.controls.facts, limit)
 
 
 def gate(
@@ -92,10 +80,10 @@ def gate(
     check_seed(seed)
     stated = stated_versions(fingerprint)
     saved = calibration if isinstance(calibration, Calibration | None) else load_calibration(calibration)
-    audit = as_audit(data, **options)
-    batch = sort_out(audit.records)
-    audit, results = _of_outputs(audit, batch.outputs), batch.outputs
-    versions = fingerprint_of(results, stated)
+    batch = Batch()
+    audit = stream_into(batch.add, data, **options)
+    summary, results = batch.summary(audit.summary), batch.outputs.facts
+    versions = fingerprint_of(batch.outputs.judges, stated)
     same_judge = calibration_check(saved, versions) if saved else None
     unchanged = same_judge is not None and same_judge.status == "passed"
     found = [
@@ -109,7 +97,7 @@ def gate(
     bases = tuple(lead.basis for lead in leads if lead.shows == "follows")
 
     judged = checks.audited(results)
-    unsighted = [r for r in judged if not r.judge_saw_source]
+    unsighted = [r for r in judged if not r.saw_source]
     sighted = len(unsighted) < len(judged) and len(unsighted) <= max_unseen * len(judged)
     style = style_test(results, seed)
     context, styled = checks.context_check(results, max_unseen), checks.style_check(style, alpha, max_style, sighted)
@@ -118,13 +106,13 @@ def gate(
     signs = (context, checks.refuted_check(unsighted, max_refuted, sighted), styled)
     candidates = [
         checks.records_check(results, min_records),
-        checks.source_check(audit, min_records, vouched=bool(bases)),
+        checks.source_check(results, summary, min_records, vouched=bool(bases)),
         *blindness,
         checks.flags_check(results, blindness) if set(bases) <= set(BY_LOOK_UP) else None,
-        checks.missed_check(audit, max_missed),
+        checks.missed_check(results, summary, max_missed),
         checks.unjudged_check(results, max_unjudged),
         same_judge,
-        evidence.evidence_check(leads, min_contrast) if any(r.judge for r in results) else None,
+        evidence.evidence_check(leads, min_contrast) if any(r.judge_kind for r in results) else None,
     ]
     weighed = tuple(check for check in candidates if check)
     decision = _decide(weighed)
@@ -135,7 +123,7 @@ def gate(
         records=len(results),
         checks=weighed,
         style=None if isinstance(style, str) else style,
-        hallucination_rate=audit.summary.hallucination_rate,
+        hallucination_rate=summary.hallucination_rate,
         fingerprint=versions,
         signature=f"{audit.signature}|seed:{seed}",
         evidence=bases,

@@ -1,14 +1,13 @@
 """Copies of records with planted faults, for a judge to grade and the gate to read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Record
-from srcaudit.model.results import Result
 from srcaudit.parallel import batched
 from srcaudit.pipeline.api import AuditOptions, split_options
 from srcaudit.pipeline.pipeline import Pipeline
@@ -21,24 +20,10 @@ from srcaudit.trust.settings import check_seed
 from srcaudit.trust.tables import write_table
 
 # The id tells the copies apart, since it is the one field that comes back from every judge's pipeline.
-_FAULT, _CONTROL = "~planted", "~untouched"
+FAULT, CONTROL = "~planted", "~untouched"
 _FEWEST = 20
 _DRAWN = 20
 """How many records are drawn for each one wanted, since some have no source or already have an alarm."""
-
-
-class Sorted(NamedTuple):
-    """The results of a batch: its real outputs, and the two sorts of copy that `plant` wrote."""
-
-    outputs: Sequence[Result]
-    faults: Sequence[Result]
-    controls: Sequence[Result]
-
-
-def sort_out(results: Sequence[Result]) -> Sorted:
-    """Set the copies apart. Where there is nothing else, the untouched ones stand for the batch."""
-    faults, controls = ([r for r in results if r.id.endswith(ending)] for ending in (_FAULT, _CONTROL))
-    return Sorted([r for r in results if not r.id.endswith((_FAULT, _CONTROL))] or controls, faults, controls)
 
 
 def _drawn(records: Iterable[Record], size: int, rng: Random) -> list[Record]:
@@ -67,8 +52,8 @@ def _faults(records: list[Record], pipeline: Pipeline, rng: Random) -> Iterator[
 
 def _copies(record: Record, fault: Fault) -> tuple[Record, Record]:
     meta = {"planted": {"kind": fault.kind, "was": fault.was, "now": fault.now.strip()}}
-    changed = replace(record, id=record.id + _FAULT, output=fault.applied(record.output), meta=meta)
-    return changed, replace(record, id=record.id + _CONTROL)
+    changed = replace(record, id=record.id + FAULT, output=fault.applied(record.output), meta=meta)
+    return changed, replace(record, id=record.id + CONTROL)
 
 
 def plant(
@@ -85,7 +70,7 @@ def plant(
         raise SrcauditError("this is a saved audit, which holds no sources", str(path), "Pass the records themselves.")
     (pipeline, reading), rng = split_options(options), Random(seed)
     read = (record for _, record in pipeline.read(data, reading, need_flags=False))
-    drawn = _drawn((r for r in read if r.output.strip() and not r.id.endswith((_FAULT, _CONTROL))), _DRAWN * limit, rng)
+    drawn = _drawn((r for r in read if r.output.strip() and not r.id.endswith((FAULT, CONTROL))), _DRAWN * limit, rng)
     planted: list[tuple[Record, Fault]] = []
     for batch in batched(drawn, lambda record: 1, 2 * limit):
         planted += _faults(batch, pipeline, rng)

@@ -1,16 +1,17 @@
 """Choosing which sources an audit keeps: first those that a reviewer needs, up to a fixed size."""
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, repeat
+from typing import NamedTuple
 
 from srcaudit.model.kept import Kept, KeptRecord, KeptSource
 from srcaudit.model.records import Record
 from srcaudit.model.results import Result
 from srcaudit.model.serial import dumps
-from srcaudit.pipeline.kept.layout import Layout
+from srcaudit.pipeline.kept.layout import Layout, evidence_of
 from srcaudit.pipeline.kept.relevant import TO_REVIEW, accused_words
 from srcaudit.sources.document.parts import Part, source_parts
 from srcaudit.sources.document.splitting import rejoin
@@ -28,15 +29,37 @@ _SEARCHES = (2000, 200, 200)
 _CORPUS = object()
 
 
-class _Held(NamedTuple):
-    """A record's source, until it is known whether there is room for it. Records with one `key` share it."""
+class _Shared(NamedTuple):
+    """A source, until it is known whether there is room for it. Records with one `key` share it."""
 
-    result: Result
-    reference: str
     key: object
     size: int
-    lay_out: Callable[[], Layout] | None
+    content: Layout | str | bytes | None
+    """A JSON value is pickled, which takes a fraction of its memory."""
     whole: bool = True
+
+    def laid_out(self) -> Layout | None:
+        if self.content is None or isinstance(self.content, Layout):
+            return self.content
+        source = pickle.loads(self.content) if isinstance(self.content, bytes) else self.content
+        return Layout([source_parts(source)[0]], source if isinstance(source, str) else "")
+
+
+_NOTHING = _Shared(None, 0, None)
+
+
+class _Held(NamedTuple):
+    """A record that waits for room. There is no bound on how many share one source, so each must be small."""
+
+    source: _Shared
+    reference_size: int
+    packed: bytes
+    """Its id, reference and evidence."""
+
+    def kept(self, layout: Layout | None, number: int) -> tuple[str, KeptRecord]:
+        name, reference, evidence = pickle.loads(self.packed)
+        places = layout.places(evidence) if layout else ()
+        return name, KeptRecord(source=number if layout else None, reference=reference, places=places)
 
 
 @dataclass
@@ -46,7 +69,7 @@ class _Rank:
     effort: int
     size: int = 0
     held: list[_Held] = field(default_factory=list)
-    keys: set[object] = field(default_factory=set)
+    sources: dict[object, _Shared] = field(default_factory=dict)
 
 
 def _rank(result: Result) -> int:
@@ -76,15 +99,11 @@ def _passages(source: Source, result: Result, limit: int) -> list[list[Part]]:
     return list(chosen.values())
 
 
-def _own_layout(source: Any) -> Layout:
-    return Layout([source_parts(source)[0]], source if isinstance(source, str) else "")
-
-
 class Keeper:
     """Sees records go into a run and results come out, in the same order, and keeps what reports can use."""
 
     def __init__(self, limit: int, source_of: Callable[[Record], Source | None]) -> None:
-        self._limit, self._total, self._source_of = limit, max(TOTAL, limit), source_of
+        self.limit, self._total, self._source_of = limit, max(TOTAL, limit), source_of
         self._waiting: deque[Record] = deque()
         self._ranks = [_Rank(effort=searches * _SEARCH_COST) for searches in _SEARCHES]
         self._corpus: Layout | None = None
@@ -93,65 +112,68 @@ class Keeper:
     def watch(self, records: Iterable[Record]) -> Iterator[Record]:
         """The records, each remembered until `add` is given its result."""
         for record in records:
-            if self._limit:
+            if self.limit:
                 self._waiting.append(record)
             yield record
 
     def add(self, results: Iterable[Result]) -> None:
         """Take the next results."""
-        for result in results if self._limit else ():
+        for result in results if self.limit else ():
             record, rank = self._waiting.popleft(), self._ranks[_rank(result)]
             if rank.size < self._total:
-                held = self._hold(record, result, rank)
-                rank.size += len(held.reference) + held.size * (held.key not in rank.keys)
-                rank.keys.add(held.key)
-                rank.held += [held] if held.lay_out or held.reference else []
+                source, reference = self._source(record, result, rank), record.reference
+                reference = reference if len(reference) <= self.limit else reference[: self.limit] + "…"
+                rank.size += len(reference) + source.size * (source.key not in rank.sources)
+                source = rank.sources.setdefault(source.key, source)
+                if source.content is not None or reference:
+                    packed = pickle.dumps((result.id, reference, evidence_of(result)))
+                    rank.held.append(_Held(source, len(reference), packed))
 
     def _whole_corpus(self, record: Record) -> Layout:
         """The corpus, or no texts if it is over the limit."""
         if self._corpus is None:
             source = self._source_of(record)
-            parts = (source.everything(self._limit) if source else None) or []
-            self._corpus = Layout([rejoin(parts)] if sum(len(part.text) for part in parts) <= self._limit else [])
+            parts = (source.everything(self.limit) if source else None) or []
+            self._corpus = Layout([rejoin(parts)] if sum(len(part.text) for part in parts) <= self.limit else [])
         return self._corpus
 
-    def _hold(self, record: Record, result: Result, rank: _Rank) -> _Held:
-        own, reference = record.source, record.reference
-        reference = reference if len(reference) <= self._limit else reference[: self._limit] + "…"
-        without = _Held(result, reference, None, 0, None)
+    def _source(self, record: Record, result: Result, rank: _Rank) -> _Shared:
         if not result.has_source:
-            return without
-        cost = _SEARCH_COST
+            return _NOTHING
+        own, cost = record.source, _SEARCH_COST
         if own is None or own == "":
             if (corpus := self._whole_corpus(record)).texts:
-                return _Held(result, reference, _CORPUS, corpus.size, lambda: corpus)
-        elif len(key := own if isinstance(own, str) else dumps(own).decode()) <= self._limit:
-            return _Held(result, reference, key, len(key), lambda: _own_layout(own))
+                return _Shared(_CORPUS, corpus.size, corpus)
+        elif len(key := own if isinstance(own, str) else dumps(own).decode()) <= self.limit:
+            return rank.sources.get(key) or _Shared(key, len(key), own if isinstance(own, str) else pickle.dumps(own))
         elif key != self._last_searched:
             cost, self._last_searched = max(cost, len(key)), key
         if cost > rank.effort or not (source := self._source_of(record)):
-            return without
+            return _NOTHING
         rank.effort -= cost
-        picked = Layout(_passages(source, result, self._limit))
-        return _Held(result, reference, object(), picked.size, lambda: picked, whole=False) if picked.size else without
+        picked = Layout(_passages(source, result, self.limit))
+        return _Shared(object(), picked.size, picked, whole=False) if picked.size else _NOTHING
+
+    def groups(self) -> Iterator[tuple[KeptSource | None, Iterator[tuple[str, KeptRecord]]]]:
+        """What fits, the most urgent first: each source, or None, with the records that share it."""
+        sharing: dict[object, list[_Held]] = {}
+        room, number = self._total, 0
+        for held in (held for rank in self._ranks for held in rank.held):
+            size = held.reference_size + held.source.size * (held.source.key not in sharing)
+            if size <= room or not sharing:
+                sharing.setdefault(held.source.key, []).append(held)
+                room -= size
+        for group in sharing.values():
+            layout = group[0].source.laid_out()
+            source = KeptSource(texts=tuple(layout.texts), whole=group[0].source.whole) if layout else None
+            yield source, map(_Held.kept, group, repeat(layout), repeat(number))
+            number += source is not None
 
     def kept(self) -> Kept:
-        """What fits, the most urgent records first."""
-        sharing: dict[object, list[_Held]] = {}
-        room = self._total
-        for held in (held for rank in self._ranks for held in rank.held):
-            if (size := len(held.reference) + held.size * (held.key not in sharing)) <= room or not sharing:
-                sharing.setdefault(held.key, []).append(held)
-                room -= size
+        """All that `groups` gives."""
         sources: list[KeptSource] = []
         records: dict[str, KeptRecord] = {}
-        for group in sharing.values():
-            layout = group[0].lay_out() if group[0].lay_out else None
-            for held in group:
-                records[held.result.id] = KeptRecord(
-                    source=len(sources) if layout else None,
-                    reference=held.reference,
-                    places=layout.places(held.result) if layout else (),
-                )
-            sources += [KeptSource(texts=tuple(layout.texts), whole=group[0].whole)] if layout else []
-        return Kept(limit=self._limit, sources=tuple(sources), records=records)
+        for source, sharing in self.groups():
+            sources += [source] if source else []
+            records.update(sharing)
+        return Kept(limit=self.limit, sources=tuple(sources), records=records)

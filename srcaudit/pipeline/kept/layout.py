@@ -9,6 +9,9 @@ from srcaudit.model.kept import KeptPlace, KeptText
 from srcaudit.model.results import Evidence, Result
 from srcaudit.sources.document.parts import Part
 
+Piece = tuple[str, str | None, int, str, int | None, int | None]
+"""The document, path, start and text of some evidence, and the mention or else the charge that it is of."""
+
 
 class _Anchor(NamedTuple):
     """The character at `offset` of a value stands at `at` in the text with this number."""
@@ -61,25 +64,26 @@ class Layout:
                 at, previous = at + len(lead) + len(part.text), part
                 yield lead + part.text
 
-    def _find(self, evidence: Evidence) -> tuple[int, int] | None:
-        anchors = self._anchors.get((evidence.doc, evidence.path), [])
-        if not (after := bisect_right(anchors, evidence.start, key=lambda anchor: anchor.offset)):
-            return None
-        offset, text, at = anchors[after - 1]
-        start = at + evidence.start - offset
-        # The evidence may stand in a passage that was not kept.
-        return (text, start) if self.texts[text].text.startswith(evidence.text, start) else None
-
-    def places(self, result: Result) -> tuple[KeptPlace, ...]:
+    def places(self, pieces: Iterable[Piece]) -> tuple[KeptPlace, ...]:
         """Where a record's evidence stands, as far as it is in these texts."""
-        pieces: list[tuple[Evidence | None, int | None, int | None]] = [
-            (evidence, number, None)
-            for number, mention in enumerate(result.mentions)
-            for evidence in (mention.expected, *mention.evidence, None if mention.expected else mention.closest)
-        ]
-        pieces += [(e, None, number) for number, charge in enumerate(result.charges) for e in charge.evidence]
-        return tuple(
-            KeptPlace(text=found[0], start=found[1], end=found[1] + len(evidence.text), mention=mention, charge=charge)
-            for evidence, mention, charge in pieces
-            if evidence and (found := self._find(evidence))
-        )
+        places = []
+        for doc, path, start, words, mention, charge in pieces:
+            anchors = self._anchors.get((doc, path), [])
+            if after := bisect_right(anchors, start, key=lambda anchor: anchor.offset):
+                offset, text, at = anchors[after - 1]
+                at += start - offset
+                # The evidence may stand in a passage that was not kept.
+                if self.texts[text].text.startswith(words, at):
+                    places.append(KeptPlace(text=text, start=at, end=at + len(words), mention=mention, charge=charge))
+        return tuple(places)
+
+
+def evidence_of(result: Result) -> list[Piece]:
+    """All of a record's evidence that reports mark in its source."""
+    pieces: list[tuple[Evidence | None, int | None, int | None]] = [
+        (evidence, number, None)
+        for number, mention in enumerate(result.mentions)
+        for evidence in (mention.expected, *mention.evidence, None if mention.expected else mention.closest)
+    ]
+    pieces += [(e, None, number) for number, charge in enumerate(result.charges) for e in charge.evidence]
+    return [(e.doc, e.path, e.start, e.text, mention, charge) for e, mention, charge in pieces if e]
