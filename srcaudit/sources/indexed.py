@@ -30,7 +30,7 @@ _SEED = 1500
 _CONTEXT_WORDS = 10
 _READ = 4
 """How many passages with a hit are read before the best is chosen."""
-_NAME = pattern(r"\b[A-Z][\w-]+")
+_NAME = pattern(r"\b(?:[A-Z][\w-]+|\d{6,})")
 _FULL_NAME = pattern(r"\b[A-Z][\w'-]*(?:(?: [A-Z][\w'-]+)+|\d[\w-]*)")
 _NAMES_REACH = 20_000
 _RARE = 4

@@ -6,7 +6,9 @@ from itertools import takewhile
 from srcaudit.crosscheck.case import Allegation
 from srcaudit.crosscheck.rulings.statements import Stretches
 from srcaudit.lookup.binding.binder import Binder
+from srcaudit.lookup.binding.conflicts import conflict_in_own_cell, substitute
 from srcaudit.lookup.binding.statements import plain_sentence
+from srcaudit.lookup.binding.strength import Binding
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.lookup.result import Lookup
 from srcaudit.model.lazy import lazy
@@ -76,6 +78,14 @@ class JudgeWords:
             if sense.demanding and matters and sense[:2] not in said:
                 return item.words[at].text
         return None
+
+    def reads_as_source(self, allegation: Allegation, binding: Binding) -> bool:
+        """Whether the output has a word in place of the source's, and the judge calls the mention by the source's."""
+        backing = binding.backing
+        if not backing or not backing.in_record or len(backing.lacking) != 1 or not (pair := substitute(backing)):
+            return False
+        said = {word.root for word in plain_sentence(allegation.item).words}
+        return allegation.form == "named" and pair[1].root in said and not conflict_in_own_cell(backing)
 
     def is_labelled_by_judge(self, allegation: Allegation, lookup: Lookup) -> bool:
         """Whether the judge reads a mention as the source means it: `the 1 May deadline`, `the 9.40 fare`."""

@@ -62,6 +62,8 @@ class _Rules:
         if only_existence and _is_distinctive(lookup):
             denied = next((b.backing.denied for b in bindings if b.backing and b.backing.denied), None)
             return reasons.conflicting(lookup.query.written, "only after a negation") if denied else None
+        if all(self._words.reads_as_source(allegation, binding) for binding in bindings):
+            return None
         if conflict := next((binding.conflict for binding in bindings if binding.conflict), None):
             return reasons.conflicting(lookup.query.written, conflict)
         if lookup.item.kind == "name":

@@ -84,7 +84,7 @@ def _other_polarity(backing: Backing) -> bool:
     )
 
 
-def _substitute(backing: Backing) -> tuple[Word, Word] | None:
+def substitute(backing: Backing) -> tuple[Word, Word] | None:
     """A word of the statement in whose very place the source has another: `bridge` for `school`."""
     statement, sentence = backing.statement, backing.theirs.sentence
     ours = [word for word in map(statement.sentence.words.__getitem__, statement.zone) if word.sort in MEANING]
@@ -184,7 +184,7 @@ def conflict(backing: Backing) -> str | None:
         return small
     if _other_polarity(backing):
         return "the source denies part of it"
-    if backing.lacking and not backing.place.cell and (pair := _substitute(backing)):
+    if backing.lacking and not backing.place.cell and (pair := substitute(backing)):
         return f"the source has {written(pair[1])!r} where the output has {pair[0].text!r}"
     return "the source has the names the other way round" if _is_reversed(backing) else None
 
