@@ -1,0 +1,60 @@
+"""Single large records for `bench_speed`, each of which can be made at any size."""
+
+import random
+from collections.abc import Callable
+
+from speed_workloads import Writer
+
+Record = dict[str, object]
+_STATED = 10
+
+
+def _judged(output: str, source: object) -> Record:
+    rationale = f'The figures and the claim "{output[:40]}" are not in the source.'
+    return {"output": output, "source": source, "judge": {"flagged": True, "rationale": rationale}}
+
+
+def table(rows: int, stated: int = _STATED) -> Record:
+    """A table of people, and sentences about some of them, in which a tenth of the figures are off by one."""
+    writer = Writer(3)
+    pick = writer.random
+    people = [
+        {
+            "name": " ".join(word.title() + pick.choice("aeiou") + pick.choice("klmnst") for word in writer.words(2)),
+            "id": f"EMP-{10_000 + number}",
+            "region": pick.choice(("North", "South", "East")),
+            "deals": pick.randint(2, 90),
+            "revenue": pick.randint(1000, 999_999),
+        }
+        for number in range(rows)
+    ]
+
+    def said(person: dict) -> str:
+        deals, revenue = (person[key] + (pick.random() < 0.1) for key in ("deals", "revenue"))
+        return f"{person['name']} closed {deals} deals with revenue of ${revenue:,}."
+
+    return _judged(" ".join(map(said, pick.sample(people, stated))), people)
+
+
+def numbers(size: int) -> Record:
+    """A source of `size` characters that is nothing but numbers, and an output with ten of them and five others."""
+    pick = random.Random(1)
+    values = [f"{pick.uniform(0, 9999):.2f}" if n % 2 else str(pick.randint(0, 99_999)) for n in range(size // 7)]
+    stated = [*pick.sample(values, _STATED), "123456.7", "17.777", "about 300", "$4.2 million", "12%"]
+    return _judged(" ".join(f"The reading was {value} units." for value in stated), " ".join(values))
+
+
+def long_output(mentions: int) -> Record:
+    """An output that repeats a source of as many sentences, each with a value."""
+    writer = Writer(1)
+    sentences = [writer.sentence(1) for _ in range(mentions)]
+    return _judged(" ".join(map(writer.cite, sentences)), " ".join(sentences))
+
+
+LARGE_RECORDS: tuple[tuple[str, Callable[[int], Record], int], ...] = (
+    ("a table of {:,} rows", table, 10_000),
+    ("a source of {:,} characters of numbers", numbers, 1_200_000),
+    ("an output of {:,} mentions, with a source as long", long_output, 10_000),
+    ("an output about each of {:,} rows", lambda rows: table(rows, rows), 1_000),
+)
+"""Each with its title and its full size."""
