@@ -1,11 +1,25 @@
 """Lets a benchmark script rewrite its own tables in docs/measurements.md, and no other part of that page."""
 
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from srcaudit.model.files import atomic_write
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "measurements.md"
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table whose first column names the rows, and whose other columns hold figures."""
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|---|" + "--:|" * (len(header) - 1), *lines[1:]])
+
+
+def publish(name: str, table: str, *, write: bool) -> None:
+    """Print a table, and with `write` put it in the page too."""
+    print(table, end="\n\n", flush=True)
+    if write:
+        write_table(name, table)
 
 
 def write_table(name: str, table: str, page: Path = PAGE) -> None:
