@@ -32,8 +32,8 @@ _CITATION = pattern(
     re.VERBOSE,
 )
 _HINT = pattern(
-    r"\d(?:[\])]? (?:\d{1,3} )?[A-Z][A-Za-z.]+ [A-Z\d(]|-[ON]|:[A-Z\d]+\b(?<!:\d\d)| ?[^\x00-\u2fff])"
-    r"|R \d+/|No\. \d"
+    r"[0-9RN](?:(?<=\d)(?:[\])]? (?:\d{1,3} )?[A-Z][A-Za-z.]+ [A-Z\d(]|-[ON]|:[A-Z\d]+\b(?<!:\d\d)| ?[^\x00-\u2fff])"
+    r"|(?<=R) \d+/|(?<=N)o\. \d)"
 )
 
 

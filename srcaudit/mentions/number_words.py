@@ -26,6 +26,7 @@ FIRST_WORDS = frozenset((*CARDINALS, *ORDINALS, *_ALONE, "hundred", "thousand", 
 _WORD = pattern(r"[ -]?([a-z]+)")
 _AND_A_PART = pattern(r"[ -]and[ -](?:(?:a|one)[ -])?(half|quarter)\b(?![ -](?:of|an?)\b)")
 _IN_DIGITS = pattern(r" \(\d{1,4}\)")
+_HAN_OR_HANGUL = pattern("[\u4e00-\ud7af]")
 _HAN = pattern(
     r"(?<![\d十百千万萬亿億])(百分之)?([一二两兩三四五六七八九十][〇零一二两兩三四五六七八九十百千万萬亿億兆]{0,15})"
     r"(?:点([零一二三四五六七八九]+)([万萬亿億]?))?"
@@ -119,7 +120,7 @@ def _han_value(chars: str) -> tuple[Decimal, Decimal]:
 
 def find_han_numbers(text: str, lower: str) -> Iterator[Item]:
     """Numbers in Chinese characters or Hangul. A single character is left out, since most are parts of words."""
-    for match in _HAN.finditer(lower):
+    for match in _HAN.finditer(lower) if _HAN_OR_HANGUL.search(lower) else ():
         if len(match[0]) > 1:
             value, step = _han_value(match[2] or match[6])
             if match[3]:

@@ -48,7 +48,10 @@ _GROUP = pattern(r"(?<=\d)\\[,; ]\d{3}(?!\d)")
 def _math(text: str) -> Iterator[re.Match[str]]:
     """The formulas between dollar signs. Two prices, or two shell variables, are none."""
     at = 0
-    while match := _MATH.search(text, at):
+    while (at := text.find("$", at)) >= 0:
+        if not (match := _MATH.match(text, at)):
+            at += 1
+            continue
         inside, following = match[4], text[match.end() : match.end() + 1]
         if match[1] or (
             not inside[-1].isspace()

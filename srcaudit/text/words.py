@@ -42,7 +42,8 @@ _TYPOGRAPHY = "“”‘—…•°€£·"
 _PREFIXES = ("int", "und", "ove", "cou", "tra", "sup", "mic", "con", "com")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PARTICLE = re.compile(r"(?<=[a-z]{3})(?:back|out|over|down)s?$")
-_SHORTEST_FORM = 5
+SHORTEST_FORM = 5
+"""Two forms of one root begin with the same so many letters."""
 
 
 def _without_typography(lower: str) -> str:
@@ -132,10 +133,10 @@ def among(word: str, others: set[str]) -> bool:
     """Whether a root, or another form of it, is one of some roots."""
     if word in others:
         return True
-    if len(word) <= _SHORTEST_FORM:
+    if len(word) <= SHORTEST_FORM:
         return False
     # Stems of one family may differ by a letter or two, as those of `employs` and `employees` do.
-    if word[:-1] in others or (len(word) - 2 >= _SHORTEST_FORM and word[:-2] in others):
+    if word[:-1] in others or (len(word) - 2 >= SHORTEST_FORM and word[:-2] in others):
         return True
     beginning = word[:6]
     for other in others:  # noqa: SIM110  (twice as fast as any)

@@ -94,7 +94,7 @@ def mark_misbound(binder: Binder) -> list[Lookup]:
     if passage and (table := table_of(passage)).rows:
         for lookup in (*values, *binder.ones):
             _check_cell(binder, lookup, table)
-        mark_from_records(binder.lookups, binder.statements, table, whole=binder.records[1])
+        mark_from_records(binder.lookups, binder.statements, table, binder.subjects(table), whole=binder.records[1])
     for lookup in values:
         unsettled = lookup.item.kind == "number" and lookup.hits and not lookup.misbound
         if (

@@ -49,19 +49,27 @@ class Backing:
             self._weigh(word)
         if statement.own and statement.in_table:
             self.lacking = [word for word in self.lacking if word in statement.own]
-        # A light word need not stand at the place, but it is evidence if it does.
-        light = (w for w in statement.sentence.words[statement.zone.start : statement.zone.stop] if w.sort == "light")
-        self._shares_light = any(set(self.occurrences(word)) - self._foreign for word in light)
 
     def occurrences(self, word: Word) -> list[int]:
         """Where the source's sentence has a word, in any form."""
         if word.item:
             return [at for at, other in enumerate(self._words) if other.sort == word.sort and same_value(word, other)]
-        found = [at for at, other in enumerate(self._words) if other.root == word.root]
+        found = self.theirs.sentence.by_root.get(root := word.root, [])
         if found or word.sort == "name":
             return found
-        alike = vocabulary().synonyms.get(word.root, ())
-        return [at for at, other in enumerate(self._words) if other.root in alike or _is_form_of(word.root, other)]
+        alike, beginning = vocabulary().synonyms.get(root, ()), root[:3]
+        return [
+            at
+            for at, other in enumerate(self._words)
+            if other.root in alike or ((other.item or beginning in other.root) and _is_form_of(root, other))
+        ]
+
+    @lazy
+    def _shares_light(self) -> bool:
+        """A light word need not stand at the place, but it is evidence if it does."""
+        zone = self.statement.zone
+        light = (word for word in self.statement.sentence.words[zone.start : zone.stop] if word.sort == "light")
+        return any(set(self.occurrences(word)) - self._foreign for word in light)
 
     @lazy
     def said(self) -> set[str]:

@@ -24,7 +24,7 @@ from srcaudit.text.patterns import pattern
 _MOST_PLACES = 12
 _MOST_ONES = 100
 _NEAR = 80
-_ONE = pattern(r"(?<![\w-])(one) (?!of\b)[a-z]")
+_ONE = pattern(r"(one)(?<![\w-]one) (?!of\b)[a-z]")
 _A_COUNT_OF_ONE = Quantity((Reading(ONE, None, ONE),), "", ONE)
 
 
@@ -66,12 +66,16 @@ class Binder:
         """What the output says of a mention."""
         return self.statements.of(lookup.item.start, lookup.item.end) if lookup.step is None else None
 
-    def finder(self, lookup: Lookup, statement: Statement, table: Table) -> CellFinder:
-        """What holds a mention against the rows of a table."""
+    def subjects(self, table: Table) -> Subjects:
+        """What finds the rows of a table that the output names."""
         if table.passage not in self._subjects:
             passage, whole = self.records
             self._subjects[table.passage] = Subjects(table, whole=whole and table.passage is passage)
-        return CellFinder(statement, lookup.query, table, self._subjects[table.passage])
+        return self._subjects[table.passage]
+
+    def finder(self, lookup: Lookup, statement: Statement, table: Table) -> CellFinder:
+        """What holds a mention against the rows of a table."""
+        return CellFinder(statement, lookup.query, table, self.subjects(table))
 
     def backings(self, lookup: Lookup, statement: Statement) -> Iterator[Backing]:
         """A mention's best places, and then the others whose surroundings are most like its sentence."""

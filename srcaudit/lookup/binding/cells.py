@@ -9,7 +9,7 @@ from srcaudit.lookup.binding.subjects import Subject, Subjects
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.passage import Hit
-from srcaudit.sources.document.records.rows import Cell, Row, label_of, label_word
+from srcaudit.sources.document.records.rows import Cell, Row, label_word
 from srcaudit.sources.document.records.table import Table
 from srcaudit.sources.query import Query
 
@@ -36,14 +36,11 @@ class CellFinder:
     @lazy
     def subjects(self) -> dict[object, Subject]:
         """The statement's subjects. The only row of its sort is the subject of whatever names no other."""
-        found = self._subjects.of(self.labels.statement)
-        for group, rows in self.labels.table.groups.items():
-            if (
-                len(rows) == 1
-                and group not in found
-                and self._subjects.takes_for_granted(self.labels.statement, rows[0])
-            ):
-                found[group] = Subject(rows[0], rows, named=not any(subject.named for subject in found.values()))
+        found = dict(self._subjects.of(self.labels.statement))
+        alone = [rows for rows in self.labels.table.groups.values() if len(rows) == 1 and rows[0].group not in found]
+        if alone and self._subjects.takes_for_granted(self.labels.statement, alone[0][0]):
+            for rows in alone:
+                found[rows[0].group] = Subject(rows[0], rows, named=not any(one.named for one in found.values()))
         return found
 
     @property
@@ -96,7 +93,7 @@ class CellFinder:
         """The cell that holds the value for its subject, or else the one that should and does not."""
         if (partner := self.labels.sentence.partners.get(self.labels.at)) is not None:
             return self._locate_end(partner) if self.labels.quantity and self.labels.quantity.digits else None
-        if not any(self.labels.fit(label_of(key)) or not label_of(key).required for key in self.labels.table.keys):
+        if not self.labels.table.has_bare_key and not self.labels.known:
             return None
         subjects = sorted(self.subjects.values(), key=lambda subject: not subject.named)
         meant = [(subject, cell) for subject in subjects if subject.row and (cell := self.labels.meant(subject.row))]

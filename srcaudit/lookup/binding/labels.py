@@ -69,12 +69,20 @@ class Labels:
                 said.update(map(label_word, WORD.findall(word.text)))
         return said
 
+    @lazy
+    def known(self) -> set[str]:
+        """The words of the table's keys that the statement has."""
+        return self.table.label_words_among(self.said)
+
     def fit(self, label: Label) -> int:
-        """How many of a label's words the statement has."""
-        return sum(among(word, self.said) for word in label.words)
+        """How many of the words of a cell's label the statement has."""
+        return len(label.words & self.known)
+
+    def _outer_fit(self, cell: Cell) -> int:
+        return sum(among(word, self.said) for word in label_of(cell.outer).words)
 
     def _is_named(self, label: Label) -> bool:
-        return all(among(word, self.said) for word in label.required)
+        return label.required <= self.known
 
     def scalar(self, cell: Cell) -> Item | None:
         """A cell's one value, if it is of the mention's sort."""
@@ -175,12 +183,11 @@ class Labels:
 
     def candidates(self, rows: list[Row]) -> Iterator[Cell]:
         """The cells whose labels share a word with the statement, or that need none."""
-        fits: dict[str, bool] = {}
+        known = self.known
         for row in rows:
             for cell in row.cells:
-                if cell.key not in fits:
-                    fits[cell.key] = not cell.label.required or bool(self.fit(cell.label))
-                if fits[cell.key]:
+                label = label_of(cell.key)
+                if not label.required or not known.isdisjoint(label.words):
                     yield cell
 
     def meant(self, row: Row) -> Cell | None:
@@ -189,13 +196,15 @@ class Labels:
         named = [cell for cell in cells if self._is_label(cell)]
         if not named and self.unit == "%":
             named = [cell for cell in cells if cell.label.unit == "%" and self.fit(cell.label) > 1]
-        scores = [(self.fit(cell.label), self.fit(label_of(cell.outer))) for cell in named]
+        scores = [(self.fit(cell.label), self._outer_fit(cell)) for cell in named]
         if not named or scores.count(best := max(scores)) > 1:
             return None
         cell = named[scores.index(best)]
         # `in the second half` may qualify `points`, as long as some other label joins such words to it.
-        longer = (other for other in self.table.keys if label_of(other).words > cell.label.words)
-        return None if any(self.fit(label_of(other)) > best[0] for other in longer) else cell
+        better = len(self.known) > best[0] and any(
+            label.words > cell.label.words and self.fit(label) > best[0] for label in map(label_of, self.table.keys)
+        )
+        return None if better else cell
 
     def holds(self, cell: Cell, word: Word) -> bool:
         """Whether a cell has another value of the sentence."""

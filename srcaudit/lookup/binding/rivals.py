@@ -15,7 +15,7 @@ from srcaudit.text.words import STOP_WORDS, search_stem
 
 _MOST_SENTENCES = 12
 _NEXT_WORD = pattern(r"[ -](?:(?:of|on|in|for|at|the) ){0,2}([a-z]{3,})")
-_LAST_NAME = pattern(r"(?:^|[^.!?\n]*[ (])([A-Z][\w-]{2,})[^A-Z.!?\n]*$")
+_LAST_NAME = pattern(r"([A-Z](?<![^ (][A-Z])[\w-]{2,})[^A-Z.!?\n]*$")
 _BEFORE, _AFTER = 70, 30
 
 

@@ -19,6 +19,7 @@ MEANING: frozenset[Sort] = frozenset(("value", "code", "name", "content"))
 """The sorts of word that say something."""
 
 _TOKEN = pattern(rf"[^\W{UNSPACED}]+(?:'[a-z]{{1,2}}\b)?|[{UNSPACED}]|[,;()|—，；、]| - ")
+_ASCII_TOKEN = pattern(r"(?a)\w+(?:'[a-z]{1,2}\b)?|[,;()|]| - ")
 _PAIR_GAP = pattern(r" ?[-/:] ?|[ -](?:to|of|for|out of|through|until|till|thru)[ -]")
 _DIGIT = pattern(r"\d")
 VERBAL_NEGATIONS = frozenset(("not", "never", "cannot", "nicht", "pas"))
@@ -81,22 +82,24 @@ class Sentence:
         self._add_words(done, end)
         self._settle_opening(source)
         self._zones: dict[int, range] = {}
+        self._measures: dict[int, str] = {}
 
     def _add_words(self, start: int, end: int) -> None:
         text, words = self.text, self.words
-        for token in _TOKEN.finditer(self.lower, start, end):
-            written, root, sort = _classify(token[0])
-            at = token.start()
-            if text[at].isupper() and (sort == "content" or (words and sort == "light")):
+        at, lower = start, self.lower
+        for token in (_ASCII_TOKEN if lower[start:end].isascii() else _TOKEN).findall(lower, start, end):
+            written, root, sort = _classify(token)
+            at = lower.find(token, at)
+            if (sort == "content" or (sort == "light" and words)) and text[at].isupper():
                 sort = "name"
-            words.append(Word(written, root, sort, at, token.end()))
+            words.append(Word(written, root, sort, at, at := at + len(token)))
 
     def _settle_opening(self, source: str) -> None:
         """A capital that only opens a sentence or a label marks no name."""
         words = self.words
         for at, word in enumerate(words):
-            opens = not at or (word.sort == "name" and ":" in self.text[words[at - 1].end : word.start])
-            if opens and word.sort == "name" and not self.text[word.start + 1 : word.end].isupper():
+            opens = word.sort == "name" and (not at or ":" in self.text[words[at - 1].end : word.start])
+            if opens and not self.text[word.start + 1 : word.end].isupper():
                 following = words[at + 1] if at + 1 < len(words) else None
                 continued = following and following.sort == "name" and following.start == word.end + 1
                 if not continued and not _is_name(self.written(word), source or self.text):
@@ -109,6 +112,14 @@ class Sentence:
     def written(self, word: Word) -> str:
         """A word with its capitals."""
         return self.text[word.start : word.end]
+
+    @lazy
+    def by_root(self) -> dict[str, list[int]]:
+        """The words with each root."""
+        found: dict[str, list[int]] = {}
+        for at, word in enumerate(self.words):
+            found.setdefault(word.root, []).append(at)
+        return found
 
     @lazy
     def values(self) -> list[int]:
@@ -140,6 +151,9 @@ class Sentence:
 
     def measure(self, at: int) -> str:
         """What makes two words rivals: a unit, the noun that they count, or being dates, times, names or like codes."""
+        return self._measures.get(at) or self._measures.setdefault(at, self._measure(at))
+
+    def _measure(self, at: int) -> str:
         word = self.words[at]
         if word.sort == "code":
             return code_measure(word.text)
@@ -161,7 +175,8 @@ class Sentence:
             own = self.segment(at)
             others = [n for n, other in enumerate(self.words) if other.sort == word.sort and n not in own]
             others = others if word.sort in ("name", "code") else []
-        return [other for other in others if any(comparable(self.measure(other), one) for one in wanted)]
+        fitting = {found for found in set(map(self.measure, others)) for one in wanted if comparable(found, one)}
+        return [other for other in others if self._measures[other] in fitting]
 
     def segment(self, at: int) -> range:
         """The words between the nearest commas, brackets and conjunctions."""

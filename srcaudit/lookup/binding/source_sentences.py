@@ -9,6 +9,7 @@ from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Item
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.place import Place, spoken
+from srcaudit.sources.document.records.rows import Cell
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span, sentence_around
 
@@ -38,15 +39,24 @@ def sentence_at(passage: Passage, span: Span) -> Sentence:
     return sentence
 
 
+def _cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
+    """A cell's key and value as words, read once, and where the value starts in them."""
+    if cell not in passage.views:
+        key = spoken(f"{cell.outer} {cell.key}").lower() + " "
+        text = key + passage.text[cell.start : cell.end]
+        lower = lowered(text)
+        items = scan_digits(text, lower, len(key), len(text), source=True)
+        passage.views[cell] = Sentence(text, lower, 0, len(text), items), len(key)
+    read: tuple[Sentence, int] = passage.views[cell]
+    return read
+
+
 def side_of(place: Place) -> tuple[Side, int]:
     """A place as a sentence, with the index of the hit's last word. A cell reads as its key and then its value."""
     hit, cell = place.hit, place.cell
     if cell:
-        key = spoken(f"{cell.outer} {cell.key}").lower() + " "
-        text, shift = key + place.table.text(cell), len(key) - cell.start
-        lower = lowered(text)
-        sentence = Sentence(text, lower, 0, len(text), scan_digits(text, lower, len(key), len(text), source=True))
-        start, end = (0, len(key)) if place.is_key else (hit.start + shift, hit.end + shift)
+        sentence, value = _cell_sentence(place.passage, cell)
+        start, end = (0, value) if place.is_key else (hit.start - cell.start + value, hit.end - cell.start + value)
     else:
         sentence, start, end = sentence_at(place.passage, place.sentence), hit.start, hit.end
     if not sentence.words:

@@ -1,5 +1,6 @@
 """What an output says of one of its mentions: the words that label it, and those that name its subject."""
 
+import functools
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ _CELL = pattern(r"[^|]+|(?<=\|)(?=\|)")
 _RULE = pattern(r"[-\s|:=]+")
 
 
+@functools.lru_cache(maxsize=16)
 def plain_sentence(text: str) -> Sentence:
     """A short text of its own, such as a question or a judge's words."""
     folded = Folded(text[-_LONGEST_SENTENCE:])
@@ -37,6 +39,8 @@ class Statements:
         self._source = source
         self.folded, self._items, self._question = folded, items, question
         self._read: dict[Span, Sentence] = {}
+        self._before: dict[int, list[Sentence]] = {}
+        self._statements: dict[Span, Statement | None] = {}
 
     @lazy
     def _ends(self) -> list[int]:
@@ -77,9 +81,12 @@ class Statements:
         """The few sentences before one, the nearest first."""
         ends = self._ends
         number = bisect_right(ends, sentence.start)
-        spans = ((ends[n - 1] if n else 0, ends[n]) for n in range(number - 1, max(number - 2 * _LOOK_BACK, 0) - 1, -1))
-        worded = [span for span in spans if 2 < span[1] - span[0] <= _LONGEST_SENTENCE]
-        return [self.read(*span) for span in worded[:_LOOK_BACK]]
+        if number not in self._before:
+            numbers = range(number - 1, max(number - 2 * _LOOK_BACK, 0) - 1, -1)
+            spans = ((ends[n - 1] if n else 0, ends[n]) for n in numbers)
+            worded = [span for span in spans if 2 < span[1] - span[0] <= _LONGEST_SENTENCE]
+            self._before[number] = [self.read(*span) for span in worded[:_LOOK_BACK]]
+        return self._before[number]
 
     def headings(self, sentence: Sentence) -> list[Sentence]:
         """A table cell's row and column titles, or the line that introduces a list item."""
@@ -118,8 +125,10 @@ class Statements:
 
     def of(self, start: int, end: int) -> "Statement | None":
         """What is said of a range, unless it holds no word."""
-        sentence = self.around(start, end)
-        return Statement(self, sentence, start, end) if sentence.words else None
+        if (start, end) not in self._statements:
+            sentence = self.around(start, end)
+            self._statements[start, end] = Statement(self, sentence, start, end) if sentence.words else None
+        return self._statements[start, end]
 
 
 def _start(item: Item) -> int:

@@ -1,7 +1,7 @@
 """Which rows of the source a sentence is about."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from srcaudit.lookup.binding.sentences import Sentence
@@ -30,6 +30,15 @@ class Subject(NamedTuple):
     """Every row that it may mean."""
     named: bool
     """The statement itself, its heading or a pronoun points to them. Otherwise they were only spoken of before."""
+
+
+class _Choice(NamedTuple):
+    """The rows that the names from one column may mean, and those of them that govern a statement."""
+
+    group: object
+    key: str
+    possible: list[Row]
+    governing: list[Row]
 
 
 def _capitalised_run(sentence: Sentence, at: int) -> range:
@@ -61,7 +70,7 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
             continue
         run = _capitalised_run(sentence, at) if partial and len(names) <= _MOST_NAMESAKES else range(0)
         said = {token for token, n in tokens if n in run} if run and run.start == at else None
-        for name in names:
+        for name in names if len(names) <= _MOST_NAMESAKES else table.names_opening(flat, position):
             end = position + len(name.words)
             if name.proper and not name.leading and sentence.text[words[at].start].islower():
                 continue
@@ -87,6 +96,8 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
 
 def _narrowed(selections: list[list[Row]]) -> list[Row]:
     """The rows in all selections. One that would leave none is passed over, so that the most telling name wins."""
+    if len(selections) == 1:
+        return selections[0]
     rows, *others = sorted(selections, key=len)
     for other in others:
         if len(rows) > 1:
@@ -101,7 +112,17 @@ def _rows(namings: list[Naming]) -> list[Row]:
 
 def _agree(namings: list[Naming]) -> bool:
     """Whether some namings are the same words, or all mean the same rows."""
-    return all(naming[:2] == namings[0][:2] or naming.name.rows == namings[0].name.rows for naming in namings)
+    first, *others = namings
+    return not others or all(one[:2] == first[:2] or one.name.rows == first.name.rows for one in others)
+
+
+def _by_column(namings: Iterable[Naming]) -> dict[tuple[object, str], list[Naming]]:
+    """A row's own names compete with each other, whichever columns they come from."""
+    columns = defaultdict(list)
+    for naming in namings:
+        name = naming.name
+        columns[name.column if len(name.rows) > 1 else (name.column[0], "=")].append(naming)
+    return columns
 
 
 class Subjects:
@@ -111,6 +132,8 @@ class Subjects:
         """Unless the table is the `whole` source, part of a name may belong to a row that is not here."""
         self._table, self._whole = table, whole
         self._namings: dict[Sentence, list[Naming]] = {}
+        self._choices: dict[tuple[Sentence, range], list[_Choice]] = {}
+        self._subjects: dict[Statement, dict[object, Subject]] = {}
 
     def namings(self, sentence: Sentence) -> list[Naming]:
         """The names of rows in a sentence."""
@@ -204,37 +227,53 @@ class Subjects:
         listed = all(word.sort != "break" or word.text == "and" for word in between)
         return between[0].text in ("to", "into") and between[1].sort == "value" and listed
 
-    def of(self, statement: Statement) -> dict[object, Subject]:
-        """The subject among each group of rows in which the statement has one."""
-        governing: dict[object, dict[str, list[Row]]] = defaultdict(dict)
-        possible: dict[object, dict[str, list[Row]]] = defaultdict(dict)
+    def _own_choices(self, statement: Statement, within: range) -> list[_Choice]:
+        """What the names in a statement's own clause may mean."""
+        sentence, first, last = statement.sentence, statement.first, statement.last
+        namings = [n for n in self.namings(sentence) if n.first in within and (last < n.first or n.last < first)]
+        # A name further on, as in `it had 22, fewer than Leeds`, is not what a pronoun stands for.
+        if namings and statement.refers_back:
+            namings = [naming for naming in namings if naming.first < sentence.zone(first).stop]
+        return [
+            _Choice(*column, _rows(same), _rows(self._governing(statement, same)))
+            for column, same in _by_column(namings).items()
+        ]
+
+    def _other_choices(self, sentence: Sentence, within: range) -> list[_Choice]:
+        """What the names in another clause may mean, which is the same for every statement that looks there."""
+        if (sentence, within) not in self._choices:
+            columns = _by_column(naming for naming in self.namings(sentence) if naming.first in within)
+            self._choices[sentence, within] = [
+                _Choice(*column, rows := _rows(same), rows if _agree(same) else []) for column, same in columns.items()
+            ]
+        return self._choices[sentence, within]
+
+    def _find(self, statement: Statement) -> dict[object, Subject]:
+        chosen: dict[object, dict[str, _Choice]] = defaultdict(dict)
         found: dict[object, Subject] = {}
+        settled = set()
         for sentence, within, pointed in self._scopes(statement):
             own = sentence is statement.sentence and statement.first in within
-            columns: dict[tuple[object, str], list[Naming]] = defaultdict(list)
-            for naming in self.namings(sentence):
-                # A name further on, as in `it had 22, fewer than Leeds`, is not what a pronoun stands for.
-                if own and statement.refers_back and naming.first >= sentence.zone(statement.first).stop:
-                    continue
-                if naming.first in within and not (
-                    own and naming.first <= statement.last and statement.first <= naming.last
-                ):
-                    # A row's own names compete with each other, whichever columns they come from.
-                    group, key = naming.name.column
-                    columns[group, key if len(naming.name.rows) > 1 else "="].append(naming)
-            settled = {group for group, subject in found.items() if len(subject.possible) == 1 or subject.row}
-            for (group, key), namings in columns.items():
-                if group not in settled and key not in possible[group]:
-                    possible[group][key] = _rows(namings)
-                    single = _agree(namings)
-                    if chosen := self._governing(statement, namings) if own else namings if single else []:
-                        governing[group][key] = _rows(chosen)
-            for group in {group for group, _ in columns} - settled:
-                rows = _narrowed(list(governing[group].values())) if governing[group] else []
-                every = _narrowed(list(possible[group].values()))
+            groups = {}
+            for choice in self._own_choices(statement, within) if own else self._other_choices(sentence, within):
+                if choice.group not in settled:
+                    groups[choice.group] = chosen[choice.group]
+                    chosen[choice.group].setdefault(choice.key, choice)
+            for group, choices in groups.items():
+                governing = [choice.governing for choice in choices.values() if choice.governing]
+                rows = _narrowed(governing) if governing else []
                 sure = own and len(rows) == 1 and self._leads_into(statement, rows[0])
-                found[group] = Subject(rows[0] if len(rows) == 1 else None, rows if sure else every, pointed)
+                possible = rows if sure else _narrowed([choice.possible for choice in choices.values()])
+                found[group] = Subject(rows[0] if len(rows) == 1 else None, possible, pointed)
+                if len(rows) == 1 or len(possible) == 1:
+                    settled.add(group)
         return found
+
+    def of(self, statement: Statement) -> Mapping[object, Subject]:
+        """The subject among each group of rows in which the statement has one."""
+        if statement not in self._subjects:
+            self._subjects[statement] = self._find(statement)
+        return self._subjects[statement]
 
     def is_about_stranger(self, statement: Statement) -> bool:
         """Whether a statement's clause opens with a full name that no row goes by."""

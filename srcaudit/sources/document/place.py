@@ -73,12 +73,8 @@ class Place:
     @lazy
     def words(self) -> set[str]:
         """The roots of its sentence and label, and of the short values of its record and of those that hold that."""
-        lower = self.passage.lower
-        values = [lower[c.start : c.end] for row in self._rows() for c in row.cells if c.end - c.start <= SHORT_VALUE]
-        keys = [label_of(row.key).words for row in self._rows() if row.key]
-        # The key of a name says what the record is, as `order_id` does.
-        keys += [c.label.words for row in self._rows() for c in row.cells[:2] if lower[c.start : c.start + 1].isalpha()]
-        return roots(" ".join([lower[slice(*self.sentence)], *values])).union(self.label, *keys)
+        record = self.table.record_words(self.field.row) if self.field else ()
+        return roots(self.passage.lower[slice(*self.sentence)]).union(self.label, record)
 
     def holds(self, other: "Place") -> bool:
         """Whether another place is in the same sentence or record. A record is one with those that hold it."""

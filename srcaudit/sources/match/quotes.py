@@ -52,10 +52,15 @@ def _breaks_agree(squashed: str, one: dict[int, str], other: dict[int, str]) -> 
     return True
 
 
+def _follows_a_wrap(lower: str, start: int) -> bool:
+    lead = lower[max(start - 12, 0) : start]
+    return "\n" in lead and _WRAPPED.search(lead) is not None
+
+
 def _bounded(lower: str, start: int, end: int) -> bool:
     before, after = lower[start - 1 : start], lower[end : end + 1]
     if in_word(lower[start]):
-        if in_word(before) or (before.isspace() and _WRAPPED.search(lower, max(start - 12, 0), start)):
+        if in_word(before) or _follows_a_wrap(lower, start):
             return False
         if before == "-" and lower.endswith(("non-", "un-"), 0, start):
             return False

@@ -6,12 +6,12 @@ from typing import Literal
 
 from srcaudit.lookup.binding.sentences import Word
 from srcaudit.lookup.binding.statements import Statement
-from srcaudit.lookup.binding.subjects import Subject, Subjects
+from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.lookup.derive.records.operands import period_in
 from srcaudit.mentions.items import Item, Quantity
 from srcaudit.model.lazy import lazy
-from srcaudit.sources.document.records.rows import Row, label_of, label_word
+from srcaudit.sources.document.records.rows import Cell, Row, label_of, label_word
 from srcaudit.sources.document.records.table import Table
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import STOP_WORDS, WORD, among, search_stem
@@ -53,6 +53,25 @@ def is_named(key: str, said: set[str]) -> bool:
     """Whether some words give a label in full."""
     required = label_of(key).required
     return bool(required) and all(among(word, said) for word in required)
+
+
+_Numbered = dict[str, list[tuple[int, Cell]]]
+
+
+def _plain_cells(table: Table, group: object) -> tuple[_Numbered, _Numbered]:
+    """A table's cells of common words by those words, and its cells that say yes by their keys, read once."""
+    views = table.passage.views
+    if (_plain_cells, group) not in views:
+        values, flags = views[_plain_cells, group] = defaultdict(list), defaultdict(list)
+        cells = (cell for row in table.groups[group] for cell in row.cells if cell.end - cell.start < _SHORT_WORD)
+        for number, cell in enumerate(cells):
+            value = table.text(cell).replace("_", " ")
+            if value.islower() and value not in STOP_WORDS:
+                values[f" {value} "].append((number, cell))
+            if value.lower() in ("true", "yes"):
+                flags[cell.key].append((number, cell))
+    found: tuple[_Numbered, _Numbered] = views[_plain_cells, group]
+    return found
 
 
 class Figure:
@@ -131,10 +150,6 @@ class Figure:
         partly = [key for key in keys if any(among(word, zone) for word in label_of(key).required if len(word) > 2)]
         return partly or [key for key in keys if label_of(key).words <= {"amount", "total", "value"}]
 
-    @lazy
-    def _subjects(self) -> dict[object, Subject]:
-        return self.subjects.of(self.statement)
-
     def rows_in(self, group: object, *, clause: bool = True) -> list[Row]:
         """The rows of a table that its clause or sentence names, in the order of their names."""
         columns: dict[str, list[Row]] = defaultdict(list)
@@ -150,15 +165,14 @@ class Figure:
 
     def _filters(self, group: object) -> Iterator[list[Row]]:
         """The rows that hold common words of its clause, such as `in transit`, for each column that has some."""
-        words, lower = self._words(self._clause), self.table.passage.lower
+        words = self._words(self._clause)
         clause, said = f" {' '.join(word.text for word in words)} ", {word.root for word in words}
+        values, flags = _plain_cells(self.table, group)
+        cells = [cell for value, same in values.items() if value in clause for cell in same]
+        cells += [cell for key, same in flags.items() if is_named(key, said) for cell in same]
         columns: dict[str, list[Row]] = defaultdict(list)
-        for row in self.table.groups[group]:
-            for cell in (cell for cell in row.cells if cell.end - cell.start < _SHORT_WORD):
-                value = self.table.text(cell).replace("_", " ")
-                common = value.islower() and value not in STOP_WORDS and f" {value} " in clause
-                if common or (lower[cell.start : cell.end] in ("true", "yes") and is_named(cell.key, said)):
-                    columns[cell.key].append(row)
+        for _, cell in sorted(set(cells), key=lambda pair: pair[0]):
+            columns[cell.key].append(cell.row)
         return iter(columns.values())
 
     def is_restricted(self, nouns: set[str]) -> bool:
@@ -179,6 +193,6 @@ class Figure:
         """The rows of a table that it is said of; none if it may be said of them all."""
         if rows := self.rows_in(group):
             return rows
-        subject = self._subjects.get(group)
+        subject = self.subjects.of(self.statement).get(group)
         pointed = self.statement.refers_back or not self.rows_in(group, clause=False)
         return subject.possible if subject and subject.named and (pointed or not self.announces("sum")) else []

@@ -92,10 +92,12 @@ def _formula(figure: Figure, *, placed: bool) -> str | None:
     return next(filter(None, formulas), None)
 
 
-def mark_from_records(lookups: Sequence[Lookup], statements: Statements, table: Table, *, whole: bool) -> None:
+def mark_from_records(
+    lookups: Sequence[Lookup], statements: Statements, table: Table, subjects: Subjects, *, whole: bool
+) -> None:
     """Lift the alarm from the figures that follow from a table, and from those that follow from these in turn."""
     alarms = [f for f in lookups if f.alarm and f.query.by_value and WRONG_ARITHMETIC not in (f.note or "")]
-    subjects, found = Subjects(table, whole=whole), False
+    found = False
     for lookup in alarms[: min(_MOST_FIGURES, _MOST_WORK // len(table.rows))]:
         statement = statements.of(lookup.item.start, lookup.item.end)
         placed = lookup.misbound or lookup.expected is not None

@@ -13,7 +13,7 @@ from srcaudit.sources.document.records.drawn import drawn_rows
 from srcaudit.sources.document.records.keyed import keyed_rows
 from srcaudit.sources.document.records.rows import Cell, Row, label_of
 from srcaudit.text.fold import lowered
-from srcaudit.text.words import STOP_WORDS, root, tokens
+from srcaudit.text.words import SHORTEST_FORM, STOP_WORDS, among, root, roots, tokens
 
 SHORT_VALUE = 60
 """The most characters of a cell that is a value, and not prose."""
@@ -63,6 +63,7 @@ class Table:
         ]
         self.rows = self._keyed + self._drawn
         self._items: dict[int, list[Item]] = {}
+        self._record_words: dict[Row, set[str]] = {}
 
     @lazy
     def groups(self) -> dict[object, list[Row]]:
@@ -107,6 +108,23 @@ class Table:
     def label_words(self) -> frozenset[str]:
         """The roots of all keys."""
         return frozenset().union(*(label_of(key).words for key in self.keys))
+
+    @lazy
+    def has_bare_key(self) -> bool:
+        """Whether some key, such as `value`, needs no word of a sentence to be meant."""
+        return not all(label_of(key).required for key in self.keys)
+
+    @lazy
+    def _by_beginning(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for word in self.label_words:
+            index[word[:SHORTEST_FORM]].append(word)
+        return dict(index)
+
+    def label_words_among(self, said: set[str]) -> set[str]:
+        """The roots of its keys that are, in some form, among other roots."""
+        index = self._by_beginning
+        return {word for other in said for word in index.get(other[:SHORTEST_FORM], ()) if among(word, said)}
 
     def _names_of(self, row: Row) -> list[tuple[str, str]]:
         """The values that may name a row, each with its key. Common words do so only in a column of names."""
@@ -157,6 +175,29 @@ class Table:
                 for word in set(words):
                     index[word].append(name)
         return index
+
+    @lazy
+    def _by_words(self) -> dict[tuple[str, ...], list[Name]]:
+        index = defaultdict(list)
+        for name in (name for word, names in self.names.items() for name in names if name.words[0] == word):
+            index[name.words].append(name)
+        return index
+
+    def names_opening(self, words: list[str], at: int) -> list[Name]:
+        """The names that stand in full among some words, from a position on."""
+        ends = range(at + 1, min(at + _LONGEST_NAME, len(words)) + 1)
+        return [name for end in ends for name in self._by_words.get(tuple(words[at:end]), ())]
+
+    def record_words(self, row: Row) -> set[str]:
+        """The roots of the short values of a row and of those that hold it, and of the keys that say what they are."""
+        if row not in self._record_words:
+            lower = self.passage.lower
+            words = roots(" ".join([lower[c.start : c.end] for c in row.cells if c.end - c.start <= SHORT_VALUE]))
+            # The key of a name says what the record is, as `order_id` does.
+            keys = [c.label.words for c in row.cells[:2] if lower[c.start : c.start + 1].isalpha()]
+            outer = self.record_words(row.parent) if row.parent else ()
+            self._record_words[row] = words.union(label_of(row.key).words, *keys, outer)
+        return self._record_words[row]
 
     def title(self, row: Row) -> str:
         """What a reader would call a row: its first name, or nothing."""
