@@ -1,6 +1,7 @@
 """The manual's examples run, and print what it says they print."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -12,8 +13,10 @@ import srcaudit
 from srcaudit.cli.main import COMMANDS
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
+TUTORIAL = ROOT / "docs" / "tutorial.md"
+EXAMPLES = runpy.run_path(str(ROOT / "scripts/examples.py"))
 
 
 def blocks(language):
@@ -21,7 +24,7 @@ def blocks(language):
         pytest.param(block, id=f"{page.stem}-{number}")
         for page, text in TEXTS.items()
         for number, block in enumerate(re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE), 1)
-        if not block.startswith("# needs:")
+        if page != TUTORIAL and not block.startswith("# needs:")
     ]
 
 
@@ -36,15 +39,24 @@ def scratch(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("block", blocks("console"))
 def test_console_example(block, scratch, cli):
-    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
+    for line, shown in EXAMPLES["commands"](block):
         program, *arguments = shlex.split(line)
         result = cli(*arguments)
         assert (program, result.exit_code in (0, 1)) == ("srcaudit", True), result.output
-        printed, at = " ".join(result.output.split()), 0
-        for piece in re.split(r"\.\.\.$", shown, flags=re.MULTILINE):
-            piece = " ".join(piece.split())
-            assert piece in printed[at:]
-            at = printed.index(piece, at) + len(piece)
+        assert EXAMPLES["first_missing"](shown, result.output) is None, result.output
+
+
+def test_an_example_that_shows_other_output_is_caught():
+    first_missing = EXAMPLES["first_missing"]
+    assert first_missing("flagged ... of\n128...", "The judge flagged 116 of 128 outputs") is None
+    assert first_missing("128 ... flagged", "The judge flagged 116 of 128 outputs") == "flagged"
+
+
+@pytest.mark.usefixtures("scratch")
+def test_the_tutorial_can_be_followed():
+    done = subprocess.run([sys.executable, ROOT / "scripts/check_tutorial"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("ok: ") == TEXTS[TUTORIAL].count("$ srcaudit")
 
 
 @pytest.mark.parametrize("block", blocks("python"))
@@ -83,4 +95,4 @@ def test_every_command_page_and_public_name_is_documented():
     manual = "\n".join(TEXTS.values())
     assert [name for name in COMMANDS if f"srcaudit {name}" not in manual] == []
     assert [name for name in srcaudit.__all__ if f"`{name}" not in TEXTS[ROOT / "docs" / "api.md"]] == []
-    assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in TEXTS[PAGES[0]]] == []
+    assert [page.name for page in PAGES[3:] if f"docs/{page.name}" not in TEXTS[PAGES[0]]] == []
