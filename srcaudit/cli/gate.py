@@ -36,7 +36,7 @@ def _limit(flag: str, metavar: str, meaning: str) -> Decorator:
 def command(files: tuple[str, ...], form: str, destination: str | None, **options: Any) -> None:
     """Decide whether a judge's scores may be trusted. Exits 1 unless they may.
 
-    Trust takes evidence that the flags follow the outputs: alarms in the batch, graded copies from `srcaudit plant`,
+    Trust takes evidence that faulty outputs get more flags: alarms in the batch, graded copies from `srcaudit plant`,
     reviews, a verifier or a saved calibration.
 
     \b

@@ -90,7 +90,10 @@ def context_check(results: Sequence[Facts], limit: float) -> Check:
     outcomes = [not (r.saw_source or r.saw_evidence) for r in judged if r.saw_source or r.saw_evidence is not None]
     if not outcomes:
         if any(r.saw_source is not None for r in judged):
-            return _untested("context", "The judge's context was not tested: no output cites firm evidence.")
+            return _untested(
+                "context",
+                "The judge's context was not tested: no output cites anything that the source holds beyond chance.",
+            )
         remedy = "Record it as `judge.context`, or pass --judge-saw."
         return _untested("context", "What the judge was shown is not recorded.", remedy)
     subject = "Outputs that cite evidence which the judge was not shown"
@@ -127,8 +130,9 @@ def style_check(style: StyleTest | str, alpha: float, limit: float, sighted: boo
     else:
         change = f"flags {'rise' if style.effect < 0 else 'fall'} by {abs(style.effect) * 100:.1f} percentage points"
     finding = (
-        f"Among {style.records:,} outputs without an alarm, and at equal length, {change} each time that the "
-        f"citations outside the {style.counted} double (r = {style.correlation:.2f}, {p_text(style.p_value)})."
+        f"Among {style.records:,} outputs without an alarm, {change} when an output of the same length has twice as "
+        f"many citations that are not in the judge's {style.counted} "
+        f"(r = {style.correlation:.2f}, {p_text(style.p_value)})."
     )
     if -style.correlation <= limit or style.p_value > max(alpha, _SUGGESTIVE):
         return Check(name="style", status="passed", finding=finding, limit=limit)

@@ -25,9 +25,9 @@ _MOST = 0.5
 _STRATA = 4
 _SETTLE = (
     "To settle it without labels, write copies with planted faults (`srcaudit plant FILE -o planted.jsonl`), have "
-    "this judge grade them, and give the gate both files. Reviews of a random sample or a saved calibration do too."
+    "this judge grade them, and give the gate both files. Reviews of a random sample or a saved calibration also work."
 )
-_REPLACE = "Mend the judge's rubric or choose another model; `srcaudit audit --show missed` lists what it overlooks."
+_REPLACE = "Improve the rubric or choose another model; `srcaudit audit --show missed` lists what it overlooks."
 
 
 class Lead(NamedTuple):
@@ -164,11 +164,13 @@ def evidence_check(leads: Sequence[Lead], limit: float) -> Check:
     """One basis that the flags follow is enough, unless they plainly ignore another."""
     said = {shows: " ".join(lead.finding for lead in leads if lead.shows == shows) for shows in ("ignores", "follows")}
     if said["ignores"]:
-        finding = f"The flags do not follow the faults closely enough. {said['ignores']}"
+        finding = f"The judge does not tell faulty outputs from others well enough. {said['ignores']}"
         return Check(name="evidence", status="failed", finding=finding, remedy=_REPLACE, limit=limit)
     if said["follows"]:
         return Check(name="evidence", status="passed", finding=said["follows"], limit=limit)
-    finding = " ".join(["Nothing shows yet that the flags follow the outputs.", *(lead.finding for lead in leads)])
+    finding = " ".join(
+        ["Nothing shows yet that the judge flags faulty outputs more than others.", *(lead.finding for lead in leads)]
+    )
     planted = any(lead.basis == "planted" for lead in leads)
     remedy = "Have this judge grade more planted copies (`srcaudit plant --limit`), untouched ones included."
     return Check(

@@ -58,4 +58,5 @@ def open_flags_line(summary: Summary) -> str:
     if summary.verifier or not left:
         return ""
     calls = count(left + summary.verdicts["artifact"], "call")
-    return f"{count(left, 'flag is', 'flags are')} still open. --verify model would ask a model about them, in {calls}."
+    lead = f"{count(left, 'flag is', 'flags are')} still open."
+    return f"{lead} --verify model asks a model about every unconfirmed flag, in {calls}."
