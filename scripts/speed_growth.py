@@ -53,6 +53,7 @@ def long_output(mentions: int) -> Record:
 
 LARGE_RECORDS: tuple[tuple[str, Callable[[int], Record], int], ...] = (
     ("a table of {:,} rows", table, 10_000),
+    ("a table of {:,} rows", table, 15_000),
     ("a source of {:,} characters of numbers", numbers, 1_200_000),
     ("an output of {:,} mentions, with a source as long", long_output, 10_000),
     ("an output about each of {:,} rows", lambda rows: table(rows, rows), 1_000),

@@ -93,7 +93,7 @@ class CellFinder:
         """The cell that holds the value for its subject, or else the one that should and does not."""
         if (partner := self.labels.sentence.partners.get(self.labels.at)) is not None:
             return self._locate_end(partner) if self.labels.quantity and self.labels.quantity.digits else None
-        if not self.labels.table.has_bare_key and not self.labels.known:
+        if not self.labels.may_mean_a_cell():
             return None
         subjects = sorted(self.subjects.values(), key=lambda subject: not subject.named)
         meant = [(subject, cell) for subject in subjects if subject.row and (cell := self.labels.meant(subject.row))]

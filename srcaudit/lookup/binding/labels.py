@@ -78,6 +78,11 @@ class Labels:
         """How many of the words of a cell's label the statement has."""
         return len(label.words & self.known)
 
+    def may_mean_a_cell(self) -> bool:
+        """A quick look at the table's labels, without which `meant` finds nothing in any row."""
+        known = self.known
+        return (self.unit == "%" and len(known) > 1) or any(label.required <= known for label in self.table.labels)
+
     def _outer_fit(self, cell: Cell) -> int:
         return sum(among(word, self.said) for word in label_of(cell.outer).words)
 
@@ -202,7 +207,7 @@ class Labels:
         cell = named[scores.index(best)]
         # `in the second half` may qualify `points`, as long as some other label joins such words to it.
         better = len(self.known) > best[0] and any(
-            label.words > cell.label.words and self.fit(label) > best[0] for label in map(label_of, self.table.keys)
+            label.words > cell.label.words and self.fit(label) > best[0] for label in self.table.labels
         )
         return None if better else cell
 

@@ -52,6 +52,8 @@ _HEADER_HINTS = (
 _BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 _MOST_LOCAL_PARSES = 24
+HEADER_SCALES = tuple(10.0**power for power in range(3, 10))
+"""Every scale that a header may give, from thousands to billions."""
 
 
 def header_scales(lower: str) -> tuple[Decimal, ...]:

@@ -41,8 +41,6 @@ _WORD_FOLLOWS = pattern(r"[,.]? [A-Za-z]")
 _AFTER_A_WORD = pattern(r"(?<=[a-z] )")
 _HUNDREDTH = Decimal("0.01")
 _LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
-_FACTORS = (1.0, *map(float, _LIKELY_SCALES))
-_FACTORS_WITH_UNITS = (*_FACTORS, *{float(factor) for _, factor in FRACTIONAL.values()})
 Implied = Iterator[tuple[Reading, str | None]]
 
 
@@ -131,11 +129,6 @@ def as_scaled(passage: Passage, item: Item, quantity: Quantity) -> Implied:
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
     elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _FOUR_FIGURES.match(passage.related(item.start, 120)):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
-
-
-def implied_factors(passage: Passage, *, units: bool) -> list[float]:
-    """All that a header may multiply a passage's bare figure by, and with `units`, a key or column too."""
-    return [*map(float, passage.scales), *(_FACTORS_WITH_UNITS if units else _FACTORS)]
 
 
 def in_header_currency(passage: Passage, item: Item, quantity: Quantity) -> Reading | None:

@@ -27,6 +27,7 @@ class Values:
         """The numbers with a reading in any range, and with `dates` all dates and times, in their first order."""
         sizes, places = self._sizes, set(self._dates if dates else ())
         for low, high in ranges:
-            first, last = bisect_left(sizes, low * (1 - _SLACK)), bisect_right(sizes, high * (1 + _SLACK))
-            places.update(self._places[first:last])
+            first = bisect_left(sizes, low * (1 - _SLACK))
+            if first < len(sizes) and sizes[first] <= (high := high * (1 + _SLACK)):
+                places.update(self._places[first : bisect_right(sizes, high)])
         return [self._items[place] for place in sorted(places)]

@@ -5,15 +5,14 @@ from decimal import Decimal
 from srcaudit.mentions.grammar import word_places
 from srcaudit.mentions.items import Day, Item, Quantity, Reading
 from srcaudit.mentions.number_words import SMALL_WORDS
-from srcaudit.mentions.units import CURRENCIES, PER, compatible
+from srcaudit.mentions.units import CURRENCIES, FRACTIONAL, PER, compatible
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Match
-from srcaudit.sources.document.passage import Passage, header_scales
+from srcaudit.sources.document.passage import HEADER_SCALES, Passage, header_scales
 from srcaudit.sources.document.tables import (
     Implied,
     as_percent,
     as_scaled,
-    implied_factors,
     in_header_currency,
     is_bare,
     with_unit,
@@ -32,6 +31,8 @@ _BEFORE_A_YEAR = pattern(
 _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
 _FEW_ITEMS = 8
+_SCALED, _UNSCALED = (1.0, *HEADER_SCALES), tuple(1 / scale for scale in HEADER_SCALES)
+_FRACTIONS = tuple({float(factor) for _, factor in FRACTIONAL.values()})
 OTHER_RATE = "only one side gives it as a rate"
 COARSE = "it matches only when rounded to one digit"
 
@@ -80,7 +81,8 @@ class Amount:
         ours = self.quantity
         if len(passage.items) <= _FEW_ITEMS:
             return passage.items
-        factors = implied_factors(passage, units=bool(ours.readings[0].unit)) + [1 / float(s) for s in self.tabled]
+        # A header of the source may scale its figure up, one of the output this one, and a key may make it a percent.
+        factors = _SCALED + (() if ours.scaled else _UNSCALED) + (_FRACTIONS if ours.readings[0].unit else ())
         bounds = [(float(low), float(high)) for low, high in self.bounds]
         ranges = [(low / factor, high / factor) for low, high in bounds for factor in factors]
         return passage.values.select(ranges, dates=ours.year or ours.ordinal)

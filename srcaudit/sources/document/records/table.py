@@ -11,7 +11,7 @@ from srcaudit.sources.document.parts import TEXT_KEYS
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.records.drawn import drawn_rows
 from srcaudit.sources.document.records.keyed import keyed_rows
-from srcaudit.sources.document.records.rows import Cell, Row, label_of
+from srcaudit.sources.document.records.rows import Cell, Label, Row, label_of
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import SHORTEST_FORM, STOP_WORDS, among, root, roots, tokens
 
@@ -107,12 +107,12 @@ class Table:
     @lazy
     def label_words(self) -> frozenset[str]:
         """The roots of all keys."""
-        return frozenset().union(*(label_of(key).words for key in self.keys))
+        return frozenset().union(*(label.words for label in self.labels))
 
     @lazy
-    def has_bare_key(self) -> bool:
-        """Whether some key, such as `value`, needs no word of a sentence to be meant."""
-        return not all(label_of(key).required for key in self.keys)
+    def labels(self) -> set[Label]:
+        """The labels of all keys."""
+        return set(map(label_of, self.keys))
 
     @lazy
     def _by_beginning(self) -> dict[str, list[str]]:
