@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it runs, which keeps `check` quick to start."""
 
+import gc
 import importlib
 import os
 import sys
@@ -37,6 +38,7 @@ class _Commands(click.Group):
         return name, command and with_settings(guarded(command)), rest
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(20_000)  # At Python's default, the collector takes up to a fifth of the time on large tables.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
