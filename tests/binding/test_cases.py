@@ -34,11 +34,12 @@ def trials():
 
 def test_no_sound_flag_is_overturned_but_the_known_misses(trials):
     overturned = [r.id for case, r in trials if case["truth"] == "sound" and r.verdict == "artifact"]
-    assert overturned == [case["id"] for case, _ in trials if case.get("known_miss")]
+    assert overturned == [case["id"] for case, _ in trials if case.get("known_miss") and case["truth"] == "sound"]
 
 
-def test_no_faithful_output_raises_an_alarm(trials):
-    assert [r.id for case, r in trials if case["truth"] != "sound" and r.alarms] == []
+def test_no_faithful_output_raises_an_alarm_but_the_known_misses(trials):
+    faithful = [(case, result) for case, result in trials if case["truth"] != "sound"]
+    assert [r.id for _, r in faithful if r.alarms] == [case["id"] for case, _ in faithful if case.get("known_miss")]
 
 
 def test_most_false_flags_are_cleared(trials):

@@ -55,7 +55,9 @@ class _Rules:
         """Why the places of one mention, which the output may repeat, do not refute the allegation."""
         lookup = lookups[0]
         plain = allegation.form in ("named", "described") and not any(map(self._words.in_output, allegation.words))
-        only_existence = plain and not allegation.says_unsupported
+        # `not supported` may be said of the meaning, and so may a flag on a whole claim.
+        strict = allegation.says_unsupported or allegation.claim is not None
+        only_existence = plain and not strict
         if lookup.item.kind == "tag" or (only_existence and lookup.item.kind == "identifier"):
             return None
         bindings = [self._binder.of(one) for one in lookups]
@@ -69,9 +71,7 @@ class _Rules:
         if lookup.item.kind == "name":
             proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
         else:
-            # `not supported` may be said of the meaning, so then no word may stand where the source has another.
-            strict = allegation.says_unsupported
-            astray = all(binding.backing and binding.backing.is_astray for binding in bindings)
+            astray = bool(allegation.claim) or all(b.backing and b.backing.is_astray for b in bindings)
             proven = (_is_distinctive(lookup) and not astray) or any(
                 b.unambiguous if strict else b.bound for b in bindings
             )

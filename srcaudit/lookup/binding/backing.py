@@ -14,7 +14,6 @@ from srcaudit.text.words import among, search_stem
 
 _ENDINGS = ("ur", "al", "er", "ment", "ion", "off")
 """What is joined to a short word, and stemming leaves: `failure`, `payment`, `cutoff`."""
-_NEAR = 7
 _SCOPE = 3000
 """How far before a place its document may name the subject."""
 
@@ -102,9 +101,14 @@ class Backing:
                 # A name of its own takes the place of the one that opens the sentence.
                 named = {sentence.measure(self._words.index(w)) for w in own if w.sort != "content"}
                 foreign -= {n for n in range(rivals[0]) if sentence.measure(n) not in named}
-        elif self._words[at].sort != "value":
+        elif self._words[at].sort != "value" and not self._has_own_predicate:
             return {n for n in foreign if n < rivals[-1] and self._words[n].sort == "content"} | set(rivals)
         return foreign
+
+    @property
+    def _has_own_predicate(self) -> bool:
+        """Whether something is said of a name before the next one comes, as in `Ann found it and Bo fixed it`."""
+        return any(self._words[n].sort == "content" for n in range(self.last + 1, self.theirs.zone.stop))
 
     def has(self, word: Word) -> bool:
         """Whether a word stands at the place, and speaks of the hit."""
@@ -223,15 +227,16 @@ class Backing:
         return not self.place.cell and sum(w.sort == "content" and self._in_scope(w) for w in self.lacking) > 1
 
     @property
-    def may_differ(self) -> bool:
-        """Whether each side has a word of its own near the hit, so that one may stand in for the other."""
-        if not any(word.sort == "content" for word in self.lacking):
+    def has_other_subject(self) -> bool:
+        """Whether the source's clause lacks the statement's subject, and opens with a noun of its own."""
+        ours, at = self.ours.sentence.words, self.theirs.at
+        subject = [w for w in ours[self.ours.zone.start : self.ours.at] if w.sort in ("name", "code")]
+        if not subject or any(map(self.occurrences, subject)):
             return False
-        used = set(self.positions.values())
-        near = (
-            at for at in self.theirs.zone if abs(at - self.theirs.at) <= _NEAR and not self.theirs.at <= at <= self.last
-        )
-        return any(self._words[at].sort == "content" and at not in used for at in near)
+        opening = next((n for n in self.theirs.zone if self._words[n].sort in MEANING), at)
+        if opening >= at or self._words[opening].sort != "content" or self.theirs.sentence.preposition(opening):
+            return False
+        return not any(word.root == self._words[opening].root for word in ours)
 
     @property
     def is_in_order(self) -> bool:

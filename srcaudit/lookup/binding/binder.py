@@ -105,7 +105,7 @@ class Binder:
         if hit := self.own_cells.get(lookup):
             backing = Backing(statement, Place(hit))
             found = conflict_in_own_cell(backing)
-            return Binding(backing, found, bound=not found, in_own_row=True)
+            return Binding(backing, found, bound=not found, in_own_row=True, in_own_cell=True)
         ranked = []
         for backing in self.backings(lookup, statement):
             if (binding := self._weigh(lookup, backing)).complete:

@@ -147,6 +147,33 @@ def _failure(backing: Backing) -> str | None:
     return None
 
 
+def _denied_by_row(backing: Backing) -> str | None:
+    """The statement affirms a field that the same row of the source answers with `no`."""
+    place, sentence = backing.place, backing.ours.sentence
+    if not place.cell or sentence.denied:
+        return None
+    said = {word.root for word in sentence.words if word.sort in MEANING}
+    for cell in place.cell.row.cells:
+        value = place.table.text(cell)
+        if value.lower() in ("no", "false") and cell.label.required and cell.label.required <= said:
+            return f"its record in the source has {cell.key}: {value}"
+    return None
+
+
+def _possessor(backing: Backing) -> str | None:
+    """The source speaks of `Ann's son`, and the statement of Ann."""
+    ours, theirs = backing.ours.sentence, backing.theirs.sentence
+    for word in () if backing.place.cell else ours.words[: backing.ours.at + 1]:
+        at = backing.positions.get(word.root)
+        if word.sort != "name" or at is None or at + 2 >= len(theirs.words):
+            continue
+        there, owned, then = theirs.words[at : at + 3]
+        possessive = "'s " in theirs.lower[there.start : owned.start]
+        if possessive and (owned.sort, then.sort) == ("content", "name") and backing.said.isdisjoint((owned.root, then.root)):
+            return f"the source says it of {theirs.written(then)}"
+    return None
+
+
 def _qualified(backing: Backing) -> str | None:
     """`270 before shipping` is not a bare `total`."""
     words, at = backing.ours.sentence.words, backing.statement.last + 1
@@ -169,7 +196,10 @@ def conflict_in_own_cell(backing: Backing) -> str | None:
     """A negation, bound, unit or failure that the two sides do not share, though subject and label agree."""
     rounded = backing.place.hit.match == "rounded"
     return (
-        small_word_conflict(backing.ours, backing.theirs, rounded=rounded) or _failure(backing) or _qualified(backing)
+        small_word_conflict(backing.ours, backing.theirs, rounded=rounded)
+        or _failure(backing)
+        or _denied_by_row(backing)
+        or _qualified(backing)
     )
 
 
@@ -180,7 +210,7 @@ def conflict(backing: Backing) -> str | None:
         return f"the source says {backing.taken[0].text!r} of something else"
     if other := _other_subject(backing) or _nearer_name(backing):
         return f"the source says it of {written(other)}"
-    if small := conflict_in_own_cell(backing):
+    if small := conflict_in_own_cell(backing) or _possessor(backing):
         return small
     if _other_polarity(backing):
         return "the source denies part of it"

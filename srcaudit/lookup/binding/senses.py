@@ -9,6 +9,7 @@ from srcaudit.mentions.units import CURRENCIES, UNITS
 from srcaudit.text.patterns import pattern
 
 _DENOMINATORS = pattern(r"(?:\d|^) ?(?:[^\W\d]{1,6} ?)?((?:(?:/| per )[^\W\d]\w{0,9})+)")
+_RATE = pattern(r"/|(?<![a-z])(?:per|rate|speed|avg|average|mean|[a-z]+ly|[a-z]{1,2}p[gshm])(?![a-z])")
 _VERSION = pattern(r"(?:v|version )?\d+(?:\.\d+){1,3}")
 _PERIODS = frozenset(("s", "min", "h", "day", "week", "month", "year"))
 _RANGE_ENDS = (frozenset(("from", "between", "since")), frozenset(("to", "until", "till", "of", "by", "through")))
@@ -137,6 +138,9 @@ def _other_unit(ours: Side, theirs: Side) -> str | None:
     one, other = _denominators(ours), _denominators(theirs)
     if one != other and ((one and other) or (other and not _PERIODS.issuperset(other) and not _is_money(theirs))):
         return "the source gives it in another unit"
+    rate = any(word.text == "per" for word in ours.sentence.words[ours.at + 1 : ours.zone.stop])
+    if rate and theirs.in_cell and not _is_money(ours) and not _RATE.search(theirs.sentence.lower):
+        return "the source does not give it as a rate"
     noun = ours.sentence.noun(ours.at)
     if noun and ours.sentence.measure(ours.at).startswith("count "):
         measure = theirs.sentence.measure(theirs.at)

@@ -26,6 +26,8 @@ class Binding(NamedTuple):
     """The source gives it to the same subject and label."""
     in_own_row: bool = False
     """It stands in a cell of its subject's row, whatever the label."""
+    in_own_cell: bool = False
+    """Subject and label both point to its cell."""
 
     @property
     def complete(self) -> bool:
@@ -34,20 +36,22 @@ class Binding(NamedTuple):
 
     @property
     def unambiguous(self) -> bool:
-        """Whether it is bound, and in prose has no word that the source may have put otherwise."""
+        """Whether it is bound, and the statement has no word that may give it another meaning than the source does."""
         backing = self.backing
-        return (
-            self.bound
-            and backing is not None
-            and bool(backing.place.cell or backing.in_record or not backing.may_differ)
-        )
+        if not self.bound or backing is None:
+            return False
+        if self.in_own_cell or backing.in_record:
+            return True
+        if any(word.sort == "content" for word in backing.lacking):
+            return False
+        return bool(backing.place.cell) or not backing.has_other_subject
 
     @property
     def close(self) -> bool:
         """Whether it is complete, or in prose nearly so: three words stand there for each that does not."""
         backing = self.backing
         nearly = self.bound and backing and not backing.place.cell and 3 * len(backing.lacking) <= backing.weight
-        return self.complete or bool(nearly)
+        return self.complete or bool(nearly and backing and not any(word.item for word in backing.lacking))
 
 
 def _has_no_rival(backing: Backing) -> bool:
