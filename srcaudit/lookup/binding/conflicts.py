@@ -169,7 +169,11 @@ def _possessor(backing: Backing) -> str | None:
             continue
         there, owned, then = theirs.words[at : at + 3]
         possessive = "'s " in theirs.lower[there.start : owned.start]
-        if possessive and (owned.sort, then.sort) == ("content", "name") and backing.said.isdisjoint((owned.root, then.root)):
+        if (
+            possessive
+            and (owned.sort, then.sort) == ("content", "name")
+            and backing.said.isdisjoint((owned.root, then.root))
+        ):
             return f"the source says it of {theirs.written(then)}"
     return None
 
