@@ -10,6 +10,8 @@ from srcaudit.sources.query import Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.words import context_words
 
+_LONGEST_SHOWN = 2_000_000
+"""Of a source with more characters, a judge can have seen only passages."""
 _HOLDS = 0.9
 """The share of the source's distinct words that a context must have to count as holding the source."""
 
@@ -45,8 +47,8 @@ class JudgeView:
         if self._saw or not self._context:
             return self._saw == "source" if self._saw else None
         cited = {id(f.hits[0].passage): f.hits[0] for f in lookups if f.hits}.values()
-        if isinstance(source, MemorySource) and own:
-            text = " ".join(part.text for part in source.passage.parts)
+        if own and (parts := source.everything(_LONGEST_SHOWN)):
+            text = " ".join(part.text for part in parts)
         elif any(f.can_refute and f.seen_by_judge is False for f in lookups):
             return False
         else:

@@ -7,7 +7,6 @@ from srcaudit.model.records import Document, Record
 from srcaudit.model.results import Result
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.splitting import rejoin
-from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Source
 from srcaudit.text.fold import Folded
 from srcaudit.text.words import context_words
@@ -27,9 +26,10 @@ def _size(parts: list[Part]) -> int:
 
 def passages_for(source: Source, record: Record, result: Result, limit: int) -> tuple[list[Document], bool]:
     """Documents of at most `limit` characters together, and whether they are the whole source."""
-    if isinstance(record.source, str) and isinstance(source, MemorySource) and 0 < len(record.source) <= limit:
-        return [Document(id=source.parts[0].doc, content=record.source)], True
-    if (whole := source.everything(limit)) is not None and _size(whole) <= limit:
+    whole = source.everything(limit)
+    if whole and isinstance(record.source, str) and 0 < len(record.source) <= limit:
+        return [Document(id=whole[0].doc, content=record.source)], True
+    if whole is not None and _size(whole) <= limit:
         return list(_documents(rejoin(whole))), True
 
     def about(text: str) -> Iterator[list[Part]]:
