@@ -76,7 +76,7 @@ def _check_cell(binder: Binder, lookup: Lookup, table: Table) -> None:
 
 def _check_prose(binder: Binder, lookup: Lookup) -> None:
     statement = binder.statement(lookup)
-    if not statement or not is_of_something_else(Backing(statement, Place(lookup.hits[0]))):
+    if not statement or not is_of_something_else(binder.backing(statement, lookup.hits[0])):
         return
     if own := own_value(list(binder.backings(lookup, statement))):
         lookup.misbound, lookup.expected = True, own.place.hit.evidence()[0]

@@ -37,6 +37,7 @@ class Binder:
         self.own_cells: dict[Lookup, Hit] = {}
         """The values that stand in the very cell which their subject and label point to."""
         self._bindings: dict[Lookup, Binding] = {}
+        self._backings: dict[tuple[Statement, Hit], Backing] = {}
         self._subjects: dict[Passage, Subjects] = {}
 
     @lazy
@@ -77,9 +78,15 @@ class Binder:
         """What holds a mention against the rows of a table."""
         return CellFinder(statement, lookup.query, table, self.subjects(table))
 
+    def backing(self, statement: Statement, hit: Hit) -> Backing:
+        """A statement held against one place, once."""
+        if (statement, hit) not in self._backings:
+            self._backings[statement, hit] = Backing(statement, Place(hit))
+        return self._backings[statement, hit]
+
     def backings(self, lookup: Lookup, statement: Statement) -> Iterator[Backing]:
         """A mention's best places, and then the others whose surroundings are most like its sentence."""
-        yield from (Backing(statement, Place(hit)) for hit in lookup.hits)
+        yield from (self.backing(statement, hit) for hit in lookup.hits)
         others = lookup.places()[len(lookup.hits) :]
 
         def shared(hit: Hit) -> int:
@@ -88,7 +95,7 @@ class Binder:
 
         if len(others) > _MOST_PLACES:
             others = sorted(others, key=shared, reverse=True)[:_MOST_PLACES]
-        yield from (Backing(statement, Place(hit)) for hit in others if not hit.weak_reason)
+        yield from (self.backing(statement, hit) for hit in others if not hit.weak_reason)
 
     def _weigh(self, lookup: Lookup, backing: Backing) -> Binding:
         if found := conflict(backing):

@@ -72,7 +72,7 @@ class Labels:
     @lazy
     def known(self) -> set[str]:
         """The words of the table's keys that the statement has."""
-        return self.table.label_words_among(self.said)
+        return self.table.label_index.words_among(self.said)
 
     def fit(self, label: Label) -> int:
         """How many of the words of a cell's label the statement has."""
@@ -80,8 +80,8 @@ class Labels:
 
     def may_mean_a_cell(self) -> bool:
         """A quick look at the table's labels, without which `meant` finds nothing in any row."""
-        known = self.known
-        return (self.unit == "%" and len(known) > 1) or any(label.required <= known for label in self.table.labels)
+        percent = self.unit == "%" and len(self.known) > 1
+        return percent or any(map(self._is_named, self.table.label_index.labels(self.known)))
 
     def _outer_fit(self, cell: Cell) -> int:
         return sum(among(word, self.said) for word in label_of(cell.outer).words)
@@ -188,12 +188,7 @@ class Labels:
 
     def candidates(self, rows: list[Row]) -> Iterator[Cell]:
         """The cells whose labels share a word with the statement, or that need none."""
-        known = self.known
-        for row in rows:
-            for cell in row.cells:
-                label = label_of(cell.key)
-                if not label.required or not known.isdisjoint(label.words):
-                    yield cell
+        return (cell for row in rows for cell in self.table.label_index.cells(row, self.known))
 
     def meant(self, row: Row) -> Cell | None:
         """The one cell of a row whose label the statement gives, in full or in a part that no other label has."""
@@ -206,10 +201,8 @@ class Labels:
             return None
         cell = named[scores.index(best)]
         # `in the second half` may qualify `points`, as long as some other label joins such words to it.
-        better = len(self.known) > best[0] and any(
-            label.words > cell.label.words and self.fit(label) > best[0] for label in self.table.labels
-        )
-        return None if better else cell
+        longer = (label for label in self.table.label_index.labels(self.known) if label.words > cell.label.words)
+        return None if len(self.known) > best[0] and any(self.fit(label) > best[0] for label in longer) else cell
 
     def holds(self, cell: Cell, word: Word) -> bool:
         """Whether a cell has another value of the sentence."""

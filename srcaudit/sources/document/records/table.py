@@ -11,9 +11,10 @@ from srcaudit.sources.document.parts import TEXT_KEYS
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.records.drawn import drawn_rows
 from srcaudit.sources.document.records.keyed import keyed_rows
-from srcaudit.sources.document.records.rows import Cell, Label, Row, label_of
+from srcaudit.sources.document.records.label_index import LabelIndex
+from srcaudit.sources.document.records.rows import Cell, Row, label_of
 from srcaudit.text.fold import lowered
-from srcaudit.text.words import SHORTEST_FORM, STOP_WORDS, among, root, roots, tokens
+from srcaudit.text.words import STOP_WORDS, root, roots, tokens
 
 SHORT_VALUE = 60
 """The most characters of a cell that is a value, and not prose."""
@@ -63,6 +64,7 @@ class Table:
         ]
         self.rows = self._keyed + self._drawn
         self._items: dict[int, list[Item]] = {}
+        self._titles: dict[Row, str] = {}
         self._record_words: dict[Row, set[str]] = {}
 
     @lazy
@@ -107,24 +109,12 @@ class Table:
     @lazy
     def label_words(self) -> frozenset[str]:
         """The roots of all keys."""
-        return frozenset().union(*(label.words for label in self.labels))
+        return frozenset().union(*(label_of(key).words for key in self.keys))
 
     @lazy
-    def labels(self) -> set[Label]:
-        """The labels of all keys."""
-        return set(map(label_of, self.keys))
-
-    @lazy
-    def _by_beginning(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for word in self.label_words:
-            index[word[:SHORTEST_FORM]].append(word)
-        return dict(index)
-
-    def label_words_among(self, said: set[str]) -> set[str]:
-        """The roots of its keys that are, in some form, among other roots."""
-        index = self._by_beginning
-        return {word for other in said for word in index.get(other[:SHORTEST_FORM], ()) if among(word, said)}
+    def label_index(self) -> LabelIndex:
+        """Its labels by their words."""
+        return LabelIndex(self.keys)
 
     def _names_of(self, row: Row) -> list[tuple[str, str]]:
         """The values that may name a row, each with its key. Common words do so only in a column of names."""
@@ -201,8 +191,10 @@ class Table:
 
     def title(self, row: Row) -> str:
         """What a reader would call a row: its first name, or nothing."""
-        names = sorted(self._names_of(row), key=lambda name: (not name[0], "name" not in name[0].lower()))
-        return names[0][1] if names else ""
+        if row not in self._titles:
+            names = sorted(self._names_of(row), key=lambda name: (not name[0], "name" not in name[0].lower()))
+            self._titles[row] = names[0][1] if names else ""
+        return self._titles[row]
 
 
 def _start(cell: Cell) -> int:
