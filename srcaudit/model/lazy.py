@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from functools import cached_property as lazy
 else:
+    _set = object.__setattr__
 
     class lazy:
         """`functools.cached_property` without the lock that makes it slow in Python 3.11."""
@@ -16,7 +17,8 @@ else:
         def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:
                 return self
-            value = instance.__dict__[self._name] = self._method(instance)
+            # Writing to `__dict__` would make Python build one, which slows every other attribute of the instance.
+            _set(instance, self._name, value := self._method(instance))
             return value
 
 

@@ -9,15 +9,21 @@ import re
 from typing import Any, cast
 
 
-class _Lazy:
+class _Compiled:
+    """Holds a pattern's members. Without a `__getattr__`, Python finds them faster."""
+
+
+class _Lazy(_Compiled):
     def __init__(self, engine: str, source: str, flags: int) -> None:
         self._arguments = (engine, source, flags)
 
     def __getattr__(self, name: str) -> Any:
         engine, source, flags = self._arguments
         compiled = importlib.import_module(engine).compile(source, flags)
-        for method in ("match", "fullmatch", "search", "finditer", "findall", "sub", "split"):
-            setattr(self, method, getattr(compiled, method))
+        for member in dir(re.Pattern):
+            if not member.startswith("_"):
+                setattr(self, member, getattr(compiled, member))
+        object.__setattr__(self, "__class__", _Compiled)
         return getattr(compiled, name)
 
 

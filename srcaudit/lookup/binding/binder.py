@@ -37,6 +37,7 @@ class Binder:
         self.own_cells: dict[Lookup, Hit] = {}
         """The values that stand in the very cell which their subject and label point to."""
         self._bindings: dict[Lookup, Binding] = {}
+        self._said: dict[Lookup, Statement | None] = {}
         self._backings: dict[tuple[Statement, Hit], Backing] = {}
         self._subjects: dict[Passage, Subjects] = {}
 
@@ -65,7 +66,9 @@ class Binder:
 
     def statement(self, lookup: Lookup) -> Statement | None:
         """What the output says of a mention."""
-        return self.statements.of(lookup.item.start, lookup.item.end) if lookup.step is None else None
+        if lookup not in self._said:
+            self._said[lookup] = self.statements.of(lookup.item.start, lookup.item.end) if lookup.step is None else None
+        return self._said[lookup]
 
     def subjects(self, table: Table) -> Subjects:
         """What finds the rows of a table that the output names."""

@@ -40,7 +40,6 @@ class Statements:
         self.folded, self._items, self._question = folded, items, question
         self._read: dict[Span, Sentence] = {}
         self._before: dict[int, list[Sentence]] = {}
-        self._statements: dict[Span, Statement | None] = {}
 
     @lazy
     def _ends(self) -> list[int]:
@@ -125,10 +124,8 @@ class Statements:
 
     def of(self, start: int, end: int) -> "Statement | None":
         """What is said of a range, unless it holds no word."""
-        if (start, end) not in self._statements:
-            sentence = self.around(start, end)
-            self._statements[start, end] = Statement(self, sentence, start, end) if sentence.words else None
-        return self._statements[start, end]
+        sentence = self.around(start, end)
+        return Statement(self, sentence, start, end) if sentence.words else None
 
 
 def _start(item: Item) -> int:
