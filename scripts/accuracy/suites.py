@@ -128,8 +128,12 @@ def reasoned(check, data):
     return [verdicts("flags called `artifact` or `suspect`", False, check(sets.rows(path)), "artifact", "suspect")]
 
 
-def trials(check, data):
-    pairs = check(sets.rows(sets.ROOT / "fixtures/trials.jsonl"))
+def unseen(check, data):
+    return trials(check, data, "trials_unseen.jsonl")
+
+
+def trials(check, data, file="trials.jsonl"):
+    pairs = check(sets.rows(sets.ROOT / "fixtures" / file))
     sound, false, clean = (
         [pair for pair in pairs if pair[0]["truth"] == truth] for truth in ("sound", "false", "clean")
     )
@@ -144,4 +148,4 @@ def trials(check, data):
 
 HALVED = (ragtruth, blind, sighted, terse, boxscores, reasoned)
 """The suites on large sets. The rules were developed on the records whose id has an even CRC-32."""
-SUITES = {suite.__name__: suite for suite in (membership, rationales, trials, library, *HALVED)}
+SUITES = {suite.__name__: suite for suite in (membership, rationales, trials, unseen, library, *HALVED)}

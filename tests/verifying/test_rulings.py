@@ -235,3 +235,10 @@ def test_a_reply_that_does_not_fit_changes_nothing_and_is_counted(reply):
 def test_a_name_is_no_verifier():
     with pytest.raises(srcaudit.SrcauditError, match="ModelVerifier"):
         srcaudit.audit([row(0, True)], verify="model")
+
+
+@pytest.mark.parametrize(("saw", "code"), [("source", "readers-disagree"), ("reference", "verifier-supported")])
+def test_a_judge_who_read_the_source_and_disputes_it_is_not_overruled(saw, code):
+    judge = {"flagged": True, "rationale": "That water damage closed the east wing is wrong.", "saw": saw}
+    result = srcaudit.check(OUTPUT, SOURCE, judge=judge, verify=Scripted("supported", PROOF))
+    assert [charge.code for charge in result.charges] == [code]

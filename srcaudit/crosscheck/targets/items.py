@@ -42,6 +42,7 @@ def _is_count(item: Item) -> bool:
 
 def _pieces(masked: str, cues: Cues, *, single: bool) -> Iterator[Span]:
     """The items of a list. After `that` or `between`, an `and` joins the parts of one statement."""
+    masked = cues.mask("gloss", masked, "x")
     commas = [match.span() for match in _LISTING.finditer(masked) if not (single and match[0] == ",")]
     for (_, start), (end, _) in pairwise([(0, 0), *commas, (len(masked), 0)]):
         binder = cues.pattern("binder").search(masked, start, end)

@@ -7,6 +7,7 @@ from srcaudit.lookup.binding.binder import Binder
 from srcaudit.lookup.binding.cells import CellFinder, Located
 from srcaudit.lookup.binding.conflicts import conflict, is_of_something_else
 from srcaudit.lookup.binding.rivals import may_be_misplaced, own_value
+from srcaudit.lookup.binding.small_counts import with_noun
 from srcaudit.lookup.derive.records.search import mark_from_records
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.place import Place, spoken
@@ -86,13 +87,13 @@ def _check_prose(binder: Binder, lookup: Lookup) -> None:
 def mark_misbound(binder: Binder) -> list[Lookup]:
     """Move each value's evidence to its own cell, or note the value that the source has in its place.
 
-    Where the cell of a `one` holds another count, that word is returned as a new mention.
+    Where the cell of a small count holds another number, that count is returned as a new mention.
     """
     values = [f for f in binder.lookups if f.item.kind in _VALUES and f.status in _LOOKED_UP and not f.misbound]
     del values[_MOST_VALUES:]
-    passage = binder.records[0] if values or binder.ones else None
+    passage = binder.records[0] if values or binder.small_counts else None
     if passage and (table := table_of(passage)).rows:
-        for lookup in (*values, *binder.ones):
+        for lookup in (*values, *binder.small_counts):
             _check_cell(binder, lookup, table)
         mark_from_records(binder.lookups, binder.statements, table, binder.subjects(table), whole=binder.records[1])
     for lookup in values:
@@ -104,4 +105,4 @@ def mark_misbound(binder: Binder) -> list[Lookup]:
             and may_be_misplaced(lookup)
         ):
             _check_prose(binder, lookup)
-    return [lookup for lookup in binder.ones if lookup.alarm]
+    return [with_noun(lookup, binder.output) for lookup in binder.small_counts if lookup.alarm]

@@ -1,38 +1,33 @@
 """The binding of each mention of one output."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.cells import CellFinder
 from srcaudit.lookup.binding.conflicts import conflict, conflict_in_own_cell
 from srcaudit.lookup.binding.sentences import Word
+from srcaudit.lookup.binding.small_counts import small_counts
 from srcaudit.lookup.binding.statements import Statement, Statements
 from srcaudit.lookup.binding.strength import Binding, in_cell, in_prose
 from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.result import Lookup
-from srcaudit.mentions.items import ONE, Item, Quantity, Reading
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.sources.document.place import Place
 from srcaudit.sources.document.records.rows import label_word
 from srcaudit.sources.document.records.table import Table
-from srcaudit.sources.query import Query, Source
+from srcaudit.sources.query import Source
 from srcaudit.text.fold import Folded
-from srcaudit.text.patterns import pattern
 
 _MOST_PLACES = 12
-_MOST_ONES = 100
 _NEAR = 80
-_ONE = pattern(r"(one)(?<![\w-]one) (?!of\b)[a-z]")
-_A_COUNT_OF_ONE = Quantity((Reading(ONE, None, ONE),), "", ONE)
 
 
 class Binder:
     """Ties the mentions of one output to places in its source."""
 
     def __init__(self, folded: Folded, lookups: Sequence[Lookup], source: Source, question: str = "") -> None:
-        self.source, self._folded, self._question = source, folded, question
+        self.source, self.output, self._question = source, folded, question
         self.lookups = [lookup for lookup in lookups if lookup.step is None]
         self.own_cells: dict[Lookup, Hit] = {}
         """The values that stand in the very cell which their subject and label point to."""
@@ -42,27 +37,22 @@ class Binder:
         self._subjects: dict[Passage, Subjects] = {}
 
     @lazy
-    def ones(self) -> list[Lookup]:
-        """Each `one` before a noun. The word is too common to be a mention, but it can be held against a cell."""
-        starts = [found.start(1) for found in islice(_ONE.finditer(self._folded.lower), _MOST_ONES)]
-        items = [lookup.item for lookup in self.lookups if lookup.item.kind != "quote"] if starts else []
-        free = (at for at in starts if not any(item.start <= at < item.end for item in items))
-        return [
-            Lookup(Query(Item("number", at, at + 3, _A_COUNT_OF_ONE, no_alarm=True), self._folded), []) for at in free
-        ]
+    def small_counts(self) -> list[Lookup]:
+        """The words such as `one` that count something and are no mentions."""
+        return small_counts(self.output, [lookup.item for lookup in self.lookups if lookup.item.kind != "quote"])
 
     @lazy
     def statements(self) -> Statements:
         """The output's sentences."""
-        items = [f.item for f in (*self.lookups, *self.ones) if f.item.kind not in ("quote", "name", "phrase")]
+        items = [f.item for f in (*self.lookups, *self.small_counts) if f.item.kind not in ("quote", "name", "phrase")]
         passage = self.records[0] or next((lookup.hits[0].passage for lookup in self.lookups if lookup.hits), None)
         items.sort(key=lambda item: item.start)
-        return Statements(self._folded, items, self._question, passage.text if passage else "")
+        return Statements(self.output, items, self._question, passage.text if passage else "")
 
     @lazy
     def records(self) -> tuple[Passage | None, bool]:
         """The passage with the rows that the output may be about, and whether it is the whole source."""
-        return self.source.records([lookup.hits[0] for lookup in self.lookups if lookup.hits], self._folded)
+        return self.source.records([lookup.hits[0] for lookup in self.lookups if lookup.hits], self.output)
 
     def statement(self, lookup: Lookup) -> Statement | None:
         """What the output says of a mention."""
