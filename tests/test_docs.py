@@ -82,6 +82,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+def test_the_readme_repeats_only_measured_figures():
+    headlines = TEXTS[PAGES[0]].partition("## How well it works")[2].partition("\n## ")[0]
+    figures = re.findall(r"\d+\.\d+(?:%| ms)", headlines)
+    assert figures
+    measured = re.findall(r"\d+\.\d+(?:%| ms)", TEXTS[ROOT / "docs" / "measurements.md"])
+    assert [figure for figure in figures if figure not in measured] == []
+
+
 def test_the_generated_reference_is_fresh(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/write_reference", tmp_path], check=True)
     fresh = {page.name: page.read_text(encoding="utf-8") for page in tmp_path.iterdir()}

@@ -107,6 +107,7 @@ def blind(check, data):
     ]
     return [
         Figure("false flags with a refuted charge", True, [(x["id"], bool(refuted(result))) for x, result in false]),
+        verdicts("false flags called `artifact`", True, false, "artifact"),
         Figure("refuted mentions inside a marked span", False, marked),
         verdicts("sound flags overturned", False, sound, "artifact"),
     ]
