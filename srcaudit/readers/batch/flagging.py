@@ -80,10 +80,11 @@ class Flagger:
 
     def report(self, notify: Notify) -> None:
         if self._unseen:
+            others = ", ".join(sorted(self._names - self._unseen))
             raise SrcauditError(
                 f"no record has '{min(self._unseen)}'",
                 "--flag-if",
-                f"Name a column, or one of: {', '.join(sorted(self._names))}. --preview shows how rows are read.",
+                f"Name a column{f', or one of: {others}' if others else ''}. --preview shows how rows are read.",
             )
         if self._overruled:
             notify(f"--flag-if changed the file's own flag in {count(self._overruled, 'record')}.")
