@@ -11,6 +11,7 @@ from srcaudit.lookup.binding.small_counts import with_noun
 from srcaudit.lookup.derive.records.search import mark_from_records
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.place import Place, spoken
+from srcaudit.sources.document.records.rows import Cell
 from srcaudit.sources.document.records.table import Table, table_of
 
 _MOST_VALUES = 2000
@@ -59,11 +60,31 @@ def _raise_alarm(lookup: Lookup, found: Located, table: Table) -> None:
             return
 
 
+def _lacks_only_percent_sign(finder: CellFinder) -> Cell | None:
+    """The cell whose key the statement gives, if it has the same figure bare: `coverage: 81.4` for `81.4%`."""
+    labels = finder.labels
+    following = labels.sentence.words[labels.statement.last + 1 :][:1]
+    # `63% of students` is a share of a count, and not the count.
+    if not labels.quantity or labels.unit != "%" or any(word.text == "of" for word in following):
+        return None
+    for cell in labels.candidates([subject.row for subject in finder.subjects.values() if subject.row]):
+        same = not cell.label.unit and labels.table.text(cell) == labels.quantity.digits
+        if same and labels.fit(cell.label):
+            return cell
+    return None
+
+
 def _check_cell(binder: Binder, lookup: Lookup, table: Table) -> None:
     # A miss with a note has been explained already, as wrong arithmetic or by an unread part of the source.
     if (lookup.note and not lookup.hits) or not (statement := binder.statement(lookup)):
         return
     finder = binder.finder(lookup, statement, table)
+    if lookup.status == "absent" and (cell := _lacks_only_percent_sign(finder)):
+        lookup.status = "unchecked"
+        lookup.note = (
+            f"the source gives this figure for {_owned(table.title(cell.row), cell.key)}, with no percent sign"
+        )
+        return
     if not (found := finder.locate()):
         return
     if not found.hit:
