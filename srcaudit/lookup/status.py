@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from srcaudit.lookup.derive.conversion import mark_converted
+from srcaudit.lookup.derive.difference import mark_difference
 from srcaudit.lookup.derive.figures import mark_derived
 from srcaudit.lookup.result import Lookup
 from srcaudit.lookup.tags import check_citations, resolve_tags
@@ -163,6 +164,8 @@ class Scopes:
         for lookup in [f for f in found if f.status == "absent"][:_MOST_NEAR_MISSES]:
             if not lookup.note:
                 mark_converted(lookup, source)
+            if lookup.status == "absent" and not lookup.note:
+                mark_difference(lookup, found)
             if lookup.status == "absent":
                 lookup.closest = source.closest(lookup.query)
                 hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
