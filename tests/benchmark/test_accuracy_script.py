@@ -104,6 +104,7 @@ def test_without_data_the_shipped_suites_run(script):
         "membership",
         "rationales",
         "trials",
+        "unseen",
         "library",
     }
     assert done.stderr.count("is left out") == 6

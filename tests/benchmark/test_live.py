@@ -10,13 +10,12 @@ from tests.chat_server import ChatServer, completion, failure
 
 
 def model(request):
-    """Answers with the context's first amount. As a judge, it objects to an amount that it is not shown."""
+    """Answers with the words around the context's first amount. As a judge, it objects to an amount that it is not shown."""
     blocks = request.blocks
     if "output" not in blocks:
         tag = re.search(r"(\[doc-\d+\])[^\n]*?\$\d", blocks["context"])
-        return (
-            f"It comes to {re.search(r'[$][0-9.,]*[0-9]( [mb]illion)?', blocks['context'])[0]}. {tag[1] if tag else ''}"
-        )
+        words = re.search(r"(?:[A-Za-z]+ ){0,6}[$][0-9.,]*[0-9](?: [a-z]+){0,3}", blocks["context"])[0]
+        return f"{words}. {tag[1] if tag else ''}"
     amount = re.search(r"[$][0-9.,]*[0-9]", blocks.pop("output"))[0]
     seen = any(amount in text for text in blocks.values())
     grades = {name: {"reason": "Fine.", "score": 4} for name in ("correctness", "completeness", "clarity")}

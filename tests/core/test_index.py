@@ -141,7 +141,7 @@ def test_a_stale_index_is_named_but_a_moved_one_is_not(docs, tmp_path, cli):
     assert "3 files, 3 documents" in cli("index", docs, "-o", index).stdout
     (docs / "b.txt").write_text("Changed.")
     assert "stale: 1 file changed (b.txt)" in cli("check", "INV-1001", "--source", index).stderr
-    assert "is stale" in cli("index", "--info", index).stdout
+    assert "is stale" in " ".join(cli("index", "--info", index).stdout.split())
     shutil.rmtree(docs)
     assert cli("check", "INV-1001", "--source", index).stderr == ""
 

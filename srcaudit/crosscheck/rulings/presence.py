@@ -12,6 +12,7 @@ from srcaudit.lookup.binding.sentences import MEANING
 from srcaudit.lookup.binding.statements import plain_sentence
 from srcaudit.lookup.names import is_unknown_name
 from srcaudit.lookup.result import Lookup
+from srcaudit.model.lazy import lazy
 from srcaudit.text.words import among, root, roots
 
 _LONG_QUOTE = 4
@@ -51,13 +52,18 @@ class _Rules:
         self._stretches = Stretches(case, binder)
         self._words = JudgeWords(case.output, binder, self._stretches)
 
+    @lazy
+    def _charged_apart(self) -> set[str]:
+        """The words of the charges that name no value. They are decided there, and not with a value beside them."""
+        apart = (a for a in self._case.allegations if a.stance == "missing")
+        items = (a.item for a in apart if not any(lookup.query.by_value for lookup in a.mentions))
+        return {word.root for item in items for word in plain_sentence(item).words}
+
     def _unproven(self, allegation: Allegation, lookups: list[Lookup]) -> Ruling | None:
         """Why the places of one mention, which the output may repeat, do not refute the allegation."""
         lookup = lookups[0]
         plain = allegation.form in ("named", "described") and not any(map(self._words.in_output, allegation.words))
-        # `not supported` may be said of the meaning, and so may a flag on a whole claim.
-        strict = allegation.says_unsupported or allegation.claim is not None
-        only_existence = plain and not strict
+        only_existence = plain and not allegation.says_unsupported
         if lookup.item.kind == "tag" or (only_existence and lookup.item.kind == "identifier"):
             return None
         bindings = [self._binder.of(one) for one in lookups]
@@ -71,9 +77,11 @@ class _Rules:
         if lookup.item.kind == "name":
             proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
         else:
-            astray = bool(allegation.claim) or all(b.backing and b.backing.is_astray for b in bindings)
+            # `not supported` may be said of the meaning, and so may a flag on a whole claim.
+            strict = allegation.says_unsupported or allegation.claim is not None
+            astray = all(b.backing and b.backing.is_astray for b in bindings)
             proven = (_is_distinctive(lookup) and not astray) or any(
-                b.unambiguous if strict else b.bound for b in bindings
+                b.is_unambiguous(self._charged_apart) if strict else b.bound for b in bindings
             )
         proven = proven or self._words.is_labelled_by_judge(allegation, lookup)
         lacking = [word.text for word in bindings[0].backing.lacking] if bindings[0].backing else []

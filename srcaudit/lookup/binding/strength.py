@@ -34,15 +34,14 @@ class Binding(NamedTuple):
         """Whether it is bound, and all that the output says of it stands there too."""
         return self.bound and self.backing is not None and not self.backing.lacking
 
-    @property
-    def unambiguous(self) -> bool:
+    def is_unambiguous(self, set_aside: set[str]) -> bool:
         """Whether it is bound, and the statement has no word that may give it another meaning than the source does."""
         backing = self.backing
         if not self.bound or backing is None:
             return False
         if self.in_own_cell or backing.in_record:
             return True
-        if any(word.sort == "content" for word in backing.lacking):
+        if any(word.sort == "content" and word.root not in set_aside for word in backing.lacking):
             return False
         return bool(backing.place.cell) or not backing.has_other_subject
 
