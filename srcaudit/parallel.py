@@ -87,6 +87,9 @@ def ordered_map(work: Callable[[T], R], batches: Iterable[T], jobs: int | None) 
         while pending:
             yield pending.popleft().result()
     except BrokenProcessPool as error:
+        if sys.version_info < (3, 11, 5):
+            # There, a broken pool waits for ever on a batch that it was still sending (CPython's gh-94777).
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         remedy = "It may have run out of memory: try again with a lower --jobs."
         raise SrcauditError("a worker process died", remedy=remedy) from error
     finally:

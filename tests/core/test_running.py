@@ -100,3 +100,14 @@ def test_dask_equals_the_local_run_when_a_worker_is_killed(many_records, write_l
             cluster.scheduler_address,
         )
         assert printed.stdout_bytes == dumps(local)
+
+
+def test_a_worker_that_dies_while_a_large_batch_is_being_sent_ends_the_run():
+    program = (
+        "import os, time\n"
+        "from srcaudit.parallel import ordered_map\n"
+        "def die(batch): time.sleep(0.3); os._exit(1)\n"
+        "list(ordered_map(die, [bytes(3_000_000)] * 20, 2))"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60, check=False)
+    assert "a worker process died" in ended.stderr
