@@ -10,7 +10,7 @@ from tests.chat_server import ChatServer, completion, failure
 
 
 def model(request):
-    """Answers with the words around the context's first amount. As a judge, it objects to an amount that it is not shown."""
+    """Answers with the words around the first amount. As a judge, it objects to an amount that it is not shown."""
     blocks = request.blocks
     if "output" not in blocks:
         tag = re.search(r"(\[doc-\d+\])[^\n]*?\$\d", blocks["context"])
