@@ -41,6 +41,8 @@ def _mention_finding(mention: Mention, charge: Charge | None, gaps: Sequence[Gap
         return Finding("flagged-but-present", "refuted", f"{_named(mention)} is in the source", mention, charge)
     if mention.status == "absent" and not any(re.fullmatch(gap.pattern, mention.text) for gap in gaps):
         fault = "names a document that the source lacks" if mention.kind == "tag" else "is not in the source"
+        if mention.expected and mention.kind == "number" and not any(map(str.isdigit, mention.text)):
+            fault = "is not the count that the source gives"
         return Finding(f"absent-{mention.kind}", "absent", f"{_named(mention)} {fault}", mention, charge)
     if mention.misbound:
         message = f"{_named(mention)} is in the source, but belongs to something else"

@@ -30,3 +30,8 @@ def test_a_small_count_is_held_against_its_cell(output, expected):
 @pytest.mark.parametrize("output", ["Ines Varga ordered a table.", "Ines Varga ordered 4 chairs for a table."])
 def test_an_article_outside_a_list_of_counts_counts_nothing(output):
     assert alarms(output) == []
+
+
+def test_a_report_says_that_the_count_differs():
+    audit = srcaudit.audit([{"output": "Ines Varga ordered 4 chairs and a table.", "source": ORDERS}])
+    assert "a table is not the count that the source gives" in srcaudit.report(audit, format="text")
