@@ -32,4 +32,4 @@ def test_verdict(case):
 def test_known_misses_are_few_and_overrule_no_judge():
     misses = [case["gets"] for case in CASES if "gets" in case]
     assert set(misses) <= {"undecided", "suspect"}
-    assert len(misses) <= 0.06 * len(CASES)
+    assert len(misses) <= 0.05 * len(CASES)
