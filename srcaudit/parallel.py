@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from srcaudit.model.collector import collecting_seldom
 from srcaudit.model.errors import SrcauditError
 
 T = TypeVar("T")
@@ -47,7 +48,6 @@ def _start(work: Callable[[Any], Any], parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     gc.freeze()
-    gc.set_threshold(20_000)
 
     def outlive_nobody() -> None:
         while os.getppid() == parent:
@@ -58,7 +58,8 @@ def _start(work: Callable[[Any], Any], parent: int) -> None:
 
 
 def _run(batch: Any) -> Any:
-    return _work(batch)
+    with collecting_seldom():
+        return _work(batch)
 
 
 def ordered_map(work: Callable[[T], R], batches: Iterable[T], jobs: int | None) -> Iterator[R]:

@@ -1,6 +1,5 @@
 """The entry point. A command's module is imported only when it runs, which keeps `check` quick to start."""
 
-import gc
 import importlib
 import os
 import sys
@@ -10,6 +9,7 @@ import click
 
 from srcaudit.cli.guard import guarded
 from srcaudit.cli.settings import with_settings
+from srcaudit.model.collector import collecting_seldom
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.settings import COMMANDS
 from srcaudit.model.version import __version__
@@ -38,9 +38,9 @@ class _Commands(click.Group):
         return name, command and with_settings(guarded(command)), rest
 
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(20_000)  # At Python's default, the collector takes up to a fifth of the time on large tables.
         try:
-            return super().invoke(ctx)
+            with collecting_seldom():
+                return super().invoke(ctx)
         except BrokenPipeError:
             _drop_standard_output()  # The reader has all that it wants.
             ctx.exit(141)

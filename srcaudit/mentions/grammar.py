@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from srcaudit.mentions import dates, identifiers, numbers, ranges, times
-from srcaudit.mentions.items import ONE, Code, Item, Quantity
+from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.months import LOCAL_MONTHS, MONTHS
 from srcaudit.mentions.number_words import FIRST_WORDS, read_words
 from srcaudit.mentions.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
@@ -53,6 +53,8 @@ _START = attrgetter("start")
 _PLAIN = pattern(
     r"(\d+(?:\.\d\d?)?)(?:(?: |-(?=[a-z]{3})|, |(?<=\d{3})\. )([a-z]{2,}+)(?![\d_]|\.\S)|\.?(?=\n\n| \x1e|$))"
 )
+_FIELD_VALUE = pattern(rf"(?<=: )[0-9]{{1,15}}(?:\.[0-9]{{1,2}})?(?= {SEPARATOR})")
+"""A number that is all of a field's value, as most numbers of a JSON source are. Nothing around it bears on it."""
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)
 )
@@ -104,7 +106,7 @@ def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
         return None
     if previous and not previous[-1].isalpha() and previous[-1] not in ":,":
         return None
-    return Item("number", at, at + len(digits), numbers.plain(digits, False, ONE, None, False, None))
+    return Item("number", at, at + len(digits), numbers.bare(digits))
 
 
 def _read_by_previous(text: str, lower: str, at: int, floor: int, previous: str, source: bool) -> list[Item]:
@@ -236,6 +238,10 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
     next_digit = (_ASCII_DIGIT if text.isascii() else _DIGIT).search
     while match := next_digit(text, position, stop):
         at = match.start()
+        if source and (field := _FIELD_VALUE.match(lower, at)):
+            floor = position = field.end()
+            found.append(Item("number", at, floor, numbers.bare(field[0])))
+            continue
         if (
             not source
             and text[at - 1] == "\n"

@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import Literal
 
 from srcaudit.mentions import units
-from srcaudit.mentions.items import ONE, ZERO, Item, Quantity
+from srcaudit.mentions.items import ONE, ZERO, Item, Quantity, Reading
 from srcaudit.mentions.magnitudes import read_compound
 from srcaudit.mentions.suffixes import Tail, next_word, read_tail, readings
+from srcaudit.model.frozen import named_tuple
 from srcaudit.text.fold import GROUPING_SPACE, in_word
 from srcaudit.text.patterns import pattern
 
@@ -68,6 +69,14 @@ def plain(
     year = _is_year(digits) and not (unit or currency or scale != 1)
     found = readings(values, None, Tail(0, scale, unit, False, ambiguous), currency)
     return Quantity(found, digits, values[0], "", scale != 1, year)
+
+
+@functools.lru_cache(maxsize=8192)
+def bare(digits: str) -> Quantity:
+    """The quantity of digits with at most a decimal point, and nothing around them."""
+    value, decimals = Decimal(digits), len(digits.partition(".")[2])
+    reading = named_tuple(Reading, (value * ONE, None, ONE.scaleb(-decimals)))
+    return named_tuple(Quantity, ((reading,), digits, value, "", False, _is_year(digits), False))
 
 
 def _prefix(text: str, lower: str, start: int, floor: int) -> tuple[int, str | None, Literal["", "-", "+"]]:

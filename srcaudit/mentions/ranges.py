@@ -1,8 +1,8 @@
 """Numbers that share a currency, scale or unit: the ends of a range, and the sides of a size."""
 
 from srcaudit.mentions import units
-from srcaudit.mentions.items import ONE, Item, Quantity, Reading
-from srcaudit.mentions.numbers import plain
+from srcaudit.mentions.items import Item, Quantity, Reading
+from srcaudit.mentions.numbers import bare
 from srcaudit.text.patterns import pattern
 
 _RANGE = pattern(r"( ?[-~〜至到] ?|(?<=\d{4})/|-? (?:to|and|or|bis) )(?:[$€£¥₹] ?)?(?=[0-9])")
@@ -17,7 +17,7 @@ def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
         return
     own, other = low.readings[0], high.readings[0]
     if low.year and link[1] in "-/" and len(high.digits) == 2 and high.digits > low.digits[2:] and not other.unit:
-        full = plain(low.digits[:2] + high.digits, False, ONE, None, False, None)
+        full = bare(low.digits[:2] + high.digits)
         second.value = full._replace(readings=full.readings + (() if lenient else high.readings), digits=high.digits)
         return
     if low.year or low.scaled or not high.shown or (own.unit and own.unit not in units.CURRENCIES):

@@ -1,8 +1,11 @@
-"""Making frozen dataclasses quickly."""
+"""Making frozen dataclasses and named tuples quickly, where there is one for each value of a source."""
 
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+named_tuple = tuple.__new__
+"""`named_tuple(Part, fields)` is `Part(*fields)` in half the time. It fills in no default."""
 
 
 def build(kind: type[T], values: dict[str, Any]) -> T:

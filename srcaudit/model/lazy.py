@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from functools import cached_property as lazy
 else:
-    _set = object.__setattr__
 
     class lazy:
         """`functools.cached_property` without the lock that makes it slow in Python 3.11."""
@@ -18,7 +17,7 @@ else:
             if instance is None:
                 return self
             # Writing to `__dict__` would make Python build one, which slows every other attribute of the instance.
-            _set(instance, self._name, value := self._method(instance))
+            setattr(instance, self._name, value := self._method(instance))
             return value
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from srcaudit.config import Config, load_config
+from srcaudit.model.collector import collecting_seldom
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.files import PathLike
 from srcaudit.model.kept import SOURCE_LIMIT, Kept
@@ -159,8 +160,9 @@ class Pipeline:
     def collect(self, batches: Iterable[Done], notices: Iterable[str] = (), keeper: Keeper | None = None) -> Audit:
         """Finished batches as one audit."""
         results: list[Result] = []
-        audit = self.drain(batches, [results.extend, keeper.add] if keeper else [results.extend], notices)
-        return replace(audit, records=tuple(results), kept=keeper.kept() if keeper else Kept())
+        with collecting_seldom():
+            audit = self.drain(batches, [results.extend, keeper.add] if keeper else [results.extend], notices)
+            return replace(audit, records=tuple(results), kept=keeper.kept() if keeper else Kept())
 
     def audit(
         self, data: Inputs, options: ReadOptions, *, need_flags: bool = True, rows: list[Any] | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from srcaudit.model.collector import collecting_seldom
 from srcaudit.model.records import Record
 from srcaudit.model.results import Result
 from srcaudit.model.serial import dumps
@@ -46,7 +47,8 @@ class Work:
 
     def __call__(self, records: list[Record]) -> Done:
         """Audit and count a batch."""
-        return finished([self._engine.audit(record) for record in records], self._lines)
+        with collecting_seldom():
+            return finished([self._engine.audit(record) for record in records], self._lines)
 
 
 def _weight(record: Record) -> int:

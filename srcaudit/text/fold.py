@@ -4,6 +4,8 @@ import functools
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from operator import itemgetter
 
 from srcaudit.text.latex import latex_edits, may_hold_latex
 from srcaudit.text.patterns import pattern, unicode_pattern
@@ -14,6 +16,7 @@ GROUPING_SPACE = "\u202f"
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 """Scripts in which a word's end cannot be told from a space, as a character class."""
 
+_ORIGINAL_END = itemgetter(2)
 _ASCII = bytes(range(128))
 _ENTITY = pattern(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[nm]dash|euro|pound|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _ESCAPED_WORD = pattern(r"(?<!\S)(?:[^\s\\]*+\\[-_.#&+*!~=@%$])++[^\s\\]*+(?!\S)")
@@ -179,10 +182,14 @@ class Folded:
 
     def position(self, original: int) -> int:
         """Where an offset of the original lies in the folded text."""
-        if (i := bisect_right(self._edits, original, key=lambda edit: edit[2]) - 1) < 0:
+        if (i := bisect_right(self._edits, original, key=_ORIGINAL_END) - 1) < 0:
             return original
         stop, _, after = self._edits[i]
         return stop + original - after
+
+    def positions(self, originals: Iterable[int]) -> Iterable[int]:
+        """The same for many offsets."""
+        return map(self.position, originals) if self._edits else originals
 
 
 _UNSPACED = unicode_pattern(f"[{UNSPACED}]")

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
-from srcaudit.crosscheck.rationale.cues import OUTPUT, QUOTED, SOURCE, Cues, cues_for
+from srcaudit.crosscheck.rationale.cues import OUTPUT, QUOTED, SOURCE, Cue, Cues, cues_for
 from srcaudit.crosscheck.rationale.markdown import Block, blocks
 from srcaudit.crosscheck.rationale.stances import NEUTRAL, Stance
 from srcaudit.mentions.quotes import quoted_spans
@@ -21,6 +20,7 @@ _STANCES: dict[str, Stance] = {
     "denial": "unknown",
 }  # fmt: skip
 """The stance of each sort of cue. Of two cues on the same words, the one listed first wins."""
+_SCANNED = (*_STANCES, "turn")
 _PRECEDENCE: tuple[Stance, ...] = ("retraction", "dispute", "omission", "correction", "missing", "praise", *NEUTRAL)
 _BREAK = re.compile(r",\s(?!\d{4}\b)|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
 _SEMICOLON = re.compile("[;；]")
@@ -29,12 +29,6 @@ _MARKUP = re.compile(r"<(score|rating|grade)>[^<]{0,20}</\1>|</?[a-z_]{1,20}>|[*
 _UNMASK = str.maketrans(SOURCE + OUTPUT, "  ")
 _MARKS = " \t\r.,;:-—()，；。、!?"
 _EDGES = " ,;*|"
-
-
-class _Cue(NamedTuple):
-    start: int
-    end: int
-    sort: str
 
 
 @dataclass
@@ -64,10 +58,9 @@ def _blank(text: str, spans: Iterable[Span], filler: str = " ") -> str:
     return "".join(pieces) + text[done:]
 
 
-def _find_cues(masked: str, cues: Cues) -> list[_Cue]:
+def _without_overlap(found: list[Cue]) -> list[Cue]:
     """The cues of a sentence, in order. Of two that overlap, the earlier wins, then the longer."""
-    found = [_Cue(start, end, sort) for sort in _STANCES for start, end in cues.spans(sort, masked)]
-    kept: list[_Cue] = []
+    kept: list[Cue] = []
     for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
         if not kept or cue.start >= kept[-1].end:
             kept.append(cue)
@@ -76,7 +69,7 @@ def _find_cues(masked: str, cues: Cues) -> list[_Cue]:
     return kept
 
 
-def _cuts(masked: str, found: list[_Cue], turns: list[Span], cues: Cues) -> list[int]:
+def _cuts(masked: str, found: list[Cue], turns: list[Span], cues: Cues) -> list[int]:
     """Where a sentence turns: at a semicolon, a word such as `but`, or between cues of different stances."""
     covered = {at for cue in found for at in range(cue.start + 1, cue.end)} if turns else set()
     cuts = {match.end() for match in _SEMICOLON.finditer(masked)} | {at for at, _ in turns if at not in covered}
@@ -162,7 +155,9 @@ class Rationale:
         # An aside at the end, such as the verdict, is no part of what the sentence charges.
         if any(map(str.isalnum, self._masked[start + (said := len(masked.rstrip(" .,:"))) : sentence[1]])):
             masked, sentence = masked[:said], (start, start + said)
-        found, turns = _find_cues(masked, cues), cues.spans("turn", masked)
+        scanned = cues.scan(_SCANNED, masked)
+        found = _without_overlap([cue for cue in scanned if cue.sort != "turn"])
+        turns = [(cue.start, cue.end) for cue in scanned if cue.sort == "turn"]
         opened = _blank(masked, turns)
         bare = _blank(opened, (cue[:2] for cue in found)).translate(_UNMASK)
         waiting = found[::-1]

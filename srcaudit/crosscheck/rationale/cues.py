@@ -3,10 +3,9 @@
 import functools
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from srcaudit.model.toml import read_toml
-from srcaudit.text.sentences import Span
 from srcaudit.text.words import STOP_WORDS, letter_words, stem
 
 QUOTED, SOURCE, OUTPUT = "\x01", "\x02", "\x03"
@@ -14,10 +13,18 @@ QUOTED, SOURCE, OUTPUT = "\x01", "\x02", "\x03"
 
 _FOLDER = Path(__file__).with_name("languages")
 _NAME = re.compile(r"\{([a-z]+)\}")
-_WHOLE_WORDS = r"(?<![\w\x02\x03])(?! )(?:{})(?![a-z\x02\x03])"
+_WORD_START, _WORD_END = r"(?<![\w\x02\x03])(?! )", r"(?![a-z\x02\x03])"
 _SAMPLE = 2000
 _SURELY_ENGLISH = 0.1
 """A text with this share of English markers is read without loading the other languages."""
+
+
+class Cue(NamedTuple):
+    """Where some words of one sort stand."""
+
+    start: int
+    end: int
+    sort: str
 
 
 class Cues:
@@ -29,6 +36,8 @@ class Cues:
         words = {name: frozenset(text.split()) for name, text in data["words"].items()}
         self.markers = frozenset(data["markers"].split())
         self.unspaced: bool = data.get("unspaced", False)
+        self._start = "" if self.unspaced else _WORD_START
+        self._together: dict[tuple[str, ...], re.Pattern[str]] = {}
         self.classes = {
             stem(noun): kinds.split() for kinds, nouns in data.get("classes", {}).items() for noun in nouns.split()
         }
@@ -38,21 +47,34 @@ class Cues:
         self._endings = tuple(words.get("generic_endings", ()))
         self.counts: dict[str, int] = data.get("counts", {})
 
-    def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
+    def _source(self, sort: str) -> str:
+        """A sort's pattern, from the start of a word on."""
         # The names of the source and the output are masked before other cues are sought, which keeps those short.
         names = {**self._data.get("names", {}), "source": f"{SOURCE}+", "output": f"{OUTPUT}+"}
-        pattern = _NAME.sub(lambda name: f"(?:{names[name[1]]})", "|".join(alternatives) or "(?!)")
-        return re.compile(pattern if self.unspaced else _WHOLE_WORDS.format(pattern))
+        pattern = _NAME.sub(lambda name: f"(?:{names[name[1]]})", "|".join(self._data["cues"].get(sort, [])) or "(?!)")
+        return pattern if self.unspaced else f"(?:{pattern}){_WORD_END}"
 
     def pattern(self, sort: str) -> re.Pattern[str]:
         """What matches a sort of cue in a folded text."""
         if sort not in self._compiled:
-            self._compiled[sort] = self._compile(self._data["cues"].get(sort, []))
+            self._compiled[sort] = re.compile(self._start + self._source(sort))
         return self._compiled[sort]
 
-    def spans(self, sort: str, lower: str) -> list[Span]:
-        """Where a sort of cue stands in a folded text."""
-        return [match.span() for match in self.pattern(sort).finditer(lower)]
+    def scan(self, sorts: tuple[str, ...], lower: str) -> list[Cue]:
+        """The cues of several sorts in one pass, in the order of their starts. Only those of one sort never overlap."""
+        if sorts not in self._together:
+            # At the start of each word, every sort looks ahead in a group of its own. At least one must find a cue.
+            looks = "".join(f"(?:(?=(?P<{sort}>{self._source(sort)}))|)" for sort in sorts)
+            any_found = "".join(f"(?({sort})|" for sort in sorts) + "(?!)" + ")" * len(sorts)
+            self._together[sorts] = re.compile(self._start + looks + any_found)
+        found, ends = [], dict.fromkeys(sorts, 0)
+        for match in self._together[sorts].finditer(lower):
+            start = match.start()
+            for sort, words in zip(sorts, match.group(*sorts), strict=True):
+                if words and start >= ends[sort]:
+                    ends[sort] = start + len(words)
+                    found.append(Cue(start, ends[sort], sort))
+        return found
 
     def mask(self, sort: str, lower: str, filler: str = " ") -> str:
         """A folded text of the same length, with a sort of cue overwritten."""

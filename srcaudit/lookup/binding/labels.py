@@ -188,7 +188,7 @@ class Labels:
 
     def candidates(self, rows: list[Row]) -> Iterator[Cell]:
         """The cells whose labels share a word with the statement, or that need none."""
-        return (cell for row in rows for cell in self.table.label_index.cells(row, self.known))
+        return (cell for row in rows for cell in self.table.cells_under(row, self.known))
 
     def meant(self, row: Row) -> Cell | None:
         """The one cell of a row whose label the statement gives, in full or in a part that no other label has."""

@@ -1,10 +1,11 @@
 """A source's parts as texts to read, and where each piece of evidence stands in them."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
 
+from srcaudit.model.frozen import build
 from srcaudit.model.kept import KeptPlace, KeptText
 from srcaudit.model.results import Evidence, Result
 from srcaudit.sources.document.parts import Part
@@ -13,24 +14,9 @@ Piece = tuple[str, str | None, int, str, int | None, int | None]
 """The document, path, start and text of some evidence, and the mention or else the charge that it is of."""
 
 
-class _Anchor(NamedTuple):
-    """The character at `offset` of a value stands at `at` in the text with this number."""
-
-    offset: int
-    text: int
-    at: int
-
-
-def _lead(part: Part, previous: Part | None, keys_of_line: set[str]) -> str:
-    """What goes before a part. A JSON value starts a line, and the cells of a table's row share one."""
-    beside = previous is not None and part.path == previous.path and bool(part.key) == bool(previous.key)
-    if beside and part.key not in keys_of_line - {""}:
-        keys_of_line.add(part.key)
-        return f" | {part.key}: " if part.key else " | "
-    keys_of_line.clear()
-    keys_of_line.add(part.key)
-    label = part.path if part.path and part.key in part.path else ", ".join(filter(None, [part.path, part.key]))
-    return "\n" * (previous is not None) + (f"{label}: " if label else "")
+_Anchor = tuple[int, int, int]
+"""An offset within a value, the number of the text that has the character at that offset, and its place there."""
+_OFFSET = itemgetter(0)
 
 
 class Layout:
@@ -43,38 +29,49 @@ class Layout:
         for parts in passages:
             if original and parts and all(original.startswith(part.text, part.offset) for part in parts):
                 for part in parts:
-                    self._anchor(part, part.offset)
+                    anchor = part.offset, len(self.texts), part.offset
+                    self._anchors.setdefault((part.doc, part.path), []).append(anchor)
                 self.texts.append(KeptText(doc=parts[0].doc, text=original))
                 continue
-            for doc, run in groupby(parts, key=lambda part: part.doc):
-                self.texts.append(KeptText(doc=doc, text="".join(self._pieces(run))))
+            for doc, run in groupby(parts, key=attrgetter("doc")):
+                self.texts.append(KeptText(doc=doc, text=self._written_out(run)))
         for anchors in self._anchors.values():
             anchors.sort()
         self.size = sum(len(text.text) for text in self.texts)
 
-    def _anchor(self, part: Part, at: int) -> None:
-        self._anchors.setdefault((part.doc, part.path), []).append(_Anchor(part.offset, len(self.texts), at))
-
-    def _pieces(self, parts: Iterable[Part]) -> Iterator[str]:
-        at, previous, keys_of_line = 0, None, set[str]()
-        for part in parts:
-            if part.text:
-                lead = _lead(part, previous, keys_of_line)
-                self._anchor(part, at + len(lead))
-                at, previous = at + len(lead) + len(part.text), part
-                yield lead + part.text
+    def _written_out(self, parts: Iterable[Part]) -> str:
+        """The next text. A JSON value starts a line, and the cells of a table's row share one."""
+        pieces: list[str] = []
+        at, number, line_path, line_keys = 0, len(self.texts), None, set[str]()
+        for doc, path, key, text, offset in parts:
+            if not text:
+                continue
+            if pieces and path == line_path and ("" in line_keys) == (not key) and not (key and key in line_keys):
+                line_keys.add(key)
+                lead = f" | {key}: " if key else " | "
+            else:
+                line_path, line_keys = path, {key}
+                label = key if not path else path if key in path else f"{path}, {key}"
+                lead = f"\n{label}: " if label else "\n"
+                lead = lead if pieces else lead[1:]
+            at += len(lead)
+            self._anchors.setdefault((doc, path), []).append((offset, number, at))
+            at += len(text)
+            pieces += lead, text
+        return "".join(pieces)
 
     def places(self, pieces: Iterable[Piece]) -> tuple[KeptPlace, ...]:
         """Where a record's evidence stands, as far as it is in these texts."""
         places = []
         for doc, path, start, words, mention, charge in pieces:
             anchors = self._anchors.get((doc, path), [])
-            if after := bisect_right(anchors, start, key=lambda anchor: anchor.offset):
+            if after := bisect_right(anchors, start, key=_OFFSET):
                 offset, text, at = anchors[after - 1]
                 at += start - offset
                 # The evidence may stand in a passage that was not kept.
                 if self.texts[text].text.startswith(words, at):
-                    places.append(KeptPlace(text=text, start=at, end=at + len(words), mention=mention, charge=charge))
+                    place = {"text": text, "start": at, "end": at + len(words), "mention": mention, "charge": charge}
+                    places.append(build(KeptPlace, place))
         return tuple(places)
 
 

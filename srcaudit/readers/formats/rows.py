@@ -15,6 +15,7 @@ Rows = Iterator[tuple[str, Any]]
 
 PANDAS_INDEX = "__index_level_0__"
 """What pandas calls an index without a name in Parquet."""
+_PLAIN = frozenset((str, int, bool, type(None)))
 _ROW_NUMBER = re.compile(r"[1-9]?\d")
 
 
@@ -33,16 +34,16 @@ def as_object(row: Any, origin: str) -> dict[str, Any]:
 
 def plain(value: Any, origin: str, depth: int = 0) -> Any:
     """A Python, NumPy or pandas value as JSON's types."""
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, (str, int)):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if depth > MAX_DEPTH:
         raise too_deep(origin)
-    if isinstance(value, Mapping):
-        return {str(key): plain(item, origin, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item, origin, depth + 1) for item in value]
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) in _PLAIN else plain(item, origin, depth + 1) for item in value]
+    if isinstance(value, (dict, Mapping)):
+        return {str(k): item if type(item) in _PLAIN else plain(item, origin, depth + 1) for k, item in value.items()}
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, datetime.date | datetime.time):

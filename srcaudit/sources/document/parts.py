@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from srcaudit.model.frozen import named_tuple
 from srcaudit.text.patterns import pattern
 
 
@@ -27,6 +28,7 @@ UNNAMED = "source"
 
 TEXT_KEYS = ("text", "page_content", "content")
 _CELLS = {d: pattern(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
+_CONSTANTS = {None: "null", True: "true", False: "false"}
 _GROUPING_COMMA = pattern(r"\d,\d{3}\b")
 
 
@@ -34,13 +36,16 @@ def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:
     if isinstance(value, dict):
         prefix = f"{path}." if path else ""
         if key:
-            parts.append(Part(doc, path, key, ""))
+            parts.append(named_tuple(Part, (doc, path, key, "", 0)))
         for name, item in value.items():
-            if type(item) is str and item[:1] not in "{[":
-                parts.append(Part(doc, f"{prefix}{name}", str(name), item))
+            kind = type(item)
+            if (kind is str and item[:1] not in "{[") or kind is int or kind is float:
+                parts.append(named_tuple(Part, (doc, f"{prefix}{name}", f"{name!s}", f"{item}", 0)))
+            elif item is None or kind is bool:
+                parts.append(named_tuple(Part, (doc, f"{prefix}{name}", f"{name!s}", _CONSTANTS[item], 0)))
             else:
                 _walk(item, doc, f"{prefix}{name}", str(name), parts)
-    elif isinstance(value, list | tuple):
+    elif isinstance(value, (list, tuple)):
         for index, item in enumerate(value):
             _walk(item, doc, f"{path}[{index}]", key, parts)
         if key and not value:
@@ -51,7 +56,7 @@ def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:
         else:
             _walk(parsed, doc, path, key, parts)
     elif value is None or isinstance(value, bool):
-        parts.append(Part(doc, path or None, key, "null" if value is None else "true" if value else "false"))
+        parts.append(Part(doc, path or None, key, _CONSTANTS[value]))
     elif isinstance(value, Mapping):
         _walk(dict(value), doc, path, key, parts)
     else:

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add, sub
 from typing import Any, NamedTuple
 
 from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
@@ -92,7 +93,7 @@ class Passage:
 
     @lazy
     def _starts(self) -> list[int]:
-        return list(accumulate([len(text) + len(_JOINT) for text in self._texts], initial=0))
+        return list(accumulate(map(add, map(len, self._texts), repeat(len(_JOINT))), initial=0))
 
     @lazy
     def scales(self) -> tuple[Decimal, ...]:
@@ -106,10 +107,9 @@ class Passage:
     @lazy
     def value_spans(self) -> list[tuple[int, int]]:
         """The range of each part's text, without its key."""
-        ends = [start - len(_JOINT) for start in self._starts[1:]]
-        spans = [(end - len(part.text), end) for part, end in zip(self.parts, ends, strict=True)]
-        position = self.folded.position
-        return spans if self.text is self.folded.original else [(position(low), position(high)) for low, high in spans]
+        ends = list(map(sub, self._starts[1:], repeat(len(_JOINT))))
+        starts = map(sub, ends, [len(part.text) for part in self.parts])
+        return list(zip(self.folded.positions(starts), self.folded.positions(ends), strict=True))
 
     def document_at(self, at: int) -> tuple[int, int]:
         """The range of the document that holds an offset."""
@@ -200,7 +200,7 @@ class Passage:
             return (self._evidence(0, 0, start, end),)
         starts = self._starts
         touched = range(bisect_right(starts, start) - 1, min(bisect_left(starts, end), len(self.parts)))
-        return tuple(self._evidence(index, starts[index], start, end) for index in touched)
+        return tuple([self._evidence(index, starts[index], start, end) for index in touched])
 
     def _evidence(self, index: int, base: int, start: int, end: int) -> Evidence:
         doc, path, key, text, offset = self.parts[index]

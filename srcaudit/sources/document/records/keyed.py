@@ -1,8 +1,10 @@
 """The rows of JSON values and CSV texts, which come as parts with keys."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 
+from srcaudit.model.frozen import named_tuple
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.records.rows import Cell, Row
 from srcaudit.text.patterns import pattern
@@ -13,11 +15,13 @@ _COLUMN_KEYS = ("columns", "headers", "header", "column_names", "cols", "fields"
 _Address = tuple[str, str]
 """A document, and the path of an object in it."""
 _Field = tuple[int, int, str]
+_KEY = itemgetter(2)
 _Objects = dict[_Address, list[_Field]]
 
 
 def _parent(path: str) -> str:
-    return path.rpartition(".")[0] if "." in path else path.rpartition(", ")[0]
+    parent, dot, _ = path.rpartition(".")
+    return parent if dot else path.rpartition(", ")[0]
 
 
 def _owner(path: str, key: str) -> str | None:
@@ -35,7 +39,10 @@ def _objects(passage: Passage) -> _Objects:
     line = 0
     for (doc, path, key, text, _), (start, end) in zip(passage.parts, passage.value_spans, strict=True):
         path = path or ""
-        if path.endswith("]") and (cell := _MATRIX.fullmatch(path)):
+        if key and path[-1:] != "]" and path.endswith(key):
+            if text:
+                objects[doc, path[: -len(key)].rstrip(". ,")].append((start, end, key))
+        elif path.endswith("]") and (cell := _MATRIX.fullmatch(path)):
             names = titles.get((doc, _parent(cell[1]))) or titles[doc, cell[1] + "[]"]
             if cell[2] == "0" and len(names) <= int(cell[3]):
                 names.append(text)
@@ -54,11 +61,21 @@ def _objects(passage: Passage) -> _Objects:
 
 def _siblings(objects: _Objects) -> set[_Address]:
     """The objects under keys that are rows of one table, since most of their fields are the same."""
-    keys: dict[_Address, Counter[str]] = defaultdict(Counter)
-    nested = [(at, {f[2] for f in fields}) for at, fields in objects.items() if at[1] and not at[1].endswith("]")]
-    for (doc, path), own in nested:
-        keys[doc, _parent(path)].update(own)
-    return {at for at, own in nested if 2 * sum(keys[at[0], _parent(at[1])][key] > 1 for key in own) > len(own)}
+    families = defaultdict(list)
+    for doc, path in objects:
+        if path and path[-1] != "]":
+            families[doc, _parent(path)].append((doc, path))
+    found = set()
+    for family in families.values():
+        if len(family) > 1:
+            keys = [set(map(_KEY, objects[at])) for at in family]
+            seen, shared = set[str](), set[str]()
+            for own in keys:
+                shared |= seen & own
+                seen |= own
+            if shared:
+                found.update([at for at, own in zip(family, keys, strict=True) if 2 * len(own & shared) > len(own)])
+    return found
 
 
 def keyed_rows(passage: Passage) -> Iterator[Row]:
@@ -68,6 +85,8 @@ def keyed_rows(passage: Passage) -> Iterator[Row]:
     rows: dict[_Address, Row] = {}
 
     def row_of(doc: str, path: str) -> tuple[Row, str]:
+        if known := rows.get((doc, path)):
+            return known, ""
         outer: list[str] = []
         while path and not path.endswith("]") and (doc, path) not in siblings and not path.startswith("row "):
             outer.insert(0, path.rpartition(".")[2])
@@ -87,5 +106,5 @@ def keyed_rows(passage: Passage) -> Iterator[Row]:
 
     for (doc, path), fields in objects.items():
         row, outer = row_of(doc, path)
-        row.cells += [Cell(start, end, key, row, outer) for start, end, key in fields]
+        row.cells += [named_tuple(Cell, (start, end, key, row, outer)) for start, end, key in fields]
     return (row for row in rows.values() if row.cells)

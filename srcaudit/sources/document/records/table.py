@@ -3,15 +3,17 @@
 import functools
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from operator import attrgetter
 from typing import NamedTuple
 
 from srcaudit.mentions.items import Item
+from srcaudit.model.frozen import named_tuple
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.parts import TEXT_KEYS
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.records.drawn import drawn_rows
 from srcaudit.sources.document.records.keyed import keyed_rows
-from srcaudit.sources.document.records.label_index import LabelIndex
+from srcaudit.sources.document.records.label_index import NO_WORD, LabelIndex, columns_by_word, label_index
 from srcaudit.sources.document.records.rows import Cell, Row, label_of
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import STOP_WORDS, root, roots, tokens
@@ -21,6 +23,7 @@ SHORT_VALUE = 60
 _NO_NAMES = frozenset(("true", "false", "null", "none", "yes", "no", "n/a", "nan"))
 _NAMING = frozenset(map(root, "name id title label key item category type code year date".split()))
 _LONGEST_NAME = 8
+_start = attrgetter("start")
 _PROSE_KEYS = frozenset(("", "id", "_id", "title", "metadata", *TEXT_KEYS))
 
 
@@ -40,6 +43,13 @@ class Name(NamedTuple):
 def name_words(lower: str) -> tuple[str, ...]:
     """A name's words in the form in which names are compared."""
     return tuple(root(word) for word in tokens(lower.replace("'s ", " ").removesuffix("'s")) if word != "the")
+
+
+@functools.lru_cache(maxsize=8192)
+def _is_naming(key: str) -> bool:
+    """Whether even a number under this key names its row, as it does under `id` and `year`."""
+    required = label_of(key).required
+    return bool(required) and required <= _NAMING
 
 
 def _is_full_name(value: str) -> bool:
@@ -63,6 +73,7 @@ class Table:
             for row in drawn_rows(passage.text, start, end)
         ]
         self.rows = self._keyed + self._drawn
+        self._filed: dict[Row, dict[str, list[int]]] = {}
         self._items: dict[int, list[Item]] = {}
         self._titles: dict[Row, str] = {}
         self._record_words: dict[Row, set[str]] = {}
@@ -78,17 +89,16 @@ class Table:
     @lazy
     def _cells(self) -> list[list[Cell]]:
         """A table that is drawn inside a field lies within that field's cell, so the two sorts are kept apart."""
-        return [sorted((c for row in rows for c in row.cells), key=_start) for rows in (self._drawn, self._keyed)]
+        return [sorted([c for row in rows for c in row.cells], key=_start) for rows in (self._drawn, self._keyed)]
 
     def cell_at(self, at: int) -> Cell | None:
         """The smallest cell whose value or key holds an offset."""
-        for cells, keyed in zip(self._cells, (False, True), strict=True):
+        for cells in self._cells:
             after = bisect_right(cells, at, key=_start)
             if after and at < cells[after - 1].end:
                 return cells[after - 1]
-            if keyed and after < len(cells) and at >= cells[after].start - len(cells[after].key) - 2:
-                return cells[after]
-        return None
+        # The last cells tried are those with a key in the text.
+        return cells[after] if after < len(cells) and at >= cells[after].start - len(cells[after].key) - 2 else None
 
     def text(self, cell: Cell) -> str:
         """A cell's value."""
@@ -104,7 +114,7 @@ class Table:
     @lazy
     def keys(self) -> Counter[str]:
         """How many cells stand under each key."""
-        return Counter(cell.key for row in self.rows for cell in row.cells)
+        return Counter([cell.key for row in self.rows for cell in row.cells])
 
     @lazy
     def label_words(self) -> frozenset[str]:
@@ -114,28 +124,33 @@ class Table:
     @lazy
     def label_index(self) -> LabelIndex:
         """Its labels by their words."""
-        return LabelIndex(self.keys)
+        return label_index(frozenset(self.keys))
+
+    def cells_under(self, row: Row, words: set[str]) -> list[Cell]:
+        """The cells of a row whose labels have one of some roots, or need none, in order."""
+        if row not in self._filed:
+            self._filed[row] = columns_by_word(tuple([cell.key for cell in row.cells]))
+        numbers = self._filed[row]
+        return [row.cells[n] for n in sorted({n for word in (NO_WORD, *words) for n in numbers.get(word, ())})]
 
     def _names_of(self, row: Row) -> list[tuple[str, str]]:
         """The values that may name a row, each with its key. Common words do so only in a column of names."""
         found = [("", row.key)] if row.key else []
         text = self.passage.text
-        for number, cell in enumerate(row.cells):
-            if cell.end - cell.start > SHORT_VALUE:
+        for number, (start, end, key, _, _) in enumerate(row.cells):
+            if not 0 < end - start <= SHORT_VALUE:
                 continue
-            value = text[cell.start : cell.end]
-            if value.lower() in _NO_NAMES or not value:
-                continue
+            value = text[start:end]
             if value[0].isdigit() or value[0] in "-$€£(":
-                named = len(value) > 3 and (
-                    (cell.label.required <= _NAMING and bool(cell.label.required)) or not number
-                )
+                named = end - start > 3 and (not number or _is_naming(key))
+            elif value.lower() in _NO_NAMES:
+                continue
             else:
-                named = not value.islower() or not number or not cell.label.words.isdisjoint(_NAMING)
+                named = not value.islower() or not number or not label_of(key).words.isdisjoint(_NAMING)
                 named = named or any(map(str.isdigit, value))
             # A second full name, as a `manager`'s beside an `employee`'s, is somebody else's.
-            if named and not (found and _is_full_name(value) and _is_full_name(found[0][1]) and _is_role(cell.key)):
-                found.append((cell.key, value))
+            if named and not (found and _is_full_name(value) and _is_full_name(found[0][1]) and _is_role(key)):
+                found.append((key, value))
         return found
 
     @lazy
@@ -155,13 +170,8 @@ class Table:
         for (group, key, value), rows in named.items():
             words = name_words(lowered(value))
             if 0 < len(words) <= _LONGEST_NAME and not STOP_WORDS.issuperset(words):
-                name = Name(
-                    words,
-                    not value.islower(),
-                    key in ("", rows[0].cells[0].key) or "name" in key.lower(),
-                    (group, key),
-                    rows,
-                )
+                leading = not key or key == rows[0].cells[0].key or "name" in key.lower()
+                name = named_tuple(Name, (words, not value.islower(), leading, (group, key), rows))
                 for word in set(words):
                     index[word].append(name)
         return index
@@ -195,10 +205,6 @@ class Table:
             names = sorted(self._names_of(row), key=lambda name: (not name[0], "name" not in name[0].lower()))
             self._titles[row] = names[0][1] if names else ""
         return self._titles[row]
-
-
-def _start(cell: Cell) -> int:
-    return cell.start
 
 
 def table_of(passage: Passage) -> Table:
