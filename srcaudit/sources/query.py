@@ -6,6 +6,7 @@ from typing import Protocol
 
 from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.mentions.number_words import SMALL_WORDS
+from srcaudit.model.frozen import named_tuple
 from srcaudit.model.lazy import lazy
 from srcaudit.model.results import Evidence, Match
 from srcaudit.sources.document.parts import Part
@@ -55,8 +56,8 @@ class Query:
         """Where a number or date may well stand. Trying these first spares parsing the whole passage."""
         value = self.item.value
         if isinstance(value, Quantity):
-            return likely_amounts(passage.lower, value)
-        return [] if isinstance(value, str | Code) else likely_moments(passage.lower, value[0])
+            return likely_amounts(passage, value)
+        return [] if isinstance(value, (str, Code)) else passage.recall(likely_moments, value[0])
 
     def among(self, passage: Passage, items: list[Item], *, rounding: bool = True) -> Iterator[Hit]:
         """The items of a passage that are this number or date."""
@@ -65,11 +66,11 @@ class Query:
             found: tuple[Match, str | None] | None = None
             if self.amount:
                 found = self.amount.compare(passage, item, rounding)
-            elif not isinstance(value, str | Code | Quantity) and (same := compare_moment(value, passage, item)):
+            elif not isinstance(value, (str, Code, Quantity)) and (same := compare_moment(value, passage, item)):
                 found = "value", same if isinstance(same, str) else None
             if found:
                 exact = found[0] == "value" and passage.text[item.start : item.end] == self.written
-                yield Hit(passage, item.start, item.end, "exact" if exact else found[0], found[1])
+                yield named_tuple(Hit, (passage, item.start, item.end, "exact" if exact else found[0], found[1]))
 
     def search(self, passage: Passage) -> Iterator[Hit]:
         """Its places in one passage. Every kind of source ends here, so they cannot disagree on a match."""

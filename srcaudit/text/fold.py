@@ -200,6 +200,7 @@ def is_unspaced(char: str) -> bool:
     return char >= "\u0e00" and _UNSPACED.match(char) is not None
 
 
+@functools.cache
 def in_word(char: str) -> bool:
     """Whether a character would continue a word. The empty string, at a text's end, does not."""
     if char < "\x80":

@@ -8,7 +8,7 @@ from srcaudit.lookup.binding.copies import near_copy
 from srcaudit.lookup.binding.sentences import MEANING, Sentence
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.passage import Hit
-from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.place import place_of
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span
 from srcaudit.text.words import roots
@@ -70,10 +70,10 @@ class Stretches:
             if f.item.kind in ("identifier", "tag") and f.item.start < statement.sentence.end
         ]
         for anchor in sorted(cited, key=lambda f: f.item.start)[-_ANCHORS:]:
-            for home in map(Place, anchor.places()[:_MOST_PLACES] if anchor.can_refute else ()):
+            for home in map(place_of, anchor.places()[:_MOST_PLACES] if anchor.can_refute else ()):
                 own = home.passage.part_at(home.hit.start).doc.lower() == anchor.query.written.lower()
                 hits = (h for h in phrase.query.search(home.passage) if home.document[0] <= h.start < home.document[1])
-                for place in map(Place, hits):
+                for place in map(place_of, hits):
                     if place.is_key or not (own or place.holds(home)):
                         continue
                     backing = Backing(statement, place)

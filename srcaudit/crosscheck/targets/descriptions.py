@@ -9,7 +9,7 @@ from srcaudit.lookup.binding.sentences import code_measure
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import Clock, Code, Item, Quantity
 from srcaudit.model.lazy import lazy
-from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.place import Place, place_of
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span, sentence_around
 from srcaudit.text.words import WORD, among, content_words, letter_words, root, roots, stem
@@ -157,7 +157,7 @@ class Resolver:
         best = self.output.places(lookup)
         if best and words <= best[0].table.label_words:
             self.output.spend(len(best[0].passage.text))
-            yield from (Place(hit) for hit in lookup.places() if not hit.weak_reason)
+            yield from (place_of(hit) for hit in lookup.places() if not hit.weak_reason)
 
     def by_label(self, item: Accused, candidates: Sequence[Lookup]) -> list[Lookup]:
         """The one figure that the output introduces with an item's words."""

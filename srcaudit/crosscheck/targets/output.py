@@ -11,7 +11,7 @@ from srcaudit.mentions.items import Code, Item
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage
-from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.place import Place, place_of
 from srcaudit.sources.match.quotes import find_wording
 from srcaudit.sources.query import Query
 from srcaudit.text.fold import Folded
@@ -163,7 +163,7 @@ class Output:
         """A mention's best places in the source. A judge who saw that may describe a mention in its words."""
         if lookup not in self._places:
             self.spend(20 * STEP)
-            self._places[lookup] = [Place(hit) for hit in lookup.hits if not hit.weak_reason]
+            self._places[lookup] = [place_of(hit) for hit in lookup.hits if not hit.weak_reason]
         return self._places[lookup]
 
     def same_value(self, item: Item, folded: Folded, scope: Span) -> list[Lookup] | None:

@@ -10,7 +10,7 @@ from srcaudit.lookup.binding.rivals import may_be_misplaced, own_value
 from srcaudit.lookup.binding.small_counts import with_noun
 from srcaudit.lookup.derive.records.search import mark_from_records
 from srcaudit.lookup.result import Lookup
-from srcaudit.sources.document.place import Place, spoken
+from srcaudit.sources.document.place import place_of, spoken
 from srcaudit.sources.document.records.rows import Cell
 from srcaudit.sources.document.records.table import Table, table_of
 
@@ -31,7 +31,7 @@ def _owned(title: str, key: str) -> str:
 
 def _stands_elsewhere(lookup: Lookup, found: Located, finder: CellFinder) -> bool:
     """Whether a value stands under another label that fits, or in prose that says what the output does."""
-    for place in map(Place, lookup.places()):
+    for place in map(place_of, lookup.places()):
         if place.cell:
             if found.cell and finder.labels.means_too(place.cell, found.cell):
                 return True

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from srcaudit.lookup.binding.senses import Side
 from srcaudit.lookup.binding.sentences import MEANING, Word, same_value
-from srcaudit.lookup.binding.source_sentences import sentence_at, side_of
+from srcaudit.lookup.binding.source_sentences import field_values, sentence_at, side_of
 from srcaudit.lookup.binding.statements import Statement
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.model.lazy import lazy
@@ -57,6 +57,8 @@ class Backing:
         if found or word.sort == "name":
             return found
         alike, beginning = vocabulary().synonyms.get(root, ()), root[:3]
+        if not alike and beginning not in self.theirs.sentence.all_roots:
+            return []
         return [
             at
             for at, other in enumerate(self._words)
@@ -135,9 +137,10 @@ class Backing:
 
     def _weigh(self, word: Word) -> None:
         found = self.occurrences(word)
-        if usable := [at for at in found if at not in self._foreign]:
+        if usable := found and [at for at in found if at not in self._foreign]:
             self.matched.append(word)
-            self.positions[word.root] = min(usable, key=lambda at: abs(at - self.theirs.at))
+            nearest = usable[0] if len(usable) == 1 else min(usable, key=lambda at: abs(at - self.theirs.at))
+            self.positions[word.root] = nearest
         elif found:
             self.taken.append(word)
         elif (self.place.field and (self.in_fields(word))) or (
@@ -151,11 +154,7 @@ class Backing:
     def _antecedent(self) -> str:
         """The sentence before, if a pronoun in this one carries on from it."""
         start, pronouns = self.place.sentence[0], vocabulary().pronouns
-        if (
-            self.place.cell
-            or start < 3
-            or not any(word.text in pronouns for word in self._words[: min(self.theirs.at, 4)])
-        ):
+        if self.place.cell or start < 3 or pronouns.isdisjoint(self.theirs.sentence.texts[: min(self.theirs.at, 4)]):
             return ""
         passage = self.place.passage
         earlier = sentence_at(passage, sentence_around(passage.text, start - 2, start - 1))
@@ -187,10 +186,7 @@ class Backing:
         if not word.item:
             return among(word.root, self.place.words)
         assert self.place.field
-        table = self.place.table
-        cells = self.place.field.row.cells
-        written = ((table.passage.lower[i.start : i.end], i) for cell in cells for i in table.items(cell))
-        return any(same_value(word, Word(text, text, word.sort, 0, 0, item)) for text, item in written)
+        return any(same_value(word, other) for other in field_values(self.place.table, self.place.field.row))
 
     def is_topic(self, word: Word) -> bool:
         """Whether a word stands in the document's first sentence, so that later ones take it as read."""

@@ -13,7 +13,7 @@ from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.result import Lookup
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.passage import Hit, Passage
-from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.place import Place, place_of
 from srcaudit.sources.document.records.rows import label_word
 from srcaudit.sources.document.records.table import Table
 from srcaudit.sources.query import Source
@@ -74,7 +74,7 @@ class Binder:
     def backing(self, statement: Statement, hit: Hit) -> Backing:
         """A statement held against one place, once."""
         if (statement, hit) not in self._backings:
-            self._backings[statement, hit] = Backing(statement, Place(hit))
+            self._backings[statement, hit] = Backing(statement, place_of(hit))
         return self._backings[statement, hit]
 
     def backings(self, lookup: Lookup, statement: Statement) -> Iterator[Backing]:
@@ -103,7 +103,7 @@ class Binder:
         if not lookup.hits or not (statement := self.statement(lookup)):
             return Binding(None)
         if hit := self.own_cells.get(lookup):
-            backing = Backing(statement, Place(hit))
+            backing = Backing(statement, place_of(hit))
             found = conflict_in_own_cell(backing)
             return Binding(backing, found, bound=not found, in_own_row=True, in_own_cell=True)
         ranked = []
@@ -124,7 +124,7 @@ class Binder:
         """Where a mention counts as standing: a value where it is bound, a name or code wherever it is found."""
         backing = self.of(lookup).backing
         best = [backing.place] if backing else []
-        return best if best and lookup.query.by_value else best + [Place(hit) for hit in lookup.places()]
+        return best if best and lookup.query.by_value else best + [place_of(hit) for hit in lookup.places()]
 
     def has_beside(self, lookup: Lookup, word: str) -> bool:
         """Whether a word stands where a mention is bound; for an identifier, also in the record that it names."""
@@ -139,4 +139,4 @@ class Binder:
             return False
         own = (h for h in lookup.places() if h.passage.part_at(h.start).doc.lower() == lookup.query.written.lower())
         home = next(own, None)
-        return home is not None and Backing(backing.statement, Place(home)).in_document(word)
+        return home is not None and Backing(backing.statement, place_of(home)).in_document(word)

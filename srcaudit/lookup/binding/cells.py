@@ -37,7 +37,7 @@ class CellFinder:
     def subjects(self) -> dict[object, Subject]:
         """The statement's subjects. The only row of its sort is the subject of whatever names no other."""
         found = dict(self._subjects.of(self.labels.statement))
-        alone = [rows for rows in self.labels.table.groups.values() if len(rows) == 1 and rows[0].group not in found]
+        alone = [rows for rows in self.labels.table.lone_groups if rows[0].group not in found]
         if alone and self._subjects.takes_for_granted(self.labels.statement, alone[0][0]):
             for rows in alone:
                 found[rows[0].group] = Subject(rows[0], rows, named=not any(one.named for one in found.values()))
@@ -71,7 +71,7 @@ class CellFinder:
 
     def _is_singular(self) -> bool:
         """Whether the subject is one person, whose one row cannot be summed."""
-        return any(word.text in vocabulary().personal for word in self.labels.sentence.words[: self.labels.at])
+        return not vocabulary().personal.isdisjoint(self.labels.sentence.texts[: self.labels.at])
 
     def _named_rows(self) -> list[Row]:
         rows: list[Row] = []

@@ -6,9 +6,13 @@ from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.senses import small_word_conflict
 from srcaudit.lookup.binding.sentences import MEANING, Word, code_measure
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.sources.document.records.rows import Cell, Row
+from srcaudit.sources.document.records.table import Table
 from srcaudit.text.words import root
 
 _ANCHORS = ("name", "code")
+_DENIALS = ("no", "false")
+_ERROR_KEYS = ("error", "exception")
 _NO_ERROR = ("null", "false", "none", "0")
 
 
@@ -32,13 +36,15 @@ def _other_subject(backing: Backing) -> Word | None:
     own = [n for n in zone if words[n].sort in _ANCHORS and not at <= n <= backing.last]
     lead = [n for n in range(sentence.clause(at).start, zone.start) if words[n].sort in _ANCHORS]
     theirs = own if any(n < at for n in own) else own + lead
-    said = backing.said | {ours.sentence.words[n].root for n in ours.reach} if theirs else set()
+    if not theirs:
+        return None
     subject = backing.statement.subject
     # An opening word may be a name that the source has nowhere but at the start of a sentence.
     opening = ours.sentence.words[0]
     if not subject and opening in backing.lacking and ours.sentence.written(opening).istitle():
         subject = [Word(opening.text, opening.root, "name", opening.start, opening.end)]
         theirs = [n for n in theirs if n < at and not sentence.preposition(n)]
+    said = backing.said | {ours.sentence.words[n].root for n in ours.reach} if subject else set()
     for word in subject if theirs else ():
         if backing.has(word) or (backing.place.field and backing.in_fields(word)):
             continue
@@ -133,14 +139,31 @@ def _is_reversed(backing: Backing) -> bool:
     return False
 
 
+def _telling_cells(table: Table, row: Row) -> list[Cell]:
+    """The few cells of a row that may say that something failed, is only planned, or is not so."""
+    views = table.passage.views
+    if row not in views:
+        words = vocabulary()
+        values = ((cell, table.text(cell).lower()) for cell in row.cells)
+        views[row] = [
+            cell
+            for cell, value in values
+            if value in _DENIALS or value in words.failures or value in words.hedges or cell.key.lower() in _ERROR_KEYS
+        ]
+    cells: list[Cell] = views[row]
+    return cells
+
+
 def _failure(backing: Backing) -> str | None:
     """A record of a failed or merely proposed action does not back the statement that it was done."""
     place, failures = backing.place, vocabulary().failures
-    if not place.cell or any(w.sort == "negation" or w.text in failures for w in backing.ours.sentence.words):
+    if not place.cell or not (cells := _telling_cells(place.table, place.cell.row)):
         return None
-    for cell in place.cell.row.cells:
+    if any(w.sort == "negation" or w.text in failures for w in backing.ours.sentence.words):
+        return None
+    for cell in cells:
         value, key = place.table.text(cell).lower(), cell.key.lower()
-        erred = key in ("error", "exception") and value not in _NO_ERROR
+        erred = key in _ERROR_KEYS and value not in _NO_ERROR
         pending = value in vocabulary().hedges and cell.outer == place.cell.outer and root(value) not in backing.said
         if value in failures or erred or pending or (key in ("success", "ok", "succeeded") and value == "false"):
             return f"its record in the source has {cell.key}: {place.table.text(cell)}"
@@ -150,12 +173,12 @@ def _failure(backing: Backing) -> str | None:
 def _denied_by_row(backing: Backing) -> str | None:
     """The statement affirms a field that the same row of the source answers with `no`."""
     place, sentence = backing.place, backing.ours.sentence
-    if not place.cell or sentence.denied:
+    if not place.cell or sentence.denied or not (cells := _telling_cells(place.table, place.cell.row)):
         return None
     said = {word.root for word in sentence.words if word.sort in MEANING}
-    for cell in place.cell.row.cells:
+    for cell in cells:
         value = place.table.text(cell)
-        if value.lower() in ("no", "false") and cell.label.required and cell.label.required <= said:
+        if value.lower() in _DENIALS and cell.label.required and cell.label.required <= said:
             return f"its record in the source has {cell.key}: {value}"
     return None
 
@@ -163,7 +186,9 @@ def _denied_by_row(backing: Backing) -> str | None:
 def _possessor(backing: Backing) -> str | None:
     """The source speaks of `Ann's son`, and the statement of Ann."""
     ours, theirs = backing.ours.sentence, backing.theirs.sentence
-    for word in () if backing.place.cell else ours.words[: backing.ours.at + 1]:
+    if backing.place.cell or theirs.lower.find("'s ", theirs.start, theirs.end) < 0:
+        return None
+    for word in ours.words[: backing.ours.at + 1]:
         at = backing.positions.get(word.root)
         if word.sort != "name" or at is None or at + 2 >= len(theirs.words):
             continue
@@ -225,6 +250,6 @@ def conflict(backing: Backing) -> str | None:
 
 def is_of_something_else(backing: Backing) -> bool:
     """Whether the source plainly has the hit with another subject, or counts something else with it."""
-    ours, theirs = (side.sentence.noun(side.at) for side in (backing.ours, backing.theirs))
-    other_noun = bool(ours and theirs and ours in backing.lacking)
+    ours, theirs = backing.ours, backing.theirs
+    other_noun = ours.sentence.noun(ours.at) in backing.lacking and theirs.sentence.noun(theirs.at) is not None
     return bool(backing.taken) or other_noun or _other_subject(backing) is not None

@@ -43,7 +43,8 @@ class Labels:
     @lazy
     def _head(self) -> set[str]:
         """The roots of its unit and of the noun that it counts."""
-        own = [w for w in WORD.findall(self.statement.word.text) if w.isalpha()]
+        text = self.statement.word.text
+        own = [] if text.isdecimal() else [w for w in WORD.findall(text) if w.isalpha()]
         noun = self.sentence.noun(self.at) if self.quantity and not self.quantity.year else None
         if self.quantity and not self.quantity.digits:
             own = own[-1:] if self.unit else []
@@ -52,17 +53,17 @@ class Labels:
     @lazy
     def said(self) -> set[str]:
         """The roots of all that may label it. A year or an ordinal counts as its number."""
-        statement, said = self.statement, set(self._head)
-        clause = self.sentence.clause(self.at)
-        periods = [w for w in self.sentence.words[clause.start : statement.zone.start] if _is_period(w)]
-        light = [w for w in self.sentence.words[statement.zone.start : statement.zone.stop] if w.sort == "light"]
-        for word in (
-            *statement.own,
-            *statement.implied,
-            *light,
-            *(() if any(map(_is_period, statement.own)) else periods[-1:]),
-        ):
-            said.update(vocabulary().synonyms.get(word.root, [word.root]))
+        statement, words, zone = self.statement, self.sentence.words, self.statement.zone
+        labelling = statement.own + statement.implied + [w for w in words[zone.start : zone.stop] if w.sort == "light"]
+        if self.sentence.values and self.sentence.values[0] < zone.start:
+            periods = [w for w in words[self.sentence.clause(self.at).start : zone.start] if w.item and _is_period(w)]
+            labelling += periods[-1:] if periods and not any(map(_is_period, statement.own)) else ()
+        said, synonyms = set(self._head), vocabulary().synonyms
+        for word in labelling:
+            if word.root in synonyms:
+                said |= synonyms[word.root]
+            else:
+                said.add(word.root)
             if word.item and isinstance(quantity := word.item.value, Quantity):
                 said.add(str(quantity.shown))
             if word.item or word.sort == "code":
@@ -80,8 +81,7 @@ class Labels:
 
     def may_mean_a_cell(self) -> bool:
         """A quick look at the table's labels, without which `meant` finds nothing in any row."""
-        percent = self.unit == "%" and len(self.known) > 1
-        return percent or any(map(self._is_named, self.table.label_index.labels(self.known)))
+        return (self.unit == "%" and len(self.known) > 1) or self.table.label_index.has_label_within(self.known)
 
     def _outer_fit(self, cell: Cell) -> int:
         return sum(among(word, self.said) for word in label_of(cell.outer).words)

@@ -9,7 +9,7 @@ from srcaudit.lookup.binding.sentences import comparable, same_value
 from srcaudit.lookup.binding.source_sentences import sentence_at, sentences_with
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.passage import Hit
-from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.place import place_of
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import STOP_WORDS, search_stem
 
@@ -38,7 +38,7 @@ def _rivals(backing: Backing, least: int) -> Iterator[Backing]:
         for at in sentence.values:
             word = sentence.words[at]
             if comparable(sentence.measure(at), measure) and not same_value(word, statement.word):
-                other = Backing(statement, Place(Hit(passage, word.start, word.end, "value")))
+                other = Backing(statement, place_of(Hit(passage, word.start, word.end, "value")))
                 if not other.place.cell and not conflict(other):
                     yield other
 

@@ -44,18 +44,23 @@ class Side(NamedTuple):
         return ordered and at < first and all(w.text in ("a", "the") for w in between)
 
     @property
+    def is_denied_cell(self) -> bool:
+        """Whether it is a cell that ends in a negation, as `WiFi: no` does."""
+        return self.in_cell and self.sentence.words[-1].sort == "negation"
+
+    @property
     def negated(self) -> bool:
         """Whether it is denied: by a word before it, by its value if it is a key, or by the verb after a figure."""
         words, after = self.sentence.words, range(self.at + 1, self.zone.stop)
-        if self.at in self.sentence.denied or (self.in_cell and words[-1].sort == "negation"):
+        if self.at in self.sentence.denied or self.is_denied_cell:
             return True
-        figure = words[self.at].sort not in ("name", "code")
+        figure = bool(self.sentence.denied) and words[self.at].sort not in ("name", "code")
         return figure and any(words[at].text in VERBAL_NEGATIONS and at + 1 in self.sentence.denied for at in after)
 
     def polarity(self) -> dict[str, set[bool]]:
         """For each word of its zone, whether it is denied."""
         found: dict[str, set[bool]] = {}
-        whole = self.in_cell and self.sentence.words[-1].sort == "negation"
+        whole = self.is_denied_cell
         for at in self.zone:
             if (word := self.sentence.words[at]).sort in ("content", "light", "name"):
                 found.setdefault(word.root, set()).add(whole or at in self.sentence.denied)
@@ -63,17 +68,21 @@ class Side(NamedTuple):
 
     def has_any(self, listed: frozenset[str]) -> list[Word]:
         """Those of some words that stand in its reach."""
+        if listed.isdisjoint(self.sentence.texts):
+            return []
         return [word for word in map(self.sentence.words.__getitem__, self.reach) if word.text in listed]
 
 
 def _overstates(ours: Side, theirs: Side) -> str | None:
     """The output states as a fact what the source only supposes, or gives as somebody's claim."""
     words = vocabulary()
+    hedges, attributions = theirs.has_any(words.hedges), theirs.has_any(words.attributions)
+    if not hedges and not attributions:
+        return None
     said = {form for word in ours.sentence.words for form in (word.text, word.root)}
-    hedges = theirs.has_any(words.hedges)
     if hedges and said.isdisjoint({*words.hedges, *(word.root for word in hedges)}):
         return "the source only supposes it"
-    if theirs.has_any(words.attributions) and said.isdisjoint(words.attributions | words.reporting):
+    if attributions and said.isdisjoint(words.attributions | words.reporting):
         return "the source gives it only as somebody's claim"
     return None
 
@@ -104,16 +113,16 @@ def _demands(side: Side, at: int, sense: Sense) -> bool:
 
 def _unmet(one: Side, other: Side, rule: str) -> str | None:
     """A word of one side that the other must have too, and lacks."""
-    theirs = {sense[:2] for _, sense in other.sentence.senses}
-    for at, sense in one.senses(one.zone):
-        if getattr(sense, rule) and _demands(one, at, sense) and sense[:2] not in theirs:
+    for at, sense in one.sentence.senses:
+        demanded = at in one.zone and getattr(sense, rule) and _demands(one, at, sense)
+        if demanded and all(sense[:2] != theirs[:2] for _, theirs in other.sentence.senses):
             return one.sentence.words[at].text
     return None
 
 
 def _opposed(ours: Side, theirs: Side) -> str | None:
-    for at, sense in ours.senses(ours.zone):
-        if not sense.demanding or (sense.adjacent and not ours.precedes(at)):
+    for at, sense in ours.sentence.senses if theirs.sentence.senses else ():
+        if at not in ours.zone or not sense.demanding or (sense.adjacent and not ours.precedes(at)):
             continue
         group = [pair for pair in theirs.senses(theirs.zone) if pair[1].group == sense.group]
         group = group or [pair for pair in theirs.senses(theirs.reach) if pair[1].group == sense.group]
@@ -128,7 +137,8 @@ def _opposed(ours: Side, theirs: Side) -> str | None:
 
 def _denominators(side: Side) -> list[str]:
     word = side.sentence.words[side.at]
-    found = _DENOMINATORS.search(side.sentence.lower[word.start : word.end + 30])
+    written = side.sentence.lower[word.start : word.end + 30]
+    found = _DENOMINATORS.search(written) if "/" in written or " per " in written else None
     names = found[1].replace(" per ", "/").split("/")[1:] if found and found.start() <= len(word.text) else []
     return [UNITS.get(name, name.rstrip("s")) for name in names]
 
@@ -138,7 +148,7 @@ def _other_unit(ours: Side, theirs: Side) -> str | None:
     one, other = _denominators(ours), _denominators(theirs)
     if one != other and ((one and other) or (other and not _PERIODS.issuperset(other) and not _is_money(theirs))):
         return "the source gives it in another unit"
-    rate = any(word.text == "per" for word in ours.sentence.words[ours.at + 1 : ours.zone.stop])
+    rate = "per" in ours.sentence.texts[ours.at + 1 : ours.zone.stop]
     if rate and theirs.in_cell and not _is_money(ours) and not _RATE.search(theirs.sentence.lower):
         return "the source does not give it as a rate"
     noun = ours.sentence.noun(ours.at)
@@ -204,7 +214,7 @@ def small_word_conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> s
     """Why the source's sentence does not say of the mention what the output's does, if a small word shows it."""
     if ours.negated != theirs.negated:
         return "the source denies it" if theirs.negated else "the output denies what the source says"
-    if ours.sentence.denied or theirs.sentence.denied or theirs.in_cell:
+    if ours.sentence.denied or theirs.sentence.denied or theirs.is_denied_cell:
         mine, other = ours.polarity(), theirs.polarity()
         if word := next((root for root in mine if root in other and mine[root].isdisjoint(other[root])), None):
             return "the source denies part of it" if True in other[word] else "the output denies what the source says"

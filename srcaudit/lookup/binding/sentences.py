@@ -1,8 +1,10 @@
 """A sentence of an output or a source as words, values and the stretches that each value governs."""
 
 import functools
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
 from typing import Literal
 
 from srcaudit.lookup.binding.vocabulary import Sense, vocabulary
@@ -26,6 +28,7 @@ VERBAL_NEGATIONS = frozenset(("not", "never", "cannot", "nicht", "pas"))
 _CONTRASTS = ("against", "instead", "rather", "than")
 """After one of these, the words go with the next value."""
 _MOST_LOOKS = 8
+_end = attrgetter("end")
 _COUNTED = ("units", "items")
 _NO_DENIAL = ("only", "more", "less", "fewer", "later", "earlier")
 _NOT_NEGATIONS = frozenset(("won", "don", "haven", "t"))
@@ -81,15 +84,17 @@ class Sentence:
                 self.words.append(Word(written, written, sort, item.start, item.end, item))
         self._add_words(done, end)
         self._settle_opening(source)
+        self.texts = [word.text for word in self.words]
         self._zones: dict[int, range] = {}
         self._measures: dict[int, str] = {}
 
     def _add_words(self, start: int, end: int) -> None:
         text, words = self.text, self.words
         at, lower = start, self.lower
+        find = lower.find
         for token in (_ASCII_TOKEN if lower[start:end].isascii() else _TOKEN).findall(lower, start, end):
             written, root, sort = _classify(token)
-            at = lower.find(token, at)
+            at = find(token, at)
             if (sort == "content" or (sort == "light" and words)) and text[at].isupper():
                 sort = "name"
             words.append(Word(written, root, sort, at, at := at + len(token)))
@@ -97,7 +102,7 @@ class Sentence:
     def _settle_opening(self, source: str) -> None:
         """A capital that only opens a sentence or a label marks no name."""
         words = self.words
-        for at, word in enumerate(words):
+        for at, word in enumerate(words if self.text.find(":", self.start, self.end) >= 0 else words[:1]):
             opens = word.sort == "name" and (not at or ":" in self.text[words[at - 1].end : word.start])
             if opens and not self.text[word.start + 1 : word.end].isupper():
                 following = words[at + 1] if at + 1 < len(words) else None
@@ -107,7 +112,7 @@ class Sentence:
 
     def index(self, at: int) -> int:
         """The word that covers an offset, or else the next one."""
-        return min(bisect_right(self.words, at, key=_end), len(self.words) - 1)
+        return bisect_right(self.words, at, 0, len(self.words) - 1, key=_end) if self.words else -1
 
     def written(self, word: Word) -> str:
         """A word with its capitals."""
@@ -122,6 +127,11 @@ class Sentence:
         return found
 
     @lazy
+    def all_roots(self) -> str:
+        """Its roots as one text, for a quick look at whether any holds some letters."""
+        return " ".join(self.by_root)
+
+    @lazy
     def values(self) -> list[int]:
         """The numbers and dates."""
         return [at for at, word in enumerate(self.words) if word.sort == "value"]
@@ -130,7 +140,7 @@ class Sentence:
     def partners(self) -> dict[int, int]:
         """The other end of each score, range or share: `96-89`, `from 200 to 80`, `12 out of 19`."""
         found: dict[int, int] = {}
-        for first, second in zip(self.values, self.values[1:], strict=False):
+        for first, second in pairwise(self.values):
             one, other = self.words[first], self.words[second]
             if second - first > 3 or first in found:
                 continue
@@ -168,23 +178,28 @@ class Sentence:
 
     def rivals(self, at: int, *measures: str) -> list[int]:
         """The other words that could stand in a word's place."""
-        word, wanted = self.words[at], (self.measure(at), *measures)
+        word = self.words[at]
         if word.sort == "value":
-            others = [other for other in self.values if other != at and other != self.partners.get(at)]
-        else:
+            partner = self.partners.get(at)
+            others = [other for other in self.values if other != at and other != partner]
+        elif word.sort in ("name", "code"):
             own = self.segment(at)
             others = [n for n, other in enumerate(self.words) if other.sort == word.sort and n not in own]
-            others = others if word.sort in ("name", "code") else []
+        else:
+            return []
+        if not others:
+            return others
+        wanted = {self.measure(at), *measures}
         fitting = {found for found in set(map(self.measure, others)) for one in wanted if comparable(found, one)}
         return [other for other in others if self._measures[other] in fitting]
 
     def segment(self, at: int) -> range:
         """The words between the nearest commas, brackets and conjunctions."""
         words, partner = self.words, self.partners.get(at, at)
-        low, high = min(at, partner), max(at, partner) + 1
+        low, high, size = at if at < partner else partner, (partner if at < partner else at) + 1, len(words)
         while low and words[low - 1].sort not in ("break", "turn"):
             low -= 1
-        while high < len(words) and words[high].sort not in ("break", "turn"):
+        while high < size and words[high].sort not in ("break", "turn"):
             high += 1
         return range(low, high)
 
@@ -193,7 +208,11 @@ class Sentence:
         if at not in self._zones:
             segment = self.segment(at)
             low, high = segment.start, segment.stop
-            for rival in self.rivals(at) if self.words[at].sort == "value" else ():
+            # Most values have their segment to themselves.
+            shared = (
+                self.words[at].sort == "value" and bisect_left(self.values, high) - bisect_left(self.values, low) > 1
+            )
+            for rival in self.rivals(at) if shared else ():
                 if low <= rival < at:
                     low = self._border(rival, at)
                 elif at < rival < high:
@@ -238,12 +257,13 @@ class Sentence:
     @lazy
     def senses(self) -> list[tuple[int, Sense]]:
         """The words that exclude others, each by the index of its last word."""
-        known, found, last = vocabulary().senses, [], ""
-        for at, word in enumerate(self.words):
-            if senses := known.get(f"{last} {word.text}") or known.get(word.text):
-                found += [(at, sense) for sense in senses]
-            last = word.text
-        return found
+        known, last_words, texts = vocabulary().senses, vocabulary().last_words_of_senses, self.texts
+        return [
+            (at, sense)
+            for at, text in enumerate(texts)
+            if text in last_words or " " in text
+            for sense in (at and known.get(f"{texts[at - 1]} {text}")) or known.get(text, ())
+        ]
 
     @lazy
     def denied(self) -> set[int]:
@@ -267,8 +287,9 @@ class Sentence:
     def preposition(self, at: int) -> str:
         """The preposition that governs a name or a value, or nothing."""
         at = min(at, self.partners.get(at, at))
-        for word in reversed(self.words[max(at - 4, 0) : at]):
-            if word.text in vocabulary().prepositions:
+        prepositions = vocabulary().prepositions
+        for word in reversed(self.words[at - 4 if at > 4 else 0 : at]):
+            if word.text in prepositions:
                 return word.text
             if word.text not in ("the", "a", "an", "about", "around") and (word.sort != "name" or self.words[at].item):
                 break
@@ -292,10 +313,6 @@ def _is_name(word: str, text: str) -> bool:
     return False
 
 
-def _end(word: Word) -> int:
-    return word.end
-
-
 def _may_pair(one: Word, other: Word, gap: str) -> bool:
     """`5 for $20` and `58% of 600` are two values, not one."""
     assert one.item and other.item
@@ -308,6 +325,7 @@ def _may_pair(one: Word, other: Word, gap: str) -> bool:
     return compatible(*units) and first.year == second.year
 
 
+@functools.lru_cache(maxsize=4096)
 def code_measure(lower: str) -> str:
     """What the codes of one family share: their first letters and marks."""
     return "code " + _DIGIT.sub("", lower).rstrip("-")[:4]

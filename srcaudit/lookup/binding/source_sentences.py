@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from srcaudit.lookup.binding.senses import Side
-from srcaudit.lookup.binding.sentences import Sentence
+from srcaudit.lookup.binding.sentences import Sentence, Word
 from srcaudit.mentions.grammar import scan_digits
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Item
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.document.place import Place, spoken
-from srcaudit.sources.document.records.rows import Cell
+from srcaudit.sources.document.records.rows import Cell, Row
+from srcaudit.sources.document.records.table import Table
 from srcaudit.text.fold import lowered
 from srcaudit.text.sentences import Span, sentence_around
 
@@ -33,8 +34,9 @@ def sentence_at(passage: Passage, span: Span) -> Sentence:
     if sentence is None:
         start, end = span
         named = find_named(passage.text[start:end], passage.lower[start:end])
-        items = [Item(item.kind, item.start + start, item.end + start, item.value) for item in named]
-        items = sorted(items + passage.items_in(start, end), key=lambda item: (item.start, -item.end))
+        items = passage.items_in(start, end)
+        items[:0] = [Item(item.kind, item.start + start, item.end + start, item.value) for item in named]
+        items.sort(key=lambda item: (item.start, -item.end))
         sentence = passage.views[span] = Sentence(passage.text, passage.lower, start, end, items)
     return sentence
 
@@ -51,14 +53,28 @@ def _cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
     return read
 
 
+def field_values(table: Table, row: Row) -> list[Word]:
+    """The values and codes in the short cells of a row, read once."""
+    views, lower = table.passage.views, table.passage.lower
+    if (field_values, row) not in views:
+        written = ((lower[item.start : item.end], item) for cell in row.cells for item in table.items(cell))
+        views[field_values, row] = [Word(text, text, "value", item.start, item.end, item) for text, item in written]
+    words: list[Word] = views[field_values, row]
+    return words
+
+
 def side_of(place: Place) -> tuple[Side, int]:
     """A place as a sentence, with the index of the hit's last word. A cell reads as its key and then its value."""
+    return place.passage.recall(_side, place)
+
+
+def _side(passage: Passage, place: Place) -> tuple[Side, int]:
     hit, cell = place.hit, place.cell
     if cell:
-        sentence, value = _cell_sentence(place.passage, cell)
+        sentence, value = _cell_sentence(passage, cell)
         start, end = (0, value) if place.is_key else (hit.start - cell.start + value, hit.end - cell.start + value)
     else:
-        sentence, start, end = sentence_at(place.passage, place.sentence), hit.start, hit.end
+        sentence, start, end = sentence_at(passage, place.sentence), hit.start, hit.end
     if not sentence.words:
         # A hit of symbols alone has no word, so one stands in for it.
         sentence = Sentence("x", "x", 0, 1, ())

@@ -3,6 +3,7 @@
 import functools
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from srcaudit.lookup.binding.sentences import MEANING, Sentence, Word
 from srcaudit.lookup.binding.vocabulary import vocabulary
@@ -17,6 +18,8 @@ _LONGEST_SENTENCE = 1200
 _LOOK_BACK = 3
 """How many sentences back a pronoun may point."""
 _REACH = 3000
+_NO_VALUES = MEANING - {"value"}
+_start = attrgetter("start")
 _BULLET = pattern(r" *(?:[-*•+]|\d{1,3}[.)]) ")
 _HEADING = pattern(r" *(?:#+ .*|.*:\**|(?:\d{1,3}[.)] )?\*\*[^*]+\*\*) *")
 _CELL = pattern(r"[^|]+|(?<=\|)(?=\|)")
@@ -52,12 +55,11 @@ class Statements:
 
     def read(self, start: int, end: int) -> Sentence:
         """The words of any range."""
-        if (start, end) not in self._read:
-            low, high = (bisect_left(self._items, at, key=_start) for at in (start, end))
-            self._read[start, end] = Sentence(
-                self.folded.text, self.folded.lower, start, end, self._items[low:high], self._source
-            )
-        return self._read[start, end]
+        if not (sentence := self._read.get((start, end))):
+            items = self._items[bisect_left(self._items, start, key=_start) : bisect_left(self._items, end, key=_start)]
+            sentence = Sentence(self.folded.text, self.folded.lower, start, end, items, self._source)
+            self._read[start, end] = sentence
+        return sentence
 
     def spans(self, start: int, end: int) -> list[Span]:
         """The sentences that a range touches."""
@@ -67,8 +69,9 @@ class Statements:
 
     def around(self, start: int, end: int) -> Sentence:
         """The sentence of a range: in a table, its cell; in a very long sentence, the stretch around it."""
-        spans, text = self.spans(start, end), self.folded.text
-        low, high = spans[0][0], spans[-1][1]
+        ends, text = self._ends, self.folded.text
+        first = bisect_right(ends, start)
+        low, high = ends[first - 1] if first else 0, ends[bisect_left(ends, end, 0, len(ends) - 1)]
         if high - low > _LONGEST_SENTENCE:
             low, high = max(low, start - _LONGEST_SENTENCE // 4), min(high, end + _LONGEST_SENTENCE // 4)
         if text.count("|", low, high) > 1:
@@ -128,10 +131,6 @@ class Statements:
         return Statement(self, sentence, start, end) if sentence.words else None
 
 
-def _start(item: Item) -> int:
-    return item.start
-
-
 def _anchors(words: Sequence[Word]) -> list[Word]:
     return [word for word in words if word.sort in ("name", "code")]
 
@@ -142,20 +141,18 @@ class Statement:
     def __init__(self, statements: Statements, sentence: Sentence, start: int, end: int) -> None:
         self.statements, self.sentence = statements, sentence
         self.first = sentence.index(start)
-        self.last = max(sentence.index(end - 1) - (sentence.words[sentence.index(end - 1)].start >= end), self.first)
-        self.word = sentence.words[self.first]
+        self.word, self.last = sentence.words[self.first], self.first
+        if self.word.end < end:
+            last = sentence.index(end - 1)
+            self.last = max(last - (sentence.words[last].start >= end), self.first)
+        self.in_table = sentence.text[sentence.start - 1 : sentence.start] == "|"
+        """Whether it stands in a table's cell."""
 
     @lazy
     def zone(self) -> range:
         """The words that speak of it. Where its own stretch says nothing, as in `headcount (3,260)`, the next do."""
         sentence, words = self.sentence, self.sentence.words
         low, high = sentence.zone(self.first).start, sentence.zone(self.last).stop
-        own = {*range(self.first, self.last + 1), sentence.partners.get(self.first)}
-
-        def silent() -> bool:
-            said = (words[at].sort for at in range(low, high) if at not in own)
-            return not any(sort in MEANING and not sort == "value" == self.word.sort for sort in said)
-
         if self.last - self.first < 2:
             # `Fix: On 16 April, …` goes on after its comma.
             lead = sentence.text[words[low].start : self.word.start].partition(":")[2].replace("*", "").split()
@@ -167,11 +164,20 @@ class Statement:
             ):
                 high = sentence.segment(high + 1).stop
             predicate = low and words[low - 1].text == "and" and words[low].sort == "light"
-            while silent() and low and not predicate:
+            while low and not predicate and self._is_silent(low, high):
                 low = sentence.segment(low - 1).start if words[low - 1].sort not in ("break", "turn") else low - 1
-            while silent() and high < len(words) and not predicate:
+            while high < len(words) and not predicate and self._is_silent(low, high):
                 high = sentence.segment(high).stop
         return range(low, high)
+
+    def _is_silent(self, low: int, high: int) -> bool:
+        """Whether some words say nothing beside the mention. Other values say nothing of a value."""
+        words, telling = self.sentence.words, _NO_VALUES if self.word.sort == "value" else MEANING
+        partner = self.sentence.partners.get(self.first)
+        for at in range(low, high):
+            if words[at].sort in telling and not (self.first <= at <= self.last or at == partner):
+                return False
+        return True
 
     @lazy
     def headings(self) -> list[Sentence]:
@@ -179,22 +185,19 @@ class Statement:
         return self.statements.headings(self.sentence)
 
     @lazy
-    def in_table(self) -> bool:
-        """Whether it stands in a table's cell."""
-        return self.sentence.text[self.sentence.start - 1 : self.sentence.start] == "|"
-
-    @lazy
     def own(self) -> list[Word]:
         """The words of its zone that say something, less its own and those of rival values."""
-        sentence = self.sentence
-        rivals = {*sentence.rivals(self.first), sentence.partners.get(self.first)} if self.word.item else set()
-        inside = (at for at in self.zone if not self.first <= at <= self.last and at not in rivals)
-        return [sentence.words[at] for at in inside if sentence.words[at].sort in MEANING]
+        sentence, words, first, last = self.sentence, self.sentence.words, self.first, self.last
+        inside = [at for at in self.zone if words[at].sort in MEANING and not first <= at <= last]
+        if self.word.item and self.word.sort in [words[at].sort for at in inside]:
+            rivals = {*sentence.rivals(first), sentence.partners.get(first)}
+            return [words[at] for at in inside if at not in rivals]
+        return [words[at] for at in inside]
 
     @lazy
     def refers_back(self) -> bool:
         """Whether a pronoun stands before it, so that its subject was named earlier."""
-        return any(word.text in vocabulary().pronouns for word in self.sentence.words[: self.first])
+        return not vocabulary().pronouns.isdisjoint(self.sentence.texts[: self.first])
 
     @lazy
     def implied(self) -> list[Word]:

@@ -1,7 +1,9 @@
 """Which rows of the source a sentence is about."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from srcaudit.lookup.binding.sentences import Sentence
@@ -59,11 +61,14 @@ def _capitalised_run(sentence: Sentence, at: int) -> range:
 
 def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]:
     """Names in full, and with `partial`, runs of capitalised words that are part of a name: `Varga`."""
-    index, words = table.names, sentence.words
-    tokens = [
-        (token, at) for at, word in enumerate(words) for token in name_words(sentence.lower[word.start : word.end])
-    ]
-    flat = [token for token, _ in tokens]
+    index, words, lower = table.names, sentence.words, sentence.lower
+    if not index:
+        return []
+    tokens_of_words = [name_words(lower[word.start : word.end]) for word in words]
+    flat = list(chain.from_iterable(tokens_of_words))
+    if index.keys().isdisjoint(flat):
+        return []
+    tokens = [(token, at) for at, own in enumerate(tokens_of_words) for token in own]
     whole, parts = [], []
     for position, (token, at) in enumerate(tokens):
         if not (names := index.get(token)):
@@ -71,6 +76,8 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
         run = _capitalised_run(sentence, at) if partial and len(names) <= _MOST_NAMESAKES else range(0)
         said = {token for token, n in tokens if n in run} if run and run.start == at else None
         for name in names if len(names) <= _MOST_NAMESAKES else table.names_opening(flat, position):
+            if not said and name.words[0] != token:
+                continue
             end = position + len(name.words)
             if name.proper and not name.leading and sentence.text[words[at].start].islower():
                 continue
@@ -81,6 +88,8 @@ def _namings(sentence: Sentence, table: Table, *, partial: bool) -> list[Naming]
                 whole += [] if inside and not token.isdigit() else [Naming(at, tokens[end - 1][1], name)]
             elif said and name.proper and said.issubset(name.words):
                 parts.append(Naming(run.start, run.stop - 1, name))
+    if len(whole) + len(parts) < 2:
+        return whole + parts
     # A name means its own row before one that only refers to it, as a `manager` column does.
     own = {(n.first, n.last, n.name.column[0]) for n in whole if n.name.leading}
     whole = [n for n in whole if n.name.leading or (n.first, n.last, n.name.column[0]) not in own]
@@ -132,6 +141,7 @@ class Subjects:
         """Unless the table is the `whole` source, part of a name may belong to a row that is not here."""
         self._table, self._whole = table, whole
         self._namings: dict[Sentence, list[Naming]] = {}
+        self._strangers: dict[Sentence, list[int]] = {}
         self._choices: dict[tuple[Sentence, range], list[_Choice]] = {}
         self._subjects: dict[Statement, dict[object, Subject]] = {}
 
@@ -143,20 +153,19 @@ class Subjects:
 
     def _has_stranger(self, sentence: Sentence, within: range) -> bool:
         """Whether some words name a subject that the source has no row for. After a preposition, a name is none."""
+        if sentence not in self._strangers:
+            self._strangers[sentence] = list(self._find_strangers(sentence))
+        strangers = self._strangers[sentence]
+        return bisect_left(strangers, within.start) < bisect_left(strangers, within.stop)
+
+    def _find_strangers(self, sentence: Sentence) -> Iterator[int]:
         known = {at for naming in self.namings(sentence) for at in range(naming.first, naming.last + 1)}
         labels, senses = self._table.label_words, vocabulary().senses
-        for at in within:
-            word = sentence.words[at]
-            if (
-                word.sort in ("name", "code")
-                and at not in known
-                and word.root not in labels
-                and word.text not in senses
-            ):
+        for at, word in enumerate(sentence.words):
+            if word.sort in ("name", "code") and not (at in known or word.root in labels or word.text in senses):
                 beside = at + 1 in known and sentence.words[at + 1].start - word.end <= 1
                 if not beside and at - 1 not in known and sentence.preposition(at) in ("", "by"):
-                    return True
-        return False
+                    yield at
 
     def _scopes(self, statement: Statement) -> Iterator[tuple[Sentence, range, bool]]:
         """Where to look for the subject, from the inside out, and whether a row found there is pointed to."""
@@ -172,7 +181,7 @@ class Subjects:
             return
         for heading in statement.headings:
             yield heading, range(len(heading.words)), True
-        personal = any(word.text in vocabulary().personal for word in sentence.words[: statement.first])
+        personal = not vocabulary().personal.isdisjoint(sentence.texts[: statement.first])
         pointed = personal or (statement.refers_back and all(n.first > statement.last for n in self.namings(sentence)))
         earlier = statement.statements.before(sentence)
         for other in [*earlier, *filter(None, [statement.statements.question])]:
@@ -252,7 +261,9 @@ class Subjects:
         chosen: dict[object, dict[str, _Choice]] = defaultdict(dict)
         found: dict[object, Subject] = {}
         settled = set()
-        for sentence, within, pointed in self._scopes(statement):
+        for sentence, within, pointed in self._scopes(statement) if self._table.names else ():
+            if not self.namings(sentence):
+                continue
             own = sentence is statement.sentence and statement.first in within
             groups = {}
             for choice in self._own_choices(statement, within) if own else self._other_choices(sentence, within):
@@ -267,6 +278,8 @@ class Subjects:
                 found[group] = Subject(rows[0] if len(rows) == 1 else None, possible, pointed)
                 if len(rows) == 1 or len(possible) == 1:
                     settled.add(group)
+            if len(settled) == len(self._table.groups):
+                break
         return found
 
     def of(self, statement: Statement) -> Mapping[object, Subject]:

@@ -50,6 +50,7 @@ class Vocabulary:
                     sense = Sense(number, member, rules[0], rules[1], rules[2], rules[3], phrase[0] != "~")
                     self.senses[phrase.lstrip("~").replace("_", " ")].append(sense)
         self.senses = dict(self.senses)
+        self.last_words_of_senses = frozenset(phrase.rpartition(" ")[2] for phrase in self.senses)
 
     def is_light(self, word: str) -> bool:
         """Whether a word merely ties a value to its subject, as `holds` does."""

@@ -1,15 +1,16 @@
 """A stretch of source that is searched as one text, and parsed only as far as a search needs."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import accumulate, repeat
-from operator import add, sub
-from typing import Any, NamedTuple
+from operator import add, attrgetter, sub
+from typing import Any, NamedTuple, TypeVar
 
 from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
 from srcaudit.mentions.number_words import find_han_numbers
+from srcaudit.mentions.numbers import bare
 from srcaudit.mentions.units import SCALES
 from srcaudit.model.frozen import build
 from srcaudit.model.lazy import lazy
@@ -21,12 +22,17 @@ from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import SEPARATOR
 from srcaudit.text.squash import Squashed
 
+T = TypeVar("T")
+Key = TypeVar("Key")
+
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
+_start = attrgetter("start")
 _CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
 """The far end of a range may give this end its unit."""
 _WORDS_REACH = 50
+_BARE = pattern(r"[0-9]{1,15}(?:\.[0-9]{1,2})?")
 _SCALE_HEADER = pattern(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
     r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"
@@ -53,6 +59,7 @@ _HEADER_HINTS = (
 _BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 _MOST_LOCAL_PARSES = 24
+_MOST_RECENT = 4096
 HEADER_SCALES = tuple(10.0**power for power in range(3, 10))
 """Every scale that a header may give, from thousands to billions."""
 
@@ -87,6 +94,16 @@ class Passage:
         self._local_parses = 0
         self.views: dict[object, Any] = {}
         """What other modules have read from it, such as its rows and sentences, kept for the next record."""
+        self._recent: dict[object, Any] = {}
+
+    def recall(self, work: Callable[["Passage", Key], T], key: Key) -> T:
+        """`work(self, key)`, remembered for a while. Records that share a source ask much the same of it."""
+        found: T | None = self._recent.get((work, key))
+        if found is None:
+            if len(self._recent) >= _MOST_RECENT:
+                self._recent.clear()
+            found = self._recent[work, key] = work(self, key)
+        return found
 
     def _fold(self, joint: str) -> Folded:
         return Folded(joint.join(self._texts))
@@ -166,7 +183,7 @@ class Passage:
         start = restart(self.text, at) if self._local_parses < _MOST_LOCAL_PARSES else None
         if start is None:
             items = self.digit_items
-            last = bisect_right(items, at, key=lambda item: item.start)
+            last = bisect_right(items, at, key=_start)
             items = items[max(last - 3, 0) : last + 3]
         else:
             items = scan_digits(self.text, self.lower, start, at + _RANGE_REACH, source=True)
@@ -175,10 +192,15 @@ class Passage:
     def items_in(self, start: int, end: int) -> list[Item]:
         """The values and codes of a sentence or a cell, in order."""
         text, lower = self.text[start:end], self.lower[start:end]
+        if _BARE.fullmatch(text):
+            return [Item("number", start, end, bare(text))]
         digits = scan_digits(text, lower, 0, len(text), source=True)
         words = scan_words(text, lower, digits, source=True)
-        items = sorted(digits + words, key=lambda item: item.start) if words else digits
-        return [Item(item.kind, item.start + start, item.end + start, item.value, item.no_alarm) for item in items]
+        items = sorted(digits + words, key=_start) if words else digits
+        for item in items:
+            item.start += start
+            item.end += start
+        return items
 
     def part_at(self, at: int) -> Part:
         """The part that holds an offset."""

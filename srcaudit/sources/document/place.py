@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.passage import Hit, Passage
-from srcaudit.sources.document.records.rows import Cell, Row, label_of
-from srcaudit.sources.document.records.table import SHORT_VALUE, Table, table_of
+from srcaudit.sources.document.records.rows import Row, label_of
+from srcaudit.sources.document.records.table import SHORT_VALUE, table_of
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import Span, sentence_around, sentence_ends
 from srcaudit.text.words import roots
@@ -20,26 +20,15 @@ def spoken(key: str) -> str:
 
 
 class Place:
-    """One hit's surroundings, each worked out when first needed."""
+    """One hit's surroundings, most of them worked out when first needed."""
 
     def __init__(self, hit: Hit) -> None:
         self.hit, self.passage = hit, hit.passage
-
-    @property
-    def table(self) -> Table:
-        """The records of its passage."""
-        return table_of(self.passage)
-
-    @lazy
-    def field(self) -> Cell | None:
+        self.table = table_of(hit.passage)
+        self.field = field = self.table.cell_at(hit.start)
         """The cell that holds it, which may be a long text."""
-        return self.table.cell_at(self.hit.start)
-
-    @lazy
-    def cell(self) -> Cell | None:
+        self.cell = field if field and (field.end - field.start <= SHORT_VALUE or hit.start < field.start) else None
         """The cell of which it is the value or the key; None in prose."""
-        field = self.field
-        return field if field and (field.end - field.start <= SHORT_VALUE or self.hit.start < field.start) else None
 
     @property
     def is_key(self) -> bool:
@@ -95,6 +84,15 @@ class Place:
         label, value = spoken(f"{cell.outer} {cell.key}") or "name", table.text(cell)
         names.pop(value, None)
         return f"The {label} of {', '.join(names)} is {value}." if names else f"The {label} is {value}."
+
+
+def place_of(hit: Hit) -> Place:
+    """A hit's place, made once for all the records that share its passage."""
+    return hit.passage.recall(_place, hit)
+
+
+def _place(_: Passage, hit: Hit) -> Place:
+    return Place(hit)
 
 
 def places_in(passage: Passage) -> Iterator[Place]:

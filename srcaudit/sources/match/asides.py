@@ -1,5 +1,6 @@
 """What a source puts inside its own sentences and a quotation leaves out: citation marks, line and page numbers."""
 
+import re
 from collections.abc import Iterator
 
 from srcaudit.text.patterns import pattern
@@ -10,8 +11,10 @@ _NUMBERS = r"[1-9]\d{0,2}[a-z]?(?: ?[,;-]{1,2} ?\d{1,3}[a-z]?){0,20}"
 _AUTHOR = r"[^\W\d][^()\[\]\d;\x1e]{1,60}[ ,](?:1[89]|20)\d\d[a-z]?(?:, (?:pp?\. ?)?\d[\da-z-]*)*"
 _RAISED = "⁰¹²³⁴-⁹"
 _SAID = r"(?:said|says|told|added|adds|continued|wrote|writes|explained|noted|stated|recalled|went on)"
-_OPENING = rf"(?:(?=[\[(【\\<^*\d{_RAISED}\"”]|[:.,][\d:.,]{{8}})|(?<=\n)|(?<=\x1e ))"
-"""Where any mark may begin. Asking this first spares trying each sort at each letter."""
+_OPENING = pattern(
+    rf"[\[(【\\<^*\d{_RAISED}\"”:.,\n\x1e](?:(?<=\n)()|(?<=\x1e) ()|(?<![:.,\x1e])|(?<!\x1e)(?=[\d:.,]{{8}}))"
+)
+"""Where any mark may begin: at this character, or after it if a group took part. `re` skips to these quickly."""
 _SORTS = "|".join(
     (
         rf"\[\[? ?(?:{_NUMBERS}|\^[\w-]{{1,30}}|[a-z]|(?:note|nb|ref\.?|fn) ?\d+|[a-z ]{{4,30}} needed|edit|update"
@@ -33,7 +36,7 @@ _SORTS = "|".join(
         rf"(?<=[,.!?])[\"”] [^\"“”\n.]{{0,40}}\b{_SAID}\b[^\"“”\n.]{{0,50}}[.,:]\s+(?:s?he {_SAID}[:,] )?[\"“]",
     )
 )
-_MARK = pattern(f"{_OPENING}(?:{_SORTS})")
+_MARK = pattern(_SORTS)
 _PAD, _GAP = r"[ \t\r]{0,120}+", r"\s{0,8}"
 _BLANK_LINE = rf"\n{_PAD}\n"
 _DASHED = r"[-—] ?\d{1,4} ?[-—]"
@@ -47,13 +50,24 @@ _LINE_NUMBERS = (
     pattern(rf"(?m)(?:^|(?<=\x1e )|(?<=\f)){_PAD}l?(\d{{1,5}})(?: ?[|→]|[:.)](?!\d)|(?=\s))"),
     pattern(rf"(?m)(?<=[ \t])(\d{{1,5}}){_PAD}$"),
 )
+_LINE_NUMBER_HINTS = pattern(r"[\n\x1e\f][ \t\r]{0,121}+l?\d"), pattern(rf"(?m)\d{_PAD}$")
+"""What a text with two numbered lines has, in patterns that are far quicker to search for."""
+
+
+def _marks(lower: str) -> Iterator[re.Match[str]]:
+    done = 0
+    for opening in _OPENING.finditer(lower):
+        at = opening.end() if opening.lastindex else opening.start()
+        if at >= done and (mark := _MARK.match(lower, at)):
+            done = mark.end()
+            yield mark
 
 
 def _line_numbers(lower: str) -> Iterator[Span]:
     """Numbers at one edge of their lines that count those lines: each of them, or each fifth."""
-    for edge in _LINE_NUMBERS:
+    for edge, hint in zip(_LINE_NUMBERS, _LINE_NUMBER_HINTS, strict=True):
         last = None
-        for match in edge.finditer(lower):
+        for match in edge.finditer(lower) if hint.search(lower) else ():
             if last and (step := int(match[1]) - int(last[1])) in (1, 5):
                 lines = lower.count("\n", last.start(1), match.start(1))
                 if (lines <= 2) if step == 1 else (lines == 5 and int(match[1]) % 5 == 0):
@@ -72,12 +86,12 @@ def _page_furniture(lower: str) -> Iterator[Span]:
 
 def asides(lower: str) -> list[str]:
     """The citation marks and such in a folded text."""
-    return [match[0] for match in _MARK.finditer(lower)]
+    return [match[0] for match in _marks(lower)]
 
 
 def without_asides(lower: str) -> str:
     """A folded text with asterisks in place of its asides, so that offsets stay as they were."""
-    spans = [match.span() for match in _MARK.finditer(lower)]
+    spans = [match.span() for match in _marks(lower)]
     if "\n" in lower:
         spans += [*_line_numbers(lower), *_page_furniture(lower)]
     pieces, done = [], 0

@@ -50,8 +50,9 @@ def moment_candidates(moment: Moment, passage: Passage) -> list[Item]:
     return passage.values.select([(hour, hour) for hour in hours], dates=True)
 
 
-def likely_moments(lower: str, first: Day | Clock) -> list[int]:
+def likely_moments(passage: Passage, first: Day | Clock) -> list[int]:
     """Where a time's hour, or a date's day or year, stands in digits."""
+    lower = passage.lower
     if isinstance(first, Day):
         found = digit_places(lower, str(first.day or first.year))
         return found + digit_places(lower, f"0{first.day}") if 0 < first.day < 10 else found

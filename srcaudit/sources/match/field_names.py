@@ -1,6 +1,5 @@
 """Periods, percentiles and years that a source gives in a field's name: `high_52w`, `fiftyTwoWeekHigh`, `p95_ms`."""
 
-import functools
 import string
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,6 +15,7 @@ _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_"
 _FIELD = pattern(rf"(?<![\w-])[A-Za-z\d_]{{2,{_LONGEST}}}+(?=[\"'*`]{{0,2}} {{0,20}}(?:[:=|\t]|-?\d))")
 _WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _IN_WORDS = pattern(r"(?:Day|Week|Month|Year|Hour|Minute|_(?:day|week|month|year|hour|minute))")
+_IN_A_WORD = pattern(r"[0-9](?:(?<=[A-Za-z_].)|(?=[A-Za-z_])|(?<=[A-Za-z_]-.)())")
 _SHORT_UNITS = {"d": ("day",), "w": ("week",), "m": ("month", "min", "m"), "y": ("year",), "q": ("quarter",)}
 _RANKS = frozenset(("p", "pct", "pctl", "percentile", "quantile", "q", "st", "nd", "rd", "th"))
 _NEIGHBOURS = pattern(r"([a-z]+)[ (-]{1,2}$"), pattern(r"[ -]([a-z]+)")
@@ -55,20 +55,34 @@ def _figures(text: str, start: int, end: int) -> Iterator[Figure]:
         index = last + 1
 
 
-@functools.lru_cache(maxsize=16)
-def figures_in_names(passage: Passage) -> list[Figure]:
-    """The numbers in the names of a passage's keys, columns and variables."""
-    text = passage.text
-    places = [
-        item.start for item in passage.digit_items if item.kind == "identifier" or text[item.end : item.end + 1] == "_"
-    ]
-    places += [match.start() for match in _IN_WORDS.finditer(text)]
+def _figures_at(text: str, places: list[int]) -> list[Figure]:
+    """The numbers in the names of fields at some places, and in those that name a period."""
     fields = set()
-    for at in places:
+    for at in places + [match.start() for match in _IN_WORDS.finditer(text)]:
         before = text[max(at - _LONGEST, 0) : at]
         if field := _FIELD.match(text, at - len(before) + len(before.rstrip(_NAME_CHARACTERS))):
             fields.add(field.span())
     return [figure for span in sorted(fields) for figure in _figures(text, *span)]
+
+
+def figures_in_names(passage: Passage) -> list[Figure]:
+    """The numbers in the names of a passage's keys, columns and variables."""
+    text = passage.text
+    coded = (i for i in passage.digit_items if i.kind == "identifier" or text[i.end : i.end + 1] == "_")
+    return _figures_at(text, [item.start for item in coded])
+
+
+def _by_value(passage: Passage, exact: bool) -> dict[int, list[Figure]]:
+    """Those numbers, or unless they must be `exact`, perhaps a few more. That spares parsing the passage."""
+    found: dict[int, list[Figure]] = {}
+    text = passage.text
+    for figure in figures_in_names(passage) if exact else _figures_at(text, _digits_in_words(text)):
+        found.setdefault(figure.value, []).append(figure)
+    return found
+
+
+def _digits_in_words(text: str) -> list[int]:
+    return [match.start() - bool(match.lastindex) for match in _IN_A_WORD.finditer(text)]
 
 
 def wanted_figure(item: Item) -> int | None:
@@ -105,7 +119,9 @@ def _names_it(figure: Figure, item: Item, lower: str) -> bool:
 
 def find_in_field_names(passage: Passage, item: Item, lower: str) -> Iterator[Hit]:
     """The places of a mention of the folded output `lower` within the names of fields."""
-    if (wanted := wanted_figure(item)) is not None:
-        for figure in figures_in_names(passage):
-            if figure.value == wanted and _names_it(figure, item, lower):
+    if (wanted := wanted_figure(item)) is None or not (possible := passage.recall(_by_value, False).get(wanted)):
+        return
+    if any(_names_it(figure, item, lower) for figure in possible):
+        for figure in passage.recall(_by_value, True).get(wanted, ()):
+            if _names_it(figure, item, lower):
                 yield Hit(passage, figure.start, figure.end, "value")

@@ -87,13 +87,17 @@ class Amount:
         ranges = [(low / factor, high / factor) for low, high in bounds for factor in factors]
         return passage.values.select(ranges, dates=ours.year or ours.ordinal)
 
+    @lazy
+    def _has_direction(self) -> bool:
+        """Whether it is the size of a rise or a fall."""
+        lower, start = self._lower, self._start
+        change = self.quantity.readings[0].unit == "%" or lower.find(" by ", max(start - 24, 0), start) >= 0
+        return change and bool(Signed("", lower, start, self._end).direction())
+
     def _signs_agree(self, theirs: Quantity, passage: Passage, item: Item) -> bool:
         sign = self.quantity.sign
-        change = (
-            self.quantity.readings[0].unit == "%"
-            or self._lower.find(" by ", max(self._start - 24, 0), self._start) >= 0
-        )
-        if not (sign or theirs.sign or change):
+        # Without signs, only words such as `rose` and `fell` on both sides can disagree.
+        if not (sign or theirs.sign or self._has_direction):
             return True
         return signs_agree(
             Signed(sign, self._lower, self._start, self._end), Signed(theirs.sign, passage.lower, item.start, item.end)
@@ -184,18 +188,21 @@ class Amount:
 
 def digit_places(lower: str, digits: str) -> list[int]:
     """Where a run of digits stands with no other digit beside it."""
-    found, at = [], lower.find(digits)
+    found, find, size = [], lower.find, len(digits)
+    at = find(digits)
     while at >= 0:
-        end = at + len(digits)
-        if not lower[at - 1 : at].isdigit() and not lower[end : end + 1].isdigit():
+        if not (at and lower[at - 1].isdigit()) and not lower[at + size : at + size + 1].isdigit():
             found.append(at + (digits[0] == "."))
-        at = lower.find(digits, end)
+        at = find(digits, at + size)
     return found
 
 
-def likely_amounts(lower: str, quantity: Quantity) -> list[int]:
+def likely_amounts(passage: Passage, quantity: Quantity) -> list[int]:
     """Where the same digits stand, or the word for a small number."""
-    found = digit_places(lower, quantity.digits or str(quantity.shown))
-    if word := SMALL_WORDS[quantity.ordinal].get(quantity.shown):
-        found += word_places(lower, word)
-    return found
+    word = SMALL_WORDS[quantity.ordinal].get(quantity.shown)
+    return passage.recall(_spelled_places, (quantity.digits or str(quantity.shown), word))
+
+
+def _spelled_places(passage: Passage, spellings: tuple[str, str | None]) -> list[int]:
+    digits, word = spellings
+    return digit_places(passage.lower, digits) + (word_places(passage.lower, word) if word else [])

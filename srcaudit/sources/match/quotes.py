@@ -1,7 +1,8 @@
 """Finding a quote, name or phrase, word for word, in a passage."""
 
+import functools
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from srcaudit.sources.document.passage import Hit, Passage
@@ -59,6 +60,8 @@ def _follows_a_wrap(lower: str, start: int) -> bool:
 
 def _bounded(lower: str, start: int, end: int) -> bool:
     before, after = lower[start - 1 : start], lower[end : end + 1]
+    if before == " " == after and lower[start - 2 : start - 1].isalpha():
+        return True
     if in_word(lower[start]):
         if in_word(before) or _follows_a_wrap(lower, start):
             return False
@@ -75,9 +78,16 @@ def _bounded(lower: str, start: int, end: int) -> bool:
     return not (in_word(after) or lower.startswith("'t", end) or (after == "-" and _WRAPS.match(lower, end)))
 
 
-def _places(passage: Passage, view: _View, words: str) -> Iterator[tuple[int, int]]:
+@functools.lru_cache(maxsize=64)
+def _prepared(words: str) -> tuple[str, Squashed]:
+    """A run of words in lower case, and squashed. It is sought in the source, the question and the reference."""
+    words = lowered(words).strip(" \n.,;:!?\"'“”*")
+    return words, Squashed(words)
+
+
+def _places(passage: Passage, view: _View, written: str) -> Iterator[tuple[int, int]]:
     """Where one unbroken run of words stands."""
-    lower, words = view.lower, words.strip(" \n.,;:!?\"'“”*")
+    lower, (words, ours) = view.lower, _prepared(written)
     seen = set()
     at = lower.find(words) if words else -1
     while at >= 0:
@@ -85,8 +95,10 @@ def _places(passage: Passage, view: _View, words: str) -> Iterator[tuple[int, in
         if _bounded(lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
         at = lower.find(words, at + max(1, len(words) // 8))
-    ours, theirs = Squashed(words), view.squashed
+    theirs = view.squashed
     spaced = theirs.spaced
+    if not seen and ours.text not in theirs.text:
+        return
     # Most often every place with these letters is one that has been seen.
     if words[:1].isalnum() and spaced == lower and len(list(theirs.starts(ours.text))) == len(seen):
         return
@@ -134,7 +146,7 @@ def _chains(passage: Passage, view: _View, parts: list[tuple[str, int]]) -> Iter
 
 def _spans(passage: Passage, view: _View, quote: str) -> Iterator[tuple[int, int]]:
     found = False
-    for span in _places(passage, view, lowered(quote)):
+    for span in _places(passage, view, quote):
         found = True
         yield span
     # An inserted negation changes what was said, brackets or not.
@@ -147,8 +159,10 @@ def _spans(passage: Passage, view: _View, quote: str) -> Iterator[tuple[int, int
 def _may_be_interrupted(passage: Passage, quote: str) -> bool:
     """A quick test: the quote has several words, and the passage has the letters of nearly all."""
     words = letter_words(lowered(_ELISION.sub(" ", quote)))
-    missing = (word for word in words if word not in passage.squashed.text)
-    return len(words) >= _FEW_WORDS and len(list(islice(missing, 2 + len(words) // 20))) <= 1 + len(words) // 20
+    if len(words) < _FEW_WORDS:
+        return False
+    missing = filterfalse(passage.squashed.text.__contains__, words)
+    return len(list(islice(missing, 2 + len(words) // 20))) <= 1 + len(words) // 20
 
 
 def _bare(passage: Passage) -> _Bare | None:

@@ -35,7 +35,14 @@ class LabelIndex:
     def words_among(self, said: set[str]) -> set[str]:
         """The roots of keys that are, in some form, among other roots."""
         index = self._by_beginning
-        return {word for other in said for word in index.get(other[:SHORTEST_FORM], ()) if among(word, said)}
+        alike = [index[beginning] for other in said if (beginning := other[:SHORTEST_FORM]) in index]
+        return {word for words in alike for word in words if word in said or among(word, said)}
+
+    def has_label_within(self, words: set[str]) -> bool:
+        """Whether some roots give any label in full."""
+        return NO_WORD in self._labels or any(
+            label.required <= words for w in words for label in self._labels.get(w, ())
+        )
 
     def labels(self, words: set[str]) -> Iterator[Label]:
         """The labels that have one of some roots, or that need none. A label may come more than once."""

@@ -26,6 +26,7 @@ class Label(NamedTuple):
     unit: str | None
 
 
+@functools.lru_cache(maxsize=65536)
 def label_word(word: str) -> str:
     """The root by which a word of a sentence is held against labels."""
     return root(_SPELLED_OUT.get(word, word))

@@ -87,6 +87,11 @@ class Table:
         return groups
 
     @lazy
+    def lone_groups(self) -> list[list[Row]]:
+        """The groups that have one row."""
+        return [rows for rows in self.groups.values() if len(rows) == 1]
+
+    @lazy
     def _cells(self) -> list[list[Cell]]:
         """A table that is drawn inside a field lies within that field's cell, so the two sorts are kept apart."""
         return [sorted([c for row in rows for c in row.cells], key=_start) for rows in (self._drawn, self._keyed)]
