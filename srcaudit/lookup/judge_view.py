@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from srcaudit.lookup.result import Lookup
-from srcaudit.lookup.status import look_up
+from srcaudit.lookup.status import stands_in
 from srcaudit.model.records import Judgement, Record
 from srcaudit.sources.memory import MemorySource
 from srcaudit.sources.query import Source
@@ -34,10 +34,10 @@ class JudgeView:
         """Say of a mention whether the judge's context and the reference hold it."""
         if lookup.item.kind != "tag" or not lookup.query.written.isdigit():
             if self._reference:
-                lookup.in_reference = bool(look_up(lookup.query, self._reference))
+                lookup.in_reference = stands_in(lookup.query, self._reference)
             if self._context:
                 same = self._context is self._reference
-                lookup.seen_by_judge = lookup.in_reference if same else bool(look_up(lookup.query, self._context))
+                lookup.seen_by_judge = lookup.in_reference if same else stands_in(lookup.query, self._context)
         if self._saw == "source":
             lookup.seen_by_judge = lookup.status in ("present", "echoed")
         return lookup

@@ -46,8 +46,17 @@ def _other_readings(query: Query) -> Iterator[Item]:
 
 def look_up(query: Query, source: Source) -> list[Hit]:
     """The hits of a mention, under its likeliest reading that has any."""
-    if hits := source.hits(query):
-        return hits
+    return source.hits(query) or _read_otherwise(query, source)
+
+
+def stands_in(query: Query, text: MemorySource) -> bool:
+    """Whether `look_up` has any hit."""
+    return text.holds(query) or bool(_read_otherwise(query, text))
+
+
+def _read_otherwise(query: Query, source: Source) -> list[Hit]:
+    if isinstance(query.item.value, str):
+        return []
     for item in _other_readings(query):
         hits = source.hits(Query(item, query.folded))
         # The source must write it as a code: `seats 46` is no identifier in `seats 46,200`.
@@ -62,7 +71,7 @@ def _copied(query: Query, source: Source) -> list[Hit]:
     """A value that is run together with other text may be parsed otherwise in the source. A copy is never absent."""
     text, start, end = query.folded.text, query.item.start, query.item.end
     before, after = text[max(start - _COPY_REACH, 0) : start], text[end : end + _COPY_REACH]
-    if isinstance(query.item.value, str) or not (_RUNS_IN.search(before[-2:]) or _RUNS_ON.match(after)):
+    if not (_RUNS_IN.search(before[-2:]) or _RUNS_ON.match(after)):
         return []
     left, right = _TWO_WORDS_BEFORE.search(before), _TWO_WORDS_AFTER.match(after)
     if not left or not right:
@@ -96,7 +105,7 @@ class Scopes:
         if not self._echoes:
             return False
         self._echo_source = self._echo_source or MemorySource.of_text(self._echoes)
-        return bool(look_up(query, self._echo_source))
+        return stands_in(query, self._echo_source)
 
     def excuse(self, lookup: Lookup) -> Lookup:
         """An incomplete source proves no absence: what is not found may stand in the part that could not be read."""

@@ -29,6 +29,9 @@ _MOST_WORK = 30_000_000
 _MOST_RECORDS = 2_000_000
 """Characters up to which all of a source's rows are read at once."""
 
+_SHORT = 2000
+"""Characters up to which parsing all of a text costs less than searching it for each mention."""
+
 _LEAD_IN = 40
 _MOST_HITS = 200
 _WORD_SURPRISE = 1.9
@@ -99,8 +102,11 @@ class MemorySource:
         lower = self.passage.lower
         wide = lower[at - chance.WIDE if at > chance.WIDE else 0 : at + chance.WIDE]
         near = lower[at - chance.NARROW if at > chance.NARROW else 0 : at + chance.NARROW]
-        shared = list(filter(wide.__contains__, query.roots))
-        return len(shared) + sum(map(near.__contains__, shared))
+        shared = 0
+        for root in query.roots:
+            if root in wide:
+                shared += 2 if root in near else 1
+        return shared
 
     def _settled(self, query: Query, hit: Hit) -> Hit:
         expected = chance.prior(query) * self._size
@@ -130,6 +136,12 @@ class MemorySource:
         if len(hits) > 1:
             first = min(hits, key=lambda hit: (hit.weak_reason is not None, -self._affinity(query, hit.start)))
         return [self._settled(query, first)]
+
+    def holds(self, query: Query) -> bool:
+        """Whether `hits` has any, without the cost of choosing among them."""
+        if self._size > _SHORT or query.item.kind == "quote":
+            return bool(self.hits(query))
+        return next(query.search(self.passage), None) is not None
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss for a mention that has no hit."""

@@ -61,7 +61,7 @@ def test_search_links_and_paging(visit, html, demo):
     assert len(listed(page)) < 20
     page.click("text=operations-02:json")
     page.wait_for_selector("text=Show all")
-    assert listed(visit(html, "#" + page.url.partition("#")[2])) == ["operations-02:json"]
+    assert listed(visit(html, page.evaluate("location.hash"))) == ["operations-02:json"]
     page.click(".verdicts a.clean")
     page.wait_for_selector(".record .verdict.clean")
     assert len(listed(page)) == demo.summary.verdicts["clean"]

@@ -11,7 +11,8 @@ def page_of(*rows):
 
 
 def fragment(page):
-    return page.url.partition("#")[2]
+    """Asked of the page, since Playwright hears of a change of address a moment later."""
+    return page.evaluate("location.hash").removeprefix("#")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from srcaudit.lookup.binding.cells import CellFinder, Located
 from srcaudit.lookup.binding.conflicts import conflict, is_of_something_else
 from srcaudit.lookup.binding.rivals import may_be_misplaced, own_value
 from srcaudit.lookup.binding.small_counts import with_noun
-from srcaudit.lookup.derive.records.search import mark_from_records
 from srcaudit.lookup.result import Lookup
 from srcaudit.sources.document.place import place_of, spoken
 from srcaudit.sources.document.records.rows import Cell
@@ -116,7 +115,10 @@ def mark_misbound(binder: Binder) -> list[Lookup]:
     if passage and (table := table_of(passage)).rows:
         for lookup in (*values, *binder.small_counts):
             _check_cell(binder, lookup, table)
-        mark_from_records(binder.lookups, binder.statements, table, binder.subjects(table), whole=binder.records[1])
+        if any(lookup.alarm for lookup in binder.lookups):
+            from srcaudit.lookup.derive.records.search import mark_from_records
+
+            mark_from_records(binder.lookups, binder.statements, table, binder.subjects(table), whole=binder.records[1])
     for lookup in values:
         unsettled = lookup.item.kind == "number" and lookup.hits and not lookup.misbound
         if (

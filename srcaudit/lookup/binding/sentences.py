@@ -209,10 +209,8 @@ class Sentence:
             segment = self.segment(at)
             low, high = segment.start, segment.stop
             # Most values have their segment to themselves.
-            shared = (
-                self.words[at].sort == "value" and bisect_left(self.values, high) - bisect_left(self.values, low) > 1
-            )
-            for rival in self.rivals(at) if shared else ():
+            shared = bisect_left(self.values, high) - bisect_left(self.values, low) > 1
+            for rival in self.rivals(at) if shared and self.words[at].sort == "value" else ():
                 if low <= rival < at:
                     low = self._border(rival, at)
                 elif at < rival < high:
@@ -262,7 +260,7 @@ class Sentence:
             (at, sense)
             for at, text in enumerate(texts)
             if text in last_words or " " in text
-            for sense in (at and known.get(f"{texts[at - 1]} {text}")) or known.get(text, ())
+            for sense in known.get(f"{texts[at - 1]} {text}" if at else text) or known.get(text, [])
         ]
 
     @lazy

@@ -78,7 +78,8 @@ def operand(table: Table, cell: Cell) -> Operand | None:
     item = sole_item(table, cell)
     if not item or not isinstance(quantity := item.value, Quantity) or quantity.ordinal:
         return None
-    if (cell.label.required and cell.label.required <= _NO_AMOUNTS) or "id" in cell.label.words:
+    words, required, _ = cell.label
+    if (required and required <= _NO_AMOUNTS) or "id" in words:
         return None
     value, unit, _ = quantity.readings[0]
     if not unit and (unit := _key_unit(cell.key)) == "%":
@@ -87,8 +88,12 @@ def operand(table: Table, cell: Cell) -> Operand | None:
 
 
 def operands(table: Table, row: Row) -> list[Operand]:
-    """The amounts of a row."""
-    return [found for cell in row.cells if (found := operand(table, cell))]
+    """The amounts of a row, read once."""
+    views = table.passage.views
+    if (operands, row) not in views:
+        views[operands, row] = [found for cell in row.cells if (found := operand(table, cell))]
+    amounts: list[Operand] = views[operands, row]
+    return amounts
 
 
 def column(table: Table, rows: Sequence[Row], key: str) -> list[Operand]:
