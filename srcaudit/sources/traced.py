@@ -65,16 +65,20 @@ def _result_parts(name: str, text: str) -> list[Part]:
     return (_kept_parts if len(text) <= _LONGEST_KEPT else _kept_parts.__wrapped__)(name, text)
 
 
+def traced_parts(source: Any) -> tuple[list[Part], list[str]]:
+    """`source_parts`, which parses each of many tool results only once."""
+    if not isinstance(source, list | tuple) or len(source) < MANY_RESULTS or not all(map(_is_result, source)):
+        return source_parts(source)
+    parts = [part for result in source for part in _result_parts(result["id"], result["text"])]
+    return parts, [result["id"] for result in source]
+
+
 class ResultsSource(MemorySource):
     """The tool results of one turn. They are searched directly, since postings would be built anew for each turn."""
 
     @lazy
     def _flat(self) -> tuple[list[Part], list[str]]:
-        results = self._source
-        if not all(map(_is_result, results)):
-            return source_parts(results)
-        parts = [part for result in results for part in _result_parts(result["id"], result["text"])]
-        return parts, [result["id"] for result in results]
+        return traced_parts(self._source)
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss among the latest results."""

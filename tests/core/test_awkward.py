@@ -39,3 +39,13 @@ def test_awkward_text_is_read_to_its_end(unit):
 
 def test_lone_surrogates_do_not_stop_a_check():
     assert srcaudit.check("\ud800 INV-7", "INV-7 \udfff").mentions[0].status == "present"
+
+
+@pytest.mark.parametrize("huge", ["31e98", "9" * 39, "1e999"])
+def test_a_number_beyond_decimal_precision_is_only_a_number(huge):
+    source = [{"name": "Ann", "opens": "3 pm", "deals": huge}, {"name": "Bo", "opens": "4 pm", "deals": 4}]
+    assert srcaudit.check(f"It was {huge} mm.", source="It was 12 mm.").alarms
+    judge = {"flagged": True, "rationale": "3 pm is not supported."}
+    for given in (source, f"Ann had {huge} deals at 3 pm."):
+        audit = srcaudit.audit([{"output": f"Ann had {huge} deals at 3 pm.", "source": given, "judge": judge}])
+        assert not audit.records[0].alarms

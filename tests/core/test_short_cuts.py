@@ -1,12 +1,18 @@
 """Each short cut gives what the plain way does."""
 
+import gc
 import random
 
 import pytest
 
 import srcaudit
 from srcaudit.config import Config
+from srcaudit.crosscheck.rationale.cues import language, language_codes
+from srcaudit.mentions import numbers
 from srcaudit.mentions.extract import Extractor
+from srcaudit.mentions.items import ONE
+from srcaudit.model.collector import collecting_seldom
+from srcaudit.sources.document import passage as passages
 from srcaudit.sources.document.parts import source_parts
 from srcaudit.sources.document.passage import Passage
 from srcaudit.sources.match.dates import moment_candidates
@@ -54,3 +60,45 @@ def test_a_word_that_many_names_share_still_finds_its_row():
     source = [{"name": f"Depot K{number}", "parcels": 1000 + 7 * number} for number in range(300)]
     result = srcaudit.check("Depot K12 handled 1,091 parcels.", source=source)
     assert [m.expected.text for m in result.mentions if m.misbound] == ["1084"]
+
+
+@pytest.mark.parametrize("digits", ["0", "007", "12", "1999", "2101", "0.5", "10.50", "1999.5", "9" * 15, "9" * 35])
+def test_a_bare_number_reads_as_any_other(digits):
+    assert repr(numbers.bare(digits)) == repr(numbers.plain(digits, False, ONE, None, False, None))
+
+
+@pytest.mark.parametrize("code", language_codes())
+def test_one_scan_finds_the_cues_that_each_sort_finds_alone(code):
+    cues, sorts = language(code), ("missing", "unsupported", "praise", "dispute", "turn")
+    text = (
+        "a is supported, but b is not supported and made up; it is wrong. b ist erfunden, aber falsch. b est invente, "
+        "mais faux. b es inventado, pero b e inventato, ma b e inventado, mas 但是编造 しかし捏造"
+    )
+    alone = [(*match.span(), sort) for sort in sorts for match in cues.pattern(sort).finditer(text)]
+    assert alone
+    assert sorted(cues.scan(sorts, text)) == sorted(alone)
+
+
+def test_a_passage_forgets_rather_than_grow(monkeypatch):
+    monkeypatch.setattr(passages, "_MOST_RECENT", 3)
+    passage, asked = Passage(source_parts("text")[0]), []
+
+    def work(_, key):
+        asked.append(key)
+        return [key]
+
+    assert [passage.recall(work, key)[0] for key in "abacda"] == list("abacda")
+    assert asked == list("abcda")
+
+
+@pytest.mark.parametrize("threshold", [0, 700, 10**6])
+def test_the_collector_is_left_as_the_program_set_it(threshold):
+    before = gc.get_threshold()
+    gc.set_threshold(threshold)
+    try:
+        with collecting_seldom():
+            assert (gc.get_threshold()[0] > threshold) == (threshold == 700)
+        srcaudit.audit([{"output": "PO-1", "source": "PO-1"}])
+        assert gc.get_threshold() == (threshold, *before[1:])
+    finally:
+        gc.set_threshold(*before)

@@ -353,7 +353,7 @@ def same_value(one: Word, other: Word) -> bool:
             return first.shown == second.shown or abs(ours.value - theirs.value) * 2 <= max(ours.step, theirs.step) > 1
         moment = second[0]
         if isinstance(moment, Clock):
-            return not moment.minute and first.shown % 12 == moment.hour % 12
+            return not moment.minute and first.shown <= 24 and first.shown % 12 == moment.hour % 12
         return first.shown in (moment[0], moment[2])
     return any(
         type(a) is type(b)

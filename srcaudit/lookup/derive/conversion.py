@@ -14,7 +14,7 @@ def mark_converted(lookup: Lookup, source: Source) -> None:
     value, unit, _ = quantity.readings[0]
     for other in units.relatives(unit):
         amount = units.convert(value, unit, other)
-        if amount is None or amount <= 0 or amount != round(amount, 2) or amount > 10**6:
+        if amount is None or not 0 < amount <= 10**6 or amount != round(amount, 2):
             continue
         probe = Quantity((Reading(amount, other, ZERO),), f"{amount.normalize():f}", amount)
         query = Query(Item("number", item.start, item.end, probe), lookup.query.folded)

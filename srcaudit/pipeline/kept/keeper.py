@@ -13,9 +13,10 @@ from srcaudit.model.results import Result
 from srcaudit.model.serial import dumps
 from srcaudit.pipeline.kept.layout import Layout, evidence_of
 from srcaudit.pipeline.kept.relevant import TO_REVIEW, accused_words
-from srcaudit.sources.document.parts import Part, source_parts
+from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.splitting import rejoin
 from srcaudit.sources.query import Source
+from srcaudit.sources.traced import traced_parts
 from srcaudit.text.fold import Folded
 from srcaudit.text.words import context_words
 
@@ -42,7 +43,7 @@ class _Shared(NamedTuple):
         if self.content is None or isinstance(self.content, Layout):
             return self.content
         source = pickle.loads(self.content) if isinstance(self.content, bytes) else self.content
-        return Layout([source_parts(source)[0]], source if isinstance(source, str) else "")
+        return Layout([traced_parts(source)[0]], source if isinstance(source, str) else "")
 
 
 _NOTHING = _Shared(None, 0, None)

@@ -12,10 +12,11 @@ from srcaudit.text.patterns import pattern
 
 _LONGEST = 60
 _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_"
-_FIELD = pattern(rf"(?<![\w-])[A-Za-z\d_]{{2,{_LONGEST}}}+(?=[\"'*`]{{0,2}} {{0,20}}(?:[:=|\t]|-?\d))")
+_VALUE_FOLLOWS = r"(?=[\"'*`]{0,2} {0,20}(?:[:=|\t]|-?\d))"
+_FIELD = pattern(rf"(?<![\w-])[A-Za-z\d_]{{2,{_LONGEST}}}+{_VALUE_FOLLOWS}")
 _WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _IN_WORDS = pattern(r"(?:Day|Week|Month|Year|Hour|Minute|_(?:day|week|month|year|hour|minute))")
-_IN_A_WORD = pattern(r"[0-9](?:(?<=[A-Za-z_].)|(?=[A-Za-z_])|(?<=[A-Za-z_]-.)())")
+_IN_A_WORD = pattern(rf"[0-9](?:(?<=[A-Za-z_].)|(?=[A-Za-z_]))[A-Za-z\d_]{{0,{_LONGEST}}}+{_VALUE_FOLLOWS}")
 _SHORT_UNITS = {"d": ("day",), "w": ("week",), "m": ("month", "min", "m"), "y": ("year",), "q": ("quarter",)}
 _RANKS = frozenset(("p", "pct", "pctl", "percentile", "quantile", "q", "st", "nd", "rd", "th"))
 _NEIGHBOURS = pattern(r"([a-z]+)[ (-]{1,2}$"), pattern(r"[ -]([a-z]+)")
@@ -75,14 +76,10 @@ def figures_in_names(passage: Passage) -> list[Figure]:
 def _by_value(passage: Passage, exact: bool) -> dict[int, list[Figure]]:
     """Those numbers, or unless they must be `exact`, perhaps a few more. That spares parsing the passage."""
     found: dict[int, list[Figure]] = {}
-    text = passage.text
-    for figure in figures_in_names(passage) if exact else _figures_at(text, _digits_in_words(text)):
+    digits = [] if exact else [match.start() for match in _IN_A_WORD.finditer(passage.text)]
+    for figure in figures_in_names(passage) if exact else _figures_at(passage.text, digits):
         found.setdefault(figure.value, []).append(figure)
     return found
-
-
-def _digits_in_words(text: str) -> list[int]:
-    return [match.start() - bool(match.lastindex) for match in _IN_A_WORD.finditer(text)]
 
 
 def wanted_figure(item: Item) -> int | None:
