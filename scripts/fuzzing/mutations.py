@@ -4,9 +4,9 @@ from random import Random
 from typing import Any
 
 PIECES = [
-    *"0 7 12 1,250 4.5 98.000 2024 1e9 31e98 $ € % million km °C 9:30 March Q3 two half INV-1042 v4.12.3 a_b.py".split(),
+    *"0 7 12 1,250 4.5 98.000 2024 1e9 $ € % million km °C 9:30 March Q3 two half INV-1042 v4.12.3 a_b.py".split(),
     *"x@y.example https://a.example/b § 14(b) 2024-03-07 [1] [doc:2] not and but is missing invented".split(),
-    *"<think> </think> ``` ** &amp;".split(),
+    *"31e98 <think> </think> ``` ** &amp;".split(),
     *"-–/\\()[]{}<>,.:;|=+#*_`'\"“”「」…", *" \n\t\r", "\n\n", "\n- ", "\\-", "{,}", "\\frac{1}{0}",
     *"\u200b\ufeff\u202e\xa0\x00\x1b\x85", "\x1b[31m", "e\u0301", *"ßİﬁ½⁶٣７亿年😀", "ＲＸ－７２",
 ]  # fmt: skip
