@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from srcaudit.lookup.derive.conversion import mark_converted
-from srcaudit.lookup.derive.difference import mark_difference
 from srcaudit.lookup.derive.figures import mark_derived
 from srcaudit.lookup.result import Lookup
 from srcaudit.lookup.tags import check_citations, resolve_tags
@@ -170,15 +168,14 @@ class Scopes:
         ]
         if any(f.query.by_value and f.status in ("absent", "unchecked") for f in found):
             found = mark_derived(found, folded)
+        if any(f.status == "absent" and f.item.kind == "number" for f in found):
+            from srcaudit.lookup.derive.from_source import mark_from_source
+
+            found = mark_derived(found, folded) if mark_from_source(found, source) else found
         for lookup in [f for f in found if f.status == "absent"][:_MOST_NEAR_MISSES]:
-            if not lookup.note:
-                mark_converted(lookup, source)
-            if lookup.status == "absent" and not lookup.note:
-                mark_difference(lookup, found)
-            if lookup.status == "absent":
-                lookup.closest = source.closest(lookup.query)
-                hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
-                if hits and not hits[0].weak_reason:
-                    where = hits[0].passage.part_at(hits[0].start).doc
-                    lookup.note = f"it stands in the corpus, in {where}, but not in this record's source"
+            lookup.closest = source.closest(lookup.query)
+            hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
+            if hits and not hits[0].weak_reason:
+                where = hits[0].passage.part_at(hits[0].start).doc
+                lookup.note = f"it stands in the corpus, in {where}, but not in this record's source"
         return found

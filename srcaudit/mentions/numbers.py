@@ -36,7 +36,7 @@ _CURRENCY = pattern(r"(?:(?<![a-z])(?:[a-z]{1,2}\$|[a-z]{3}|rs\.?)|[$€£¥₹�
 _SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
 _MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·]|[ -]\d\d?/")
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
-_CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)")
+_CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)|-[A-Z]{2,5}-\d")
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "in", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
 

@@ -66,7 +66,8 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     km/h: km/h, kph, kmh, kmph, kilometers per hour, kilometres per hour; mph: mph, miles per hour, miles an hour;
     m/s: m/s, meters per second, metres per second; kn: knots, kt, kts; W: watt, watts; kW: kw, kilowatt, kilowatts;
     MW: megawatt, megawatts; mW: milliwatt, milliwatts; GW: gw, gigawatt, gigawatts; kWh: kwh; GWh: gwh; Wh: wh;
-    V: volt, volts; kV: kv; A: amp, amps; mAh: mah; Hz: hz; kHz: khz; MHz: mhz; GHz: ghz; kB: kb, kilobytes, kib;
+    V: volt, volts; kV: kv; A: amp, amps; mAh: mah; Hz: hz; kHz: khz; MHz: mhz; GHz: ghz; B: byte, bytes;
+    kB: kb, kilobytes, kib;
     MB: megabytes, mib; GB: gigabyte, gigabytes, gib; TB: tb, terabyte, terabytes; Mbps: mbps; Gbps: gbps; kbps: kbps;
     MP: mp, megapixel, megapixels; px: px, pixels; fps: fps; hPa: hpa, mbar; kPa: kpa; bar: bar; psi: psi; dB: db;
     kcal: kcal, cal, calories; rpm: rpm; ppm: ppm; ppi: ppi; hp: hp; cc: cc; IU: iu; mmHg: mmhg; m²: m², m2, sq m,
@@ -104,12 +105,13 @@ _SIZES = (
     "mW 0.001, W 1, kW 1000, MW 1000000, GW 1000000000",
     "Wh 1, kWh 1000, MWh 1000000, GWh 1000000000",
     "Hz 1, kHz 1000, MHz 1000000, GHz 1000000000",
-    "kB 1, MB 1000, GB 1000000, TB 1000000000",
+    "B 0.001, kB 1, MB 1000, GB 1000000, TB 1000000000",
     "hPa 1, kPa 10, bar 1000, psi 68.94757",
     "m² 1, km² 1000000, ft² 0.09290304, mi² 2589988.110336, ha 10000, acre 4046.8564224",
 )
 FAMILIES = [{unit: Decimal(size) for unit, size in map(str.split, family.split(","))} for family in _SIZES]
 LENGTHS = frozenset(FAMILIES[0])
+_DATA = ("B", "kB", "MB", "GB", "TB")
 _FAMILY = {unit: family for family in FAMILIES for unit in family}
 
 
@@ -140,3 +142,10 @@ def convert(value: Decimal, unit: str | None, target: str | None) -> Decimal | N
     if not unit or not family or not target or target not in family or unit == target:
         return None
     return value * family[unit] / family[target]
+
+
+def convert_binary(value: Decimal, unit: str, target: str) -> Decimal | None:
+    """An amount of data in another unit, at 1,024 to the step; None for anything else."""
+    if unit not in _DATA or target not in _DATA:
+        return None
+    return value * Decimal(1024) ** (_DATA.index(unit) - _DATA.index(target))

@@ -11,10 +11,12 @@ SEPARATOR = "\x1e"
 """Stands between the parts of a source that is searched as one text."""
 
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st jr sr v vs no nos inc ltd co corp approx fig sec art sch p pp e.g i.e u.s u.k a.m p.m jan
+    """mr mrs ms dr prof st jr sr v vs inc ltd co corp approx fig sec art sch p pp e.g i.e u.s u.k a.m p.m jan
     feb mar apr jun jul aug sep sept oct nov dec lt col gen sgt capt rev gov sen rep mt ave rd blvd""".split()
 )
 _END = pattern(rf"""[.!?\n。{SEPARATOR}](?:(?<![.!?])|["”’')*]{{0,3}}(?= +[^a-z ]|$))""")
+_NUMBER = pattern(r" +(?:#|[A-Z/-]*\d|:)")
+"""What follows `No.` where that means a number, and is no answer."""
 _REACH = 400
 
 
@@ -24,6 +26,8 @@ def _ends(text: str, start: int, end: int) -> Iterator[int]:
         if after == at + 1 and text[at] == ".":
             word = text[at - 8 if at > 8 else 0 : at].rpartition(" ")[2].lstrip("(\"'“")
             if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper()):
+                continue
+            if word.lower() in ("no", "nos") and _NUMBER.match(text, after):
                 continue
         yield after
 

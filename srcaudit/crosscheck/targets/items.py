@@ -19,6 +19,7 @@ from srcaudit.text.words import STOP_WORDS, letter_words
 _LISTING = re.compile(r"[,，:;](?!\d)|(?<!\d)[,，]|—| - ")
 _QUOTATION = re.compile(f"{QUOTED}+")
 _CAPITALISED = re.compile(r"(?<![\w-])[^\W\d_a-z][^\W\d_]+")
+_FULL_NAME = re.compile(r"[^\W\d_a-z][^\W\d_]+(?: [^\W\d_a-z][^\W\d_]+)+")
 _NEXT_WORD = re.compile(r"\w+[ -]\w+")
 _VALUE = "0"
 """Masks a value, whose commas and words divide no list."""
@@ -128,8 +129,21 @@ class _Links:
             if self.words[word.start()] != " " and (spelling := lower[slice(*word.span())]) not in STOP_WORDS:
                 names = [f for f in self._output.spelled(spelling, self._scope) if f.item.kind == "name"]
                 near = lower[max(word.start() - 80, 0) : word.end() + 80]
-                if names:
-                    self._link(*word.span(), [f for f in names if f.query.written.lower() in near] or names[:1])
+                if meant := [f for f in names if f.query.written.lower() in near]:
+                    self._link(*word.span(), meant)
+                elif names and not self._link_part_of(names[0], word.start()):
+                    self._link(*word.span(), names[:1])
+
+    def _link_part_of(self, name: Lookup, at: int) -> bool:
+        """The output may run a title into a name, as in `CEO Joss Ekdahl`, of which the judge means the name alone."""
+        run = None if name.hits else _FULL_NAME.match(self._part.text, at)
+        if not run or (start := name.query.written.find(run[0])) < 0:
+            return False
+        start += name.item.start
+        part = self._output.phrase((start, start + len(run[0])))
+        if part.hits:
+            self._link(*run.span(), [part])
+        return bool(part.hits)
 
     def between(self, start: int, end: int) -> list[list[Lookup] | Item]:
         """What is named in a range."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
 from srcaudit.lookup.result import Lookup
-from srcaudit.mentions.items import Code, Item
+from srcaudit.mentions.items import Code, Item, Quantity
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.document.passage import Hit, Passage
@@ -177,7 +177,12 @@ class Output:
         found = [f for hit in hits for f in self.within((hit.start, hit.end)) if _is_named_by(f, hit, item)]
         if hits and not found and isinstance(item.value, Code):
             found = [self.phrase((hits[0].start, hits[0].end))]
-        return list(dict.fromkeys(found)) if hits else None
+        return list(dict.fromkeys(found)) if hits else self._with_digits(folded.text[item.start : item.end], scope)
+
+    def _with_digits(self, written: str, scope: Span) -> list[Lookup] | None:
+        """The figures that a judge gives by their digits alone: `39.7` for `€39.7 million`."""
+        figures = self.within(scope) if len(written) > 2 else []
+        return [f for f in figures if isinstance(f.item.value, Quantity) and f.item.value.digits == written] or None
 
 
 def _is_named_by(lookup: Lookup, hit: Hit, item: Item) -> bool:

@@ -115,11 +115,8 @@ class RationaleAllegations:
             roles = list(filter(cues.is_role, item.words)) if form == "asserted" else []
             # A word of the judge's trade, such as `treated`, is a claim where the mention's own sentence has it.
             said = {w for f in item.lookups[:3] for w in roots(f.query.folded.lower[slice(*self._output.sentence(f))])}
-            roles += [
-                w
-                for w in item.words
-                if root(w) in said and w.endswith(("ed", "ing")) and w not in (*item.claims, *item.things)
-            ]
+            repeated = (w for w in item.words if root(w) in said and w not in (*item.claims, *item.things))
+            roles += [w for w in repeated if form == "asserted" or w.endswith(("ed", "ing"))]
             found.append(
                 Allegation(
                     text, item.text, "missing", tuple(lookups), item.span, at, form, (*item.claims, *roles),

@@ -66,11 +66,14 @@ def _lacks_only_percent_sign(finder: CellFinder) -> Cell | None:
     # `63% of students` is a share of a count, and not the count.
     if not labels.quantity or labels.unit != "%" or any(word.text == "of" for word in following):
         return None
-    for cell in labels.candidates([subject.row for subject in finder.subjects.values() if subject.row]):
+    rows = [subject.row for subject in finder.subjects.values() if subject.row]
+    for cell in labels.candidates(rows):
         same = not cell.label.unit and labels.table.text(cell) == labels.quantity.digits
         if same and labels.fit(cell.label):
             return cell
-    return None
+    # A table of measures may give each row's unit in a column of its own.
+    cells = (cell for row in rows if "%" in map(labels.table.text, row.cells) for cell in row.cells)
+    return next((cell for cell in cells if labels.table.text(cell) == labels.quantity.digits), None)
 
 
 def _check_cell(binder: Binder, lookup: Lookup, table: Table) -> None:

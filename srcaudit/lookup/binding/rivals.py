@@ -74,7 +74,9 @@ def may_be_misplaced(lookup: Lookup) -> bool:
 def _is_exact(backing: Backing) -> bool:
     """Whether the subject and every other word of the statement stand at a place, whose value counts the same thing."""
     subject, ours, theirs = backing.statement.subject, backing.ours, backing.theirs
-    if backing.lacking or theirs.at in theirs.sentence.partners or not all(map(backing.occurrences, subject)):
+    # A name that only comes after the value's own words may go with the next value.
+    named = all(any(at < theirs.zone.stop for at in backing.occurrences(word)) for word in subject)
+    if backing.lacking or theirs.at in theirs.sentence.partners or not named:
         return False
     same_measure = theirs.sentence.measure(theirs.at) == ours.sentence.measure(ours.at)
     return same_measure and len({word.root for word in (*backing.matched, *subject)}) > 1

@@ -31,6 +31,7 @@ _MOST_LOOKS = 8
 _end = attrgetter("end")
 _COUNTED = ("units", "items")
 _NO_DENIAL = ("only", "more", "less", "fewer", "later", "earlier")
+_LOG_LEVELS = frozenset(("debug", "info", "warn", "warning", "error", "fatal"))
 _NOT_NEGATIONS = frozenset(("won", "don", "haven", "t"))
 
 
@@ -96,7 +97,7 @@ class Sentence:
             written, root, sort = _classify(token)
             at = find(token, at)
             if (sort == "content" or (sort == "light" and words)) and text[at].isupper():
-                sort = "name"
+                sort = sort if written in _LOG_LEVELS and text[at + 1].isupper() else "name"
             words.append(Word(written, root, sort, at, at := at + len(token)))
 
     def _settle_opening(self, source: str) -> None:
@@ -268,11 +269,16 @@ class Sentence:
         """The words that a negation governs. `not` reaches on through a list; `no` and `without` to their noun."""
         words, found = self.words, set()
         for at, word in enumerate(words):
+            # `No, it costs $5` answers a question, and `No. 7` is a number.
+            if word.text == "no" and self.text[word.end : word.end + 1] in (",", "."):
+                continue
             if word.sort != "negation" or (at + 1 < len(words) and words[at + 1].text in _NO_DENIAL):
                 continue
             for other in range(at + 1, len(words)):
                 following = words[other]
                 listed = word.text in VERBAL_NEGATIONS or any(w.text == "or" for w in words[other : other + 6])
+                if following.text == "so" and words[other - 1].text in (",", "and"):
+                    break
                 if following.sort == "turn" or ":" in self.lower[words[other - 1].end : following.start]:
                     break
                 if following.sort == "break" and following.text != "or" and not (following.text == "," and listed):

@@ -44,7 +44,9 @@ def sentence_at(passage: Passage, span: Span) -> Sentence:
 def _cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
     """A cell's key and value as words, read once, and where the value starts in them."""
     if cell not in passage.views:
-        key = spoken(f"{cell.outer} {cell.key}").lower() + " "
+        key = spoken(f"{cell.outer} {cell.key}").lower().removesuffix(".") + " "
+        # The end of `tracking_no` denies nothing.
+        key = key.removesuffix("no ") + "number " if key.endswith(" no ") else key
         text = key + passage.text[cell.start : cell.end]
         lower = lowered(text)
         items = scan_digits(text, lower, len(key), len(text), source=True)

@@ -133,6 +133,7 @@ def in_cell(backing: Backing, cell: Cell, finder: CellFinder) -> Binding:
         and place.table.text(cell)[-1].isdigit()
     ):
         labelled = all(among(word, said) for word in cell.label.required)
-    silent, vague = not any(word.sort == "content" for word in backing.lacking), cell.label.required <= _AMOUNTS
+    silent = not any(word.sort == "content" for word in backing.lacking)
+    vague = cell.label.required <= _AMOUNTS or (cell.label.unit in CURRENCIES and len(cell.label.words - _AMOUNTS) == 1)
     only = (silent or vague) and labels.is_only(cell, vague=vague)
     return Binding(backing, bound=own and (labelled or only), in_own_row=own)

@@ -1,26 +1,109 @@
 """A figure that the source gives in another unit."""
 
-from srcaudit.lookup.result import Lookup
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+from srcaudit.lookup.derive.formulas import precision
 from srcaudit.mentions import units
 from srcaudit.mentions.items import ZERO, Item, Quantity, Reading
+from srcaudit.sources.chance import WIDE
+from srcaudit.sources.document.passage import Hit, Passage
+from srcaudit.sources.document.place import spoken
+from srcaudit.sources.document.records.rows import unit_of_key
+from srcaudit.sources.document.records.table import SHORT_VALUE, table_of
 from srcaudit.sources.query import Query, Source
 
+_MOST_PASSAGES = 2
+_MOST_TRIED = {1: 0, 2: 4, 3: 16}
+"""How many of the source's measures a figure of so many digits is held against, the likeliest first."""
+_MANY = 100
 
-def mark_converted(lookup: Lookup, source: Source) -> None:
-    """`2 hours` follows from a source's `120 minutes`."""
-    item, quantity = lookup.item, lookup.item.value
-    if not isinstance(quantity, Quantity) or quantity.sign or not quantity.shown:
-        return
-    value, unit, _ = quantity.readings[0]
+
+class Conversion(NamedTuple):
+    """The source's figure, and how it gives the output's."""
+
+    hit: Hit
+    formula: str
+
+
+class _Measure(NamedTuple):
+    item: Item
+    value: Decimal
+    unit: str
+    key: str
+    """The key that gives the unit, unless the figure has its own."""
+
+
+def _exactly(query: Query, reading: Reading, source: Source) -> Conversion | None:
+    """Look the figure up in each other unit in which it is a plain number."""
+    item, (value, unit, _) = query.item, reading
     for other in units.relatives(unit):
         amount = units.convert(value, unit, other)
         if amount is None or not 0 < amount <= 10**6 or amount != round(amount, 2):
             continue
         probe = Quantity((Reading(amount, other, ZERO),), f"{amount.normalize():f}", amount)
-        query = Query(Item("number", item.start, item.end, probe), lookup.query.folded)
-        for hit in source.hits(query):
+        for hit in source.hits(Query(Item("number", item.start, item.end, probe), query.folded)):
             stated = (i.value for i in hit.passage.items if i.start == hit.start and isinstance(i.value, Quantity))
             if not hit.weak_reason and any(q.readings[0].unit == other for q in stated):
-                lookup.status, lookup.hits = "derived", [hit]
-                lookup.formula = f"{hit.passage.text[hit.start : hit.end]} in {unit}"
-                return
+                return Conversion(hit, f"{hit.passage.text[hit.start : hit.end]} in {unit}")
+    return None
+
+
+def _measures(passage: Passage, wanted: tuple[str, ...]) -> list[_Measure]:
+    """The figures in any of some units, which may stand in their keys, as in `duration_ms`."""
+    table, found = table_of(passage), []
+    for item in passage.items:
+        if isinstance(quantity := item.value, Quantity) and not quantity.ordinal:
+            (value, unit, _), key = quantity.readings[0], ""
+            cell = None if unit else table.cell_at(item.start)
+            if cell and cell.start <= item.start and cell.end - cell.start <= SHORT_VALUE:
+                unit, key = unit_of_key(cell.key), cell.key
+            if unit and unit in wanted:
+                found.append(_Measure(item, -value if quantity.sign == "-" else value, unit, key))
+    return found
+
+
+def _likeliest(query: Query, passage: Passage, wanted: tuple[str, ...]) -> list[_Measure]:
+    """Those measures, each value once, by how many words of the figure's sentence stand around them."""
+
+    def shared(measure: _Measure) -> int:
+        around = passage.lower[max(measure.item.start - WIDE, 0) : measure.item.end + WIDE]
+        return sum(map(around.__contains__, query.roots))
+
+    distinct: dict[tuple[Decimal, str], _Measure] = {}
+    for measure in sorted(passage.recall(_measures, wanted), key=shared, reverse=True):
+        distinct.setdefault((measure.value, measure.unit), measure)
+    return list(distinct.values())
+
+
+def _miss(measure: _Measure, value: Decimal, unit: str) -> Decimal:
+    """How far a measure, once converted, is from a value."""
+    decimal = measure.value if measure.unit == unit else units.convert(measure.value, measure.unit, unit)
+    results = decimal, units.convert_binary(measure.value, measure.unit, unit)
+    return min(abs(result - value) for result in results if result is not None)
+
+
+def converted(query: Query, source: Source, *, in_parts: bool = False) -> Conversion | None:
+    """`2 hours` follows from `120 minutes`, `62 miles` from `100 km`, and `14 minutes` from `duration_s: 840`.
+
+    A figure that the output gives `in_parts`, as in `4 hours 10 minutes`, may stand in the source in the same unit.
+    """
+    quantity = query.item.value
+    if not isinstance(quantity, Quantity) or not quantity.shown:
+        return None
+    value, unit, _ = reading = quantity.readings[0]
+    if not unit or not (others := units.relatives(unit)):
+        return None
+    if not quantity.sign and (exact := _exactly(query, reading, source)):
+        return exact
+    digits, slack = precision(query.item, quantity, query.folded.lower)
+    value = -value if quantity.sign == "-" else value
+    for passage in islice(source.passages_with(query.context), _MOST_PASSAGES):
+        for rank, measure in enumerate(_likeliest(query, passage, (*others, *[unit] * in_parts))):
+            miss = _miss(measure, value, unit)
+            # A result that is exactly the figure is worth a digit.
+            if miss <= slack and rank < _MOST_TRIED.get(digits + (not miss), _MANY):
+                hit, label = Hit(passage, measure.item.start, measure.item.end, "value"), spoken(measure.key)
+                return Conversion(hit, f"{passage.text[hit.start : hit.end]}{label and f' ({label})'} in {unit}")
+    return None

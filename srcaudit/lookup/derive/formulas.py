@@ -37,7 +37,9 @@ _AVERAGE = pattern(r"average|mean\b|\bavg")
 _ABOUT = pattern(r"(?:about|around|roughly|approximately|nearly|almost|over|under|~|≈)\W*$")
 
 
-class _Operand(NamedTuple):
+class Operand(NamedTuple):
+    """A figure to work with, and where it stands."""
+
     value: Decimal
     unit: str | None
     text: str
@@ -46,7 +48,9 @@ class _Operand(NamedTuple):
     scale: Decimal = Decimal(1)
 
 
-class _Target(NamedTuple):
+class Target(NamedTuple):
+    """A figure to be worked out, with the words around it."""
+
     reading: Reading
     year: bool
     digits: int
@@ -55,29 +59,28 @@ class _Target(NamedTuple):
     """How far a result may lie from it, at the precision shown."""
     mean: bool
 
+    def announces(self, operation: str) -> bool:
+        """Whether a word such as `total` calls for an operation."""
+        return _CUES[operation].search(self.words) is not None
+
     def admits(self, operation: str, value: Decimal, close: bool) -> bool:
         """Whether a result is this figure, and too specific to be so by chance."""
         if (miss := abs(abs(value) - self.reading.value)) > self.slack:
             return False
-        exact, cued = not miss, _CUES[operation].search(self.words) is not None
+        exact, cued = not miss, self.announces(operation)
         return self.digits + exact + cued + close >= 4 or (cued and close and (exact or self.digits > 1))
 
 
-def _years(target: _Target, a: _Operand, b: _Operand) -> Iterator[str]:
+def _years(target: Target, a: Operand, b: Operand) -> Iterator[str]:
     """A year from a year and a period, or a period from two years."""
     value, unit, _ = target.reading
     if target.year and a.year and b.unit == "year" and abs(value - a.value) == b.value:
         yield f"{a.text} {'+' if value > a.value else '−'} {b.text}"
-    elif (
-        a.year
-        and b.year
-        and a.value - b.value == value
-        and (unit == "year" or (not unit and _CUES["−"].search(target.words)))
-    ):
+    elif a.year and b.year and a.value - b.value == value and (unit == "year" or (not unit and target.announces("−"))):
         yield f"{a.text} − {b.text}"
 
 
-def _results(target: _Target, a: _Operand, b: _Operand) -> Iterator[tuple[str, Decimal, str]]:
+def pair_results(target: Target, a: Operand, b: Operand) -> Iterator[tuple[str, Decimal, str]]:
     """What two operands give in the target's unit: the operation, the result and the formula's template."""
     unit, x, y = target.reading.unit, a.value, b.value
     percents = (unit == "%", a.unit == "%", b.unit == "%")
@@ -106,7 +109,7 @@ def _results(target: _Target, a: _Operand, b: _Operand) -> Iterator[tuple[str, D
             yield "/", x / y, "{} / {}"
 
 
-def _pairs(target: _Target, operands: list[_Operand], at: int) -> Iterator[str]:
+def _pairs(target: Target, operands: list[Operand], at: int) -> Iterator[str]:
     for a, b in permutations(operands, 2):
         close = abs(a.at - at) < _CLOSE > abs(b.at - at)
         if a.year or b.year or target.year:
@@ -114,12 +117,12 @@ def _pairs(target: _Target, operands: list[_Operand], at: int) -> Iterator[str]:
         else:
             yield from (
                 form.format(a.text, b.text)
-                for how, value, form in _results(target, a, b)
+                for how, value, form in pair_results(target, a, b)
                 if target.admits(how, value, close)
             )
 
 
-def _runs(target: _Target, operands: list[_Operand]) -> Iterator[str]:
+def _runs(target: Target, operands: list[Operand]) -> Iterator[str]:
     """Sums and means of three or more figures that stand one after another."""
     unit = target.reading.unit
     same = sorted(
@@ -135,7 +138,7 @@ def _runs(target: _Target, operands: list[_Operand]) -> Iterator[str]:
                 yield f"({' + '.join(o.text for o in same[first : last + 1])}) / {last - first + 1}"
 
 
-def _conversions(target: _Target, operands: list[_Operand], at: int, negative: bool) -> Iterator[str]:
+def _conversions(target: Target, operands: list[Operand], at: int, negative: bool) -> Iterator[str]:
     ours, unit, step = target.reading
     for operand in operands:
         converted = units.convert(operand.value, operand.unit, unit)
@@ -172,12 +175,13 @@ def _nearest(item: Item, known: Sequence[Known], most: int) -> list[Known]:
     return list(dict.fromkeys(near[:most] + sorted(near, key=_money)[-1:]))
 
 
-def _operands(known: list[Known]) -> Iterator[_Operand]:
+def operands_of(known: list[Known]) -> Iterator[Operand]:
+    """The numbers among some mentions, and the years of their dates."""
     for item, text in known:
         if isinstance(value := item.value, Quantity) and value.readings[0].value and not value.ordinal:
-            yield _Operand(signed(value), value.readings[0].unit, text, value.year, item.start, _scale(value))
+            yield Operand(signed(value), value.readings[0].unit, text, value.year, item.start, _scale(value))
         elif isinstance(day := moment(item), Day) and day.year:
-            yield _Operand(Decimal(day.year), None, text, True, item.start)
+            yield Operand(Decimal(day.year), None, text, True, item.start)
 
 
 def precision(item: Item, quantity: Quantity, lower: str) -> tuple[int, Decimal]:
@@ -190,10 +194,11 @@ def precision(item: Item, quantity: Quantity, lower: str) -> tuple[int, Decimal]
     return digits, max(step / 2, min(last / 2, value / 20) if about else step / 2)
 
 
-def _target(item: Item, quantity: Quantity, lower: str) -> _Target:
+def target_of(item: Item, quantity: Quantity, lower: str) -> Target:
+    """A figure of a folded text as something to work out."""
     digits, slack = precision(item, quantity, lower)
     words = lower[max(item.start - 70, 0) : item.end + 35]
-    return _Target(quantity.readings[0], quantity.year, digits, words, slack, bool(_AVERAGE.search(words)))
+    return Target(quantity.readings[0], quantity.year, digits, words, slack, bool(_AVERAGE.search(words)))
 
 
 def formulas(item: Item, lower: str, known: Sequence[Known]) -> Iterator[str]:
@@ -204,15 +209,15 @@ def formulas(item: Item, lower: str, known: Sequence[Known]) -> Iterator[str]:
         return
     if quantity.ordinal or not quantity.shown:
         return
-    target, scale = _target(item, quantity, lower), _scale(quantity)
+    target, scale = target_of(item, quantity, lower), _scale(quantity)
     figures = [k for k in near if k.item.kind == "number" or quantity.year or quantity.readings[0].unit == "year"]
     # A round amount such as `$2,000` has more to it than its one digit.
     digits = target.digits + (quantity.readings[0].value >= 1000)
-    operands = list(_operands(_nearest(item, figures, _NEAREST_FOR_DIGITS.get(digits, _NEAREST))))
+    operands = list(operands_of(_nearest(item, figures, _NEAREST_FOR_DIGITS.get(digits, _NEAREST))))
     yield from _conversions(target, operands, item.start, quantity.sign == "-")
     yield from period_formulas(quantity, near)
     yield from _pairs(target, operands, item.start)
-    yield from _runs(target, list(_operands(near)))
+    yield from _runs(target, list(operands_of(near)))
     # In a table headed `$M`, `55,893` and `$66,608M` are on one scale.
     scales = {operand.scale for operand in operands if operand.unit != "%" and not operand.year}
     if target.digits > 1 and len(scales - {1}) == 1 and scales | {scale} == scales | {1}:

@@ -35,6 +35,7 @@ _CUES = {
 _BY = pattern(r"\bby (?:[a-z]+ )?\W{0,3}$")
 _OF = pattern(r"\bof (?:[\w']+ ){0,2}\W{0,3}$")
 _EXCEPTING = frozenset("except excluding apart besides other others rest without".split())
+_VOWELS = frozenset("aeiou")
 _NOUN_WORDS = 3
 _SHORT_WORD = 24
 
@@ -52,7 +53,21 @@ def roots_of(words: Iterable[Word]) -> set[str]:
 def is_named(key: str, said: set[str]) -> bool:
     """Whether some words give a label in full."""
     required = label_of(key).required
-    return bool(required) and all(among(word, said) for word in required)
+    return bool(required) and all(among(word, said) or _is_short_for(word, said) for word in required)
+
+
+def _is_within(letters: str, word: str) -> bool:
+    rest = iter(word)
+    return all(letter in rest for letter in letters)
+
+
+def _is_short_for(word: str, said: set[str]) -> bool:
+    """Whether a key's word abbreviates one of some roots: `reb` for `rebound`, `pts` for `point`."""
+    if not (2 < len(word) < 5 and word.isalpha()):
+        return False
+    if _VOWELS.isdisjoint(word):
+        return any(o[:1] == word[0] and len(o) > len(word) and _is_within(word.removesuffix("s"), o) for o in said)
+    return any(other.startswith(word) and len(other) > len(word) + 2 for other in said)
 
 
 _Numbered = dict[str, list[tuple[int, Cell]]]

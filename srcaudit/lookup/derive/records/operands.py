@@ -1,23 +1,22 @@
 """Cells as operands, and the results that are worked out from them."""
 
-import functools
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from srcaudit.mentions.items import Day, Item, Quantity, moment
-from srcaudit.mentions.units import CURRENCIES, PERIODS, UNITS, compatible
+from srcaudit.mentions.units import UNITS, compatible
 from srcaudit.sources.document.place import spoken
-from srcaudit.sources.document.records.rows import Cell, Row, label_of, label_word
+from srcaudit.sources.document.records.rows import Cell, Row, label_word, unit_of_key
 from srcaudit.sources.document.records.table import Table
 from srcaudit.text.patterns import pattern
-from srcaudit.text.words import WORD
 
 _SLACK = 12
 """How many characters a cell may have beside its value."""
 _NO_AMOUNTS = frozenset(map(label_word, "id year code zip phone index rank".split()))
 _PERIOD = pattern(r"(?<!\d)(?:19|20)\d\d(?:-\d\d){0,2}(?!\d)|(?<![a-z])[qh][1-4](?!\d)")
 _MOST_LISTED = 4
+_MOST_COLUMNS = 12
 
 
 class Operand(NamedTuple):
@@ -62,15 +61,10 @@ def sole_item(table: Table, cell: Cell) -> Item | None:
     return items[0] if len(items) == 1 and cell.end - cell.start <= items[0].end - items[0].start + _SLACK else None
 
 
-@functools.lru_cache(maxsize=8192)
-def _key_unit(key: str) -> str | None:
-    """The unit in a key. A period may stand anywhere before `per`, as in `days_late`."""
-    words, unit = WORD.findall(spoken(key).lower()), label_of(key).unit
-    if unit == "%" or (unit and "per" not in words):
-        return unit
-    before = words[: words.index("per")] if "per" in words else words
-    found = (UNITS.get(word) for word in before if len(word) > 2)
-    return next((unit for unit in found if unit in PERIODS or unit in CURRENCIES), None)
+def _unit_of_row(table: Table, row: Row) -> str | None:
+    """The unit that a row gives its figures in a column of units."""
+    units = (table.text(cell).lower() for cell in row.cells[:_MOST_COLUMNS] if cell.key.lower() in ("unit", "units"))
+    return UNITS.get(next(units, ""))
 
 
 def operand(table: Table, cell: Cell) -> Operand | None:
@@ -82,7 +76,7 @@ def operand(table: Table, cell: Cell) -> Operand | None:
     if (required and required <= _NO_AMOUNTS) or "id" in words:
         return None
     value, unit, _ = quantity.readings[0]
-    if not unit and (unit := _key_unit(cell.key)) == "%":
+    if not unit and (unit := unit_of_key(cell.key) or _unit_of_row(table, cell.row)) == "%":
         value /= 100
     return Operand(-value if quantity.sign in ("-", "()") else value, unit, cell, table)
 

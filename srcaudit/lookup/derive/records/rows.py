@@ -7,7 +7,8 @@ from itertools import combinations, pairwise
 from srcaudit.lookup.derive.records.comparisons import compared, ratios
 from srcaudit.lookup.derive.records.figure import Figure, is_named
 from srcaudit.lookup.derive.records.operands import Operand, Result, alike, operands, period_in, summed
-from srcaudit.mentions.units import CURRENCIES
+from srcaudit.mentions.items import Quantity
+from srcaudit.mentions.units import CURRENCIES, PERIODS
 from srcaudit.sources.document.records.rows import Row
 
 _MOST_CELLS = 40
@@ -47,6 +48,17 @@ def _over_time(figure: Figure, series: list[Operand]) -> Iterator[Result]:
         yield from compared(figure, new, old, ordered=True)
 
 
+def _multiples(figure: Figure, amounts: list[Operand]) -> Iterator[Result]:
+    """A price times a count that the sentence gives: `three nights cost €630`."""
+    prices = [amount for amount in amounts if amount.unit in CURRENCIES]
+    for word in figure.statement.sentence.words if figure.unit in CURRENCIES else ():
+        count = word.item.value if word.item else None
+        if not isinstance(count, Quantity) or count.year or count.ordinal or count.shown < 2:
+            continue
+        if count.readings[0].unit in (None, *PERIODS) and count.readings[0].step == 1:
+            yield from (Result(p.value * count.shown, p.unit, "{} × {}", (count.shown, p)) for p in prices)
+
+
 def from_row(figure: Figure, row: Row, *, named: bool) -> Iterator[Result]:
     """What the cells that a figure names give; or, without `named`, what the others do."""
     amounts = operands(figure.table, row)[:_MOST_CELLS]
@@ -59,6 +71,7 @@ def from_row(figure: Figure, row: Row, *, named: bool) -> Iterator[Result]:
     for words, members in series.items():
         if len(members) > 1 and named == (words <= figure.said):
             yield from _over_time(figure, members)
+    yield from _multiples(figure, amounts) if named else ()
     amounts = [amount for amount in amounts if not period_in(amount.cell.key)]
     said = [amount for amount in amounts if is_named(amount.cell.key, figure.said)]
     if named or len(said) < 2:

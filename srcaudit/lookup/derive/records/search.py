@@ -20,7 +20,7 @@ from srcaudit.lookup.derive.records.rows import from_row
 from srcaudit.lookup.derive.records.terms import charges, deadline, duration
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions.items import ONE, Quantity
-from srcaudit.mentions.units import CURRENCIES, PERIODS, compatible
+from srcaudit.mentions.units import CURRENCIES, PERIODS, compatible, convert
 from srcaudit.sources.document.records.rows import Row
 from srcaudit.sources.document.records.table import Table
 
@@ -51,11 +51,18 @@ def _searches(
     yield (result for row in subjects for result in from_row(figure, row, named=named))
 
 
+def _in_unit(result: Result, unit: str | None) -> Result:
+    """A sum of kilograms may be given in tonnes. A difference of temperatures converts otherwise than they do."""
+    value = convert(result.value, result.unit, unit) if unit not in ("°C", "°F") else None
+    return result if value is None else Result(value, unit, f"{result.form}, in {unit}", result.parts)
+
+
 def _meets(figure: Figure, quantity: Quantity, results: Iterable[Result], most: dict[int, int]) -> str | None:
     """The formula of the result that is the figure, unless there are so many that one might be by chance."""
     digits, slack = precision(figure.item, quantity, figure.statement.sentence.lower)
     value, unit, _ = quantity.readings[0]
     limit = most.get(digits + (value >= 1000 and not quantity.scaled), _MOST_RESULTS)
+    results = (_in_unit(result, unit) for result in results)
     fitting = (r for r in results if compatible(unit, r.unit) and (unit == "%") == (r.unit == "%"))
     distinct: dict[Decimal, Result] = {}
     for result in islice(fitting, 4 * _MOST_RESULTS):

@@ -25,6 +25,9 @@ _PAIR = pattern(
     r"|(?<![\w?&/])(?P<name>[a-zA-Z_][\w.]*) ?= ?(?P<setting>\"[^\"]{1,60}\"|[^\s,;)=]{1,60})(?=$|[,;)]| +[\w.]+=)"
 )
 _FIGURE = pattern(r"\W{0,3}(?!(?:19|20)\d\d$)\d[\d.,]*\W{0,2}[a-z]{0,3}", re.IGNORECASE)
+_NAME = pattern(r"(?!.*(?:19|20)\d\d)[A-Z][A-Za-z]{2}.*")
+_AMOUNT = pattern(r"\d[\d.,]*")
+_MOST_SHAPES = 40
 _LONGEST_LINE = 2000
 
 
@@ -41,6 +44,14 @@ def _mark(line: str) -> str | None:
     return "|" if "|" in line else "\t" if "\t" in line.strip() else "  " if _ALIGNED.search(line) else None
 
 
+def _compares_things(text: str, titles: list[str], rows: list[list[Span]]) -> bool:
+    """Whether names stand across the top, and several rows each have a unit of their own: `Price`, `Weight`."""
+    if len(titles) < 3 or not all(_NAME.fullmatch(title) for title in titles[1:]):
+        return False
+    shapes = [{_AMOUNT.sub("0", text[start:end]) for start, end in cells[1:]} for cells in rows[:_MOST_SHAPES]]
+    return len({shape for same in shapes if len(same) == 1 for shape in same if "0" in shape and shape != "0"}) > 2
+
+
 def _table(text: str, grid: list[list[Span]]) -> Iterator[Row]:
     """Rows under the first one's titles. Without titles, two columns are the keys and values of one record."""
     titles = [text[start:end] for start, end in grid[0]]
@@ -50,12 +61,8 @@ def _table(text: str, grid: list[list[Span]]) -> Iterator[Row]:
         yield from [row] if row.cells else []
         return
     labels = [text[slice(*cells[0])] for cells in grid[1:] if len(cells) == len(titles)]
-    if (
-        len(labels) == len(grid) - 1
-        and all(map(str.islower, labels))
-        and all(map(str.istitle, titles[1:]))
-        and not titles[0]
-    ):
+    lower_labels = all(map(str.islower, labels)) and all(map(str.istitle, titles[1:])) and not titles[0]
+    if len(labels) == len(grid) - 1 and (lower_labels or _compares_things(text, titles, grid[1:])):
         # Names across the top and labels down the side: each column is a record.
         grid, titles = [list(column) for column in zip(*grid, strict=True)], ["", *labels]
     for cells in grid[1:]:

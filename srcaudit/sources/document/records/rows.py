@@ -3,12 +3,13 @@
 import functools
 from typing import NamedTuple
 
-from srcaudit.mentions.units import UNITS
+from srcaudit.mentions.units import CURRENCIES, PERIODS, UNITS
 from srcaudit.text.fold import lowered
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import STOP_WORDS, WORD, root
 
 _CAMEL = pattern(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_UNIT_LETTER = pattern(r"\w(?:_| \()([smg])\)?$")
 _SPELLED_OUT = {
     "pct": "percent", "percentage": "percent", "qty": "quantity", "avg": "average", "mean": "average",
     "max": "maximum", "temp": "temperature", "amt": "amount",
@@ -43,6 +44,19 @@ def label_of(key: str) -> Label:
     # `total` and `amount` are labels where they stand alone, but `value` only points back to its row.
     required = required or said or [word for word in written if word not in ("value", "val")]
     return Label(frozenset(map(label_word, written)), frozenset(map(label_word, required)), unit)
+
+
+@functools.lru_cache(maxsize=8192)
+def unit_of_key(key: str) -> str | None:
+    """The unit of the figures under a key. A period may stand anywhere before `per`, as in `days_late`."""
+    words, unit = WORD.findall(lowered(_CAMEL.sub(" ", key))), label_of(key).unit
+    if unit == "%" or (unit and "per" not in words):
+        return unit
+    if letter := _UNIT_LETTER.search(key):
+        return letter[1]
+    before = words[: words.index("per")] if "per" in words else words
+    found = (UNITS.get(word) for word in before if len(word) > 2)
+    return next((unit for unit in found if unit in PERIODS or unit in CURRENCIES or unit == "B"), None)
 
 
 class Row:
