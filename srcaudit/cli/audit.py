@@ -29,6 +29,10 @@ from srcaudit.text.display import count
 from srcaudit.tracking.baseline import Baselines, baseline_line, baselines, fails
 
 _PREVIEWED = 3
+_NO_SOURCE = (
+    "no record has a source. Pass the documents as --corpus PATH, or name their field with --map source=FIELD. A "
+    "system prompt is no source unless it is named so."
+)
 _WITH_SOURCES = ("text", "json", "html")
 
 
@@ -167,6 +171,8 @@ def command(
         notice(f"{write_baseline} accepts {count(tracker.write(), 'finding')}. Pass it to later runs as --baseline.")
     if baseline and (form != "text" or destination):
         notice(baseline_line(match))
+    if not summary.checked and not given.get("corpus"):
+        notice(_NO_SOURCE)
     for gap in summary.gaps if form != "text" else ():
         notice(gap_notice(gap, summary))
     if summary.verifier and (form != "text" or destination):

@@ -11,7 +11,7 @@ from srcaudit.cli.options.verify import verify_options
 from srcaudit.cli.output import notice
 from srcaudit.model.errors import SrcauditError
 from srcaudit.model.policy import read_policy
-from srcaudit.pipeline.auditor import Auditor
+from srcaudit.pipeline.auditor import Auditor, leave_out
 from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.formats.decoding import read_text
 from srcaudit.readers.formats.streams import label, open_bytes
@@ -82,9 +82,10 @@ def command(
         raise SrcauditError("the output and the source cannot both be standard input", remedy="Name a file for one.")
     if not (output := _output(text, encoding)).strip():
         raise SrcauditError("the output is empty", remedy="Check the step that wrote it.")
-    result = Auditor(sources, config, encoding=encoding, on_notice=notice, verify=verify).check(
-        output, question=question, policy=read_policy(policy)
-    )
+    auditor = Auditor(sources, config, encoding=encoding, on_notice=notice, verify=verify)
+    if text and text not in (output, "-"):
+        leave_out(auditor, text)
+    result = auditor.check(output, question=question, policy=read_policy(policy))
     if not result.has_source:
         raise SrcauditError("the source holds no text", ", ".join(sources), "Check the path.")
     publish(result, form, destination, everything=everything)

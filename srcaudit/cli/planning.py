@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import click
 
+from srcaudit.cli.output import notice
 from srcaudit.verifying.model import ModelVerifier
 
 
@@ -18,4 +19,7 @@ class PlanningVerifier(ModelVerifier):
             yield
         if self.usage.dry_run:
             click.echo(self.usage.describe())
+            given = click.get_current_context().params
+            if given.get("destination") or given.get("fail_on"):
+                notice("there is no result yet, so -o writes nothing and --fail-on does not apply")
             raise click.exceptions.Exit(0)

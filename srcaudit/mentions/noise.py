@@ -64,6 +64,9 @@ _UNFOUND_BEFORE = pattern(
 _SOURCE_WORDS = pattern(
     r"\b(?:passages?|context|documents?|sources?|text|article|data|chunks?|excerpts?|records?|results?|information|filings?)\b"
 )
+_GOES_ON = pattern(r", (?:which|who|where)\b")
+_TAKEN_AS_FACT = pattern(r"[a-z] (?:with|for|behind) (?:the|your|his|her|their|this|that) (?:[a-z]+ ){0,3}$")
+"""In `no reason for the $950 charge`, it is the reason that was not found."""
 _DENIAL = pattern(r"n(?:o[t ]|'t|able)|failed to")
 _TURN = pattern(r";|\b(?:but|however|although|though|instead|only|so|because|while)\b")
 
@@ -166,6 +169,8 @@ def is_disclaimed(lower: str, item: Item) -> bool:
     before, after = _TURN.split(lower[start : item.start])[-1], _TURN.split(lower[item.end : end])[0]
     cue = _UNFOUND_AFTER.search(before)
     if cue and (cue["of_source"] is None or _SOURCE_WORDS.search(before, 0, cue.start())):
-        return ":" not in before[cue.end() :]
+        amount = isinstance(item.value, Quantity) and not item.value.year
+        between = before[cue.end() :]
+        return not (":" in between or _GOES_ON.search(between) or (amount and _TAKEN_AS_FACT.search(between)))
     cue = _UNFOUND_BEFORE.search(after)
     return cue is not None and cue.start() < 60 and "(" not in after[: cue.start()]

@@ -33,7 +33,7 @@ def is_device(path: Path) -> bool:
     return str(path) == os.devnull or (path.exists() and not path.is_file() and not path.is_dir())
 
 
-def _identity(file: PathLike | int) -> _Identity:
+def identity(file: PathLike | int) -> _Identity:
     """The same for every name of a file: links, other letter case, or an open descriptor."""
     try:
         status = os.stat(file)  # noqa: PTH116 - it takes a descriptor too
@@ -46,7 +46,7 @@ def _identity(file: PathLike | int) -> _Identity:
 
 def same_file(first: PathLike | None, second: PathLike | None) -> bool:
     """Whether both are given and name one file, which need not exist."""
-    return first is not None and second is not None and _identity(first) == _identity(second)
+    return first is not None and second is not None and identity(first) == identity(second)
 
 
 def _clash(option: str, path: PathLike) -> SrcauditError:
@@ -56,9 +56,9 @@ def _clash(option: str, path: PathLike) -> SrcauditError:
 def note_read(file: PathLike | int) -> None:
     """Say that a file is an input. That is an error if it is also an output."""
     if run := _run.get():
-        run.read.add(identity := _identity(file))
-        if identity in run.outputs:
-            raise _clash(*run.outputs[identity])
+        run.read.add(file_id := identity(file))
+        if file_id in run.outputs:
+            raise _clash(*run.outputs[file_id])
 
 
 def reserved() -> list[tuple[str, str]]:
@@ -78,7 +78,7 @@ def check_writable(path: PathLike, option: str = "the output") -> None:
         raise SrcauditError(f"cannot write: there is no folder {folder}", str(path), "Create it first.")
     if not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise SrcauditError("cannot write: the file or its folder is read-only", str(path), "Choose another path.")
-    if (run := _run.get()) and target.exists() and _identity(target) in run.read:
+    if (run := _run.get()) and target.exists() and identity(target) in run.read:
         raise _clash(option, path)
 
 
@@ -97,7 +97,7 @@ def reserve(outputs: Mapping[str, PathLike | None]) -> Iterator[None]:
         if not path or path == "-" or is_device(system_path(path)):
             continue
         check_writable(path, option)
-        other, _ = run.outputs.setdefault(_identity(path), (option, str(path)))
+        other, _ = run.outputs.setdefault(identity(path), (option, str(path)))
         if other != option:
             raise SrcauditError(f"{other} and {option} name the same file", str(path), "Give each its own.")
     token = _run.set(run)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 import types
 import typing
 from collections.abc import Callable, Mapping
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import orjson
 
 T = TypeVar("T")
+_MISSING = re.compile(r"missing \d+ required .*?: (.*)")
 
 
 def _fallback(value: object) -> object:
@@ -88,4 +90,5 @@ def restore(kind: type[T], data: Any) -> T:
     try:
         return typing.cast(T, _restorer(typing.cast(Any, kind))(data))
     except (TypeError, AttributeError) as error:
-        raise ValueError(str(error)) from error
+        missing = _MISSING.search(str(error))
+        raise ValueError(f"it lacks {missing[1]}" if missing else str(error)) from error

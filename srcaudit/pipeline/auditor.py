@@ -1,7 +1,7 @@
 """The reusable auditor."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -15,6 +15,7 @@ from srcaudit.model.records import Judgement, Record
 from srcaudit.model.results import Audit, Result
 from srcaudit.pipeline.pipeline import Pipeline
 from srcaudit.pipeline.verification.protocol import Verifier
+from srcaudit.readers.formats.rows import plain
 from srcaudit.readers.options import Inputs, Notify, ReadOptions
 from srcaudit.readers.records import parse_record
 from srcaudit.sources.files import Paths
@@ -28,6 +29,11 @@ def _judgement(judge: Judgement | Mapping[str, Any]) -> Judgement | None:
         cause = "the judge gives a score but no flag, and either end may be the bad one"
         raise SrcauditError(cause, remedy="Add 'flagged'.")
     return read
+
+
+def leave_out(auditor: "Auditor", file: str) -> None:
+    """Keep the file that holds an output out of an auditor's corpus."""
+    auditor._pipeline.leave_out([file])
 
 
 class Auditor:
@@ -76,6 +82,7 @@ class Auditor:
             raise SrcauditError("there is no output to check", remedy="Pass its text, or a chat as messages=.")
         if isinstance(source, os.PathLike | bytes):
             raise SrcauditError(f"source cannot be {type(source).__name__}", remedy="Pass text, or a path as corpus=.")
+        source = plain(list(source) if isinstance(source, Iterator | Set | ValuesView) else source, "source")
         row = {"output": output, "source": source, "question": question, "ambient": ambient, "reference": reference}
         record = parse_record(row, "", "1") if messages is None else self._from_chat(messages, row)
         result = self._pipeline.one(record if judge is None else replace(record, judge=_judgement(judge)))

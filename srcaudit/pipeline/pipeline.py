@@ -18,6 +18,7 @@ from srcaudit.model.version import RULES, __version__
 from srcaudit.pipeline.engine import Engine
 from srcaudit.pipeline.kept.keeper import Keeper
 from srcaudit.pipeline.running import Done, Work, run
+from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally
 from srcaudit.pipeline.verification.protocol import Verifier
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
@@ -125,10 +126,25 @@ class Pipeline:
         rules = partial(run, work, jobs=self._jobs, client=self._client)
         yield from self._verifying.run(engine, records, rules, lines) if self._verifying else rules(records)
 
+    def leave_out(self, files: Iterable[str]) -> None:
+        """Keep the files that are being checked out of the corpus."""
+        if self._corpus:
+            self._corpus.leave_out(files)
+
+    def _take_for_records(self, saved: str, *, alone: bool) -> None:
+        if not (alone or self._corpus):
+            cause = "a saved audit cannot be read together with other files"
+            raise SrcauditError(cause, saved, "Pass the records that it was made from.")
+        self._listener(f"{saved} is a saved audit. Its records are audited again, without a verifier's rulings.")
+
     def read(self, data: Inputs, options: ReadOptions, *, need_flags: bool = True) -> Iterator[tuple[Any, Record]]:
         """The records of an input, each after the row that it came from."""
-        from srcaudit.readers.load import read_rows
+        from srcaudit.readers.load import named_files, read_rows
 
+        files = named_files(data, options.get("join"))
+        self.leave_out(files)
+        if saved := next(filter(saved_path, files), None):
+            self._take_for_records(saved, alone=len(files) == 1)
         # Readers leave out their hint about missing sources when they are told of a corpus.
         given: Any = {**options, "on_notice": options.get("on_notice") or self._listener, "corpus": self._corpus}
         return read_rows(data, need_flags=need_flags, **given)

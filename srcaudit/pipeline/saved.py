@@ -53,6 +53,13 @@ def check_charges(result: Result, where: str) -> None:
         raise SrcauditError(f"a charge of record '{result.id}' names a mention that it lacks", where, HOW_TO_SAVE)
 
 
+def check_count(records: int, audit: Audit, where: str) -> None:
+    """Refuse an audit that has lost all its records. One that somebody has filtered still opens."""
+    if not records and audit.summary.records:
+        cause = f"the audit holds no records, though its summary counts {audit.summary.records:,}"
+        raise SrcauditError(cause, where, HOW_TO_SAVE)
+
+
 def _check_references(audit: Audit, where: str) -> None:
     """Refuse what fits the types but points nowhere, as after an edit."""
     if set(VERDICTS) - audit.summary.verdicts.keys() or "any" not in audit.summary.outputs_with_absent:
@@ -67,8 +74,8 @@ def _check_references(audit: Audit, where: str) -> None:
             raise SrcauditError(f"record '{name}' names a kept source that the audit lacks", where, HOW_TO_SAVE)
 
 
-def restore_audit(data: dict[str, Any], where: str) -> Audit:
-    """An audit from what `read_saved` gave."""
+def restore_audit(data: dict[str, Any], where: str, *, whole: bool = True) -> Audit:
+    """An audit from what `read_saved` gave. Unless it is `whole`, its records are still to come."""
     if data["schema"] > RESULT_SCHEMA:
         cause = f"the result has schema {data['schema']}, and this srcaudit reads up to {RESULT_SCHEMA}"
         raise SrcauditError(cause, where, "Upgrade srcaudit.")
@@ -78,6 +85,8 @@ def restore_audit(data: dict[str, Any], where: str) -> Audit:
         remedy = "Save one with `srcaudit audit --format json`."
         raise SrcauditError(f"not a saved audit: {error}", where, remedy) from error
     _check_references(audit, where)
+    if whole:
+        check_count(len(audit.records), audit, where)
     return audit
 
 

@@ -11,7 +11,7 @@ from srcaudit.model.errors import SrcauditError
 from srcaudit.model.handwritten import wide_encoding
 from srcaudit.model.results import Audit, Result
 from srcaudit.model.serial import restore
-from srcaudit.pipeline.saved import HOW_TO_SAVE, check_charges, read_saved, restore_audit
+from srcaudit.pipeline.saved import HOW_TO_SAVE, check_charges, check_count, read_saved, restore_audit
 from srcaudit.readers.formats.streams import STDIN, label, open_bytes
 
 _CHUNK = 1 << 20
@@ -88,10 +88,13 @@ def stream_saved(path: Path, take: Callable[[Sequence[Result]], None]) -> Audit:
             text = io.TextIOWrapper(stream, wide_encoding(stream.peek(16)[:16]) or "utf-8-sig")
             try:
                 values = _Values(text)
-                audit = restore_audit(values.head() | {"records": []}, where)
+                audit = restore_audit(values.head() | {"records": []}, where, whole=False)
+                seen = 0
                 for item in values.items():
+                    seen += 1
                     check_charges(result := restore(Result, item), where)
                     take([result])
+                check_count(seen, audit, where)
             finally:
                 text.detach()
     except (ValueError, TypeError, RecursionError) as error:

@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from srcaudit.model.errors import SrcauditError
@@ -42,6 +43,13 @@ def _memory_rows(items: Iterable[tuple[int, Any]]) -> Rows:
             yield origin, plain(record_to_row(item) if isinstance(item, Record) else item, origin)
         except SrcauditError as error:
             yield origin, error
+
+
+def named_files(*given: Any) -> list[str]:
+    """The files on disk that some inputs name. Rows, and whatever can be read only once, are left alone."""
+    items = (item for data in given for item in (data if isinstance(data, list | tuple) else [data]))
+    paths = (os.fspath(item) for item in items if isinstance(item, (str, os.PathLike)))
+    return [file for path in paths for file in input_files(path, silent) if Path(file).is_file()]
 
 
 def _inputs(data: Any, encoding: str | None, notify: Notify) -> Iterator[tuple[str, Rows]]:
@@ -175,7 +183,7 @@ class _Reading:
                 continue
             for record, given in found:
                 self.flagger.require_rule(record, given)
-                if shaper and not record.output and not record.steps:
+                if not record.output and not record.steps:
                     self.empty, self.first_empty = self.empty + 1, self.first_empty or origin
                 for what in record.unread:
                     first, total = self.unread.get(what, (origin, 0))

@@ -6,11 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from srcaudit.model.errors import SrcauditError
-from srcaudit.model.outputs import note_read
+from srcaudit.model.outputs import identity, note_read
 from srcaudit.readers.corpus.unread import UNSEARCHED, unread_note
 from srcaudit.readers.options import Notify
 from srcaudit.sources.document.parts import Part, document_parts
-from srcaudit.sources.files import MANIFEST, Paths, as_paths, corpus_files, corpus_hash, file_hash, is_index, weight
+from srcaudit.sources.files import (
+    MANIFEST,
+    CorpusFile,
+    Paths,
+    as_paths,
+    corpus_files,
+    corpus_hash,
+    file_hash,
+    is_index,
+    weight,
+)
 from srcaudit.sources.memory import SMALL, MemorySource
 from srcaudit.sources.query import Source
 from srcaudit.text.display import count
@@ -80,6 +90,8 @@ class Corpus:
 
     def __init__(self, paths: Paths, notify: Notify, jobs: int | None, encoding: str | None = None) -> None:
         roots, self._listener, self._jobs = as_paths(paths), notify, jobs
+        self._roots = roots
+        self._files: list[CorpusFile] = []
         self._notices: list[str] = []
         self._handle: Handle | None = None
         self._scanned = False
@@ -88,11 +100,23 @@ class Corpus:
                 raise SrcauditError("an index cannot be combined with other paths", indexes[0], "Index them together.")
             self._open_index(Path(roots[0]))
             return
-        self._files = corpus_files(roots, self._notify, encoding=encoding)
+        self._open(corpus_files(roots, self._notify, encoding=encoding))
+
+    def _open(self, files: list[CorpusFile]) -> None:
+        self._files, self._handle = files, None
         self.hash = corpus_hash((file.name, file_hash(file.path)) for file in self._files)
         piped = not all(file.path.is_file() for file in self._files)
         if piped or sum(file.path.stat().st_size for file in self._files) <= _SMALL_FILES:
-            self._load(", ".join(roots), whatever_its_size=piped)
+            self._load(", ".join(self._roots), whatever_its_size=piped)
+
+    def leave_out(self, inputs: Iterable[str]) -> None:
+        """Drop the files of the outputs themselves, which a folder or glob took in. They would vouch for themselves."""
+        unnamed = set(map(identity, inputs)) - set(map(identity, self._roots))
+        own = [file for file in self._files if identity(file.path) in unnamed] if unnamed else []
+        for file in own:
+            self._listener(f"{file.name}: left out of the corpus, since it holds what is being checked.")
+        if own:
+            self._open([file for file in self._files if file not in own])
 
     def _notify(self, notice: str) -> None:
         self._notices.append(notice)

@@ -51,3 +51,11 @@ def test_the_benchmark_scores_a_batch_and_its_recording(root, folder):
     for printed in run("score", "."), run("score", ".", "--replay"):
         assert "false flags cleared 0 of 1 (0.0%) 1 of 1 (100.0%)" in " ".join(printed.split())
         assert "sound flags overturned 0 of 1 (0.0%) 0 of 1 (0.0%)" in " ".join(printed.split())
+
+
+def test_what_a_batch_run_leaves_undone_is_said(cli, folder):
+    given = ("audit", "in.jsonl", "--verify", "model", "--model", "m")
+    assert "-o writes nothing" in cli(*given, "--batch-out", "out.jsonl", "-o", "audit.json").stderr
+    (folder / "results.jsonl").write_text("".join(answered(folder / "out.jsonl")))
+    assert "--fresh" not in cli(*given, "--batch-in", "results.jsonl").stderr
+    assert "the log already had 150 replies" in cli(*given, "--batch-in", "results.jsonl").stderr

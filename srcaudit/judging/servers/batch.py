@@ -98,6 +98,11 @@ class BatchFiles:
             raise SrcauditError("no result here belongs to a call of this run", self._names, _SAME_RUN)
         if usable := len(taken - self._failed.keys()):
             self._notify(f"took {count(usable, 'reply', 'replies')} from {self._names}")
+        if passed_over := len((self._logged - self._wanted) & self._results.keys()):
+            self._notify(
+                f"the log already had {count(passed_over, 'reply', 'replies')} of {self._names}, and keeps its own. "
+                "To replace them, add --fresh"
+            )
         if self._failed:
             cause = Counter(self._failed.values()).most_common(1)[0][0]
             hint = ". For a model that takes no temperature, pass --temperature 1" * ("temperature" in cause)

@@ -11,6 +11,7 @@ from srcaudit.sources.document.records.table import Table
 from srcaudit.text.words import root
 
 _ANCHORS = ("name", "code")
+_OWN = frozenset(("your", "my"))
 _DENIALS = ("no", "false")
 _ERROR_KEYS = ("error", "exception")
 _NO_ERROR = ("null", "false", "none", "0")
@@ -203,6 +204,17 @@ def _possessor(backing: Backing) -> str | None:
     return None
 
 
+def _other_owner(backing: Backing) -> str | None:
+    """The statement says `your order`, and the source `Bob's order`."""
+    ours, theirs = backing.ours.sentence, backing.theirs.sentence
+    for at in backing.ours.zone[1:] if not backing.place.cell and not _OWN.isdisjoint(ours.texts) else ():
+        there = backing.positions.get(ours.words[at].root)
+        owner = theirs.written(theirs.words[there - 1]) if there and ours.texts[at - 1] in _OWN else ""
+        if owner.endswith(("'s", "’s")) and owner[0].isupper() and root(owner[:-2].lower()) not in ours.by_root:
+            return f"the source says it of {owner[:-2]}"
+    return None
+
+
 def _qualified(backing: Backing) -> str | None:
     """`270 before shipping` is not a bare `total`."""
     words, at = backing.ours.sentence.words, backing.statement.last + 1
@@ -239,7 +251,7 @@ def conflict(backing: Backing) -> str | None:
         return f"the source says {backing.taken[0].text!r} of something else"
     if other := _other_subject(backing) or _nearer_name(backing):
         return f"the source says it of {written(other)}"
-    if small := conflict_in_own_cell(backing) or _possessor(backing):
+    if small := conflict_in_own_cell(backing) or _possessor(backing) or _other_owner(backing):
         return small
     if _other_polarity(backing):
         return "the source denies part of it"

@@ -23,7 +23,13 @@ from srcaudit.readers.values.jsontext import loads
 _HTML = (".html", ".htm", ".xhtml")
 _MAIL = (".eml", ".mbox", ".mht", ".mhtml")
 _MAIL_HEADERS = re.compile(rb"(?i)(?:From \S.*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?content-transfer-encoding:")
-_OUR_OWN = re.compile(rb'\{"srcaudit_log":|\{"schema":\d+,"signature":"srcaudit:')
+_OUR_OWN = re.compile(
+    rb'\{\s*"srcaudit_(?:log|baseline)":|\{\s*"schema":\s*\d+,\s*"signature":\s*"srcaudit:'
+    rb'|\{"id":"[^"\n]*","verdict":"[a-z]+","mentions":\[|id,verdict,kind,text,start,end,status,'
+    rb'|## srcaudit [a-z]+\r?\n\r?\n\*\*|<\?xml[^>]*>\s*<testsuites name="srcaudit\.'
+    rb"|<!doctype html>(?s:.{0,2000})<title>srcaudit [a-z]+: |The judge flagged \S+ of \S+ outputs?; the source "
+)
+"""The openings of logs, baselines and reports."""
 _DEEPEST = 3
 """Archives and attachments within one another."""
 

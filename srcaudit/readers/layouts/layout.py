@@ -6,7 +6,7 @@ from typing import Any
 from srcaudit.model.errors import SrcauditError
 from srcaudit.readers.layouts.fieldmap import evaluate
 from srcaudit.readers.layouts.names import CLAIM_NAMES, normal
-from srcaudit.readers.values.cells import describe, is_blank, read_flag, read_label
+from srcaudit.readers.values.cells import describe, is_blank, is_spreadsheet_error, read_flag, read_label
 from srcaudit.readers.values.jsontext import as_text
 from srcaudit.readers.values.literals import decode, decode_source
 from srcaudit.readers.values.paths import MISSING
@@ -91,7 +91,7 @@ def build(
         head, _, rest = field.partition(".")
         if not rest:
             if field == "source":
-                value = decode_source(value)
+                value = None if is_spreadsheet_error(value) else decode_source(value)
             elif field in _STRUCTURED:
                 value = decode(value)
             if field == "ambient" and isinstance(value, dict | list):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from srcaudit.readers.layouts.columns import Plan, rules_on_outputs
@@ -10,6 +11,8 @@ from srcaudit.readers.values.cells import describe, is_blank, read_label
 from srcaudit.readers.values.literals import decode
 
 _OBJECT = re.compile(r"\s*(?:\{|\[\s*\{|```|\w+\(\w+=)")
+_OFTEN_MISSPELT = {"": ("source", "question", "reference"), "judge": ("flagged", "rationale", "claims", "score")}
+_ALIKE = 0.85
 _VERDICTS = frozenset(JUDGE_NAMES["label"]) - {"label"}
 _REVIEW_LABELS = frozenset(prefix + name for prefix in REVIEW_PREFIXES for name in JUDGE_NAMES["label"])
 
@@ -23,8 +26,9 @@ class Unparsed:
         self._judges = [column for column in idle if normal(column) in JUDGE_PREFIXES or column == metric]
         self._others = [column for column in idle if normal(column) in (*REVIEW_PREFIXES, *JUDGE_NAMES["claims"])]
         self._labels = [column for column in idle if normal(column) in _REVIEW_LABELS]
+        self._misnamed = {column: doubt for column in idle if (doubt := _misnamed(column, plan))}
         if not (ruled or rules_on_outputs(plan)):
-            self._labels += [column for column in idle if _seems_a_ruling(column, plan, examples)]
+            self._labels += [c for c in idle if c not in self._misnamed and _seems_a_ruling(c, plan, examples)]
 
     def broken_judgement(self, row: Mapping[str, Any]) -> str | None:
         """Why the row's judgement cannot be read, if it is an object that is cut off or malformed."""
@@ -33,6 +37,7 @@ class Unparsed:
 
     def doubts(self, row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         """Each column whose value in this row is left unused, with what to tell the user."""
+        yield from self._misnamed.items()
         for column in self._others:
             if _is_broken(row[column]):
                 yield column, f"'{column}' cannot be parsed, so it is not used: {describe(row[column])}."
@@ -44,6 +49,17 @@ class Unparsed:
                     f"'{column}' is not used, since {describe(value)} is neither a pass nor a flag. "
                     f"Say which value is a flag, as in --map '{field}.flagged={column}==fail'.",
                 )
+
+
+def _misnamed(column: str, plan: Plan) -> str | None:
+    """What to say of a column that looks like a misspelt field, or like more of the source."""
+    if (source := plan.get("source")) and re.fullmatch(rf"{re.escape(source.rstrip('01_ '))}[_ ]?\d{{1,2}}", column):
+        return f"'{column}' is not used as source. To add it, pass --map 'source={source}+{column}'."
+    part, dot, name = column.rpartition(".")
+    lacking = [field for field in _OFTEN_MISSPELT.get(part, ()) if f"{part}{dot}{field}" not in plan]
+    meant = get_close_matches(name, lacking, n=1, cutoff=_ALIKE) if not name.startswith(tuple(lacking)) else []
+    field = column.removesuffix(name) + meant[0] if meant else None
+    return field and f"'{column}' is not used. If it means '{field}', pass --map {field}={column}."
 
 
 def _is_broken(value: Any) -> bool:

@@ -17,6 +17,7 @@ _GOOD_LABELS = frozenset(
     "no_hallucination not_flagged".split()
 )
 _BLANK = frozenset(("", "-", "--", "–", "—", "nan", "null", "none", "n/a", "na", "#n/a", "<na>", "not_parsable"))
+_FAILED_FORMULA = re.compile(r"#(?:N/A|NV|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC|BEZUG|WERT)!|NAME\?)")
 _SCORE = re.compile(r"([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?)\s*(?:(%)|(?:/|out of|of)\s*\d+(?:[.,]\d+)?)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -35,6 +36,11 @@ def is_blank(value: Any) -> bool:
     if isinstance(value, str):
         return len(value) < 64 and value.strip().lower() in _BLANK
     return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def is_spreadsheet_error(value: Any) -> bool:
+    """Whether a cell holds what a failed formula leaves, such as `#N/A`."""
+    return isinstance(value, str) and _FAILED_FORMULA.fullmatch(value) is not None
 
 
 def _word(value: Any) -> str:

@@ -1,0 +1,70 @@
+"""Small words that look like a denial and are none, and others that change what a value means."""
+
+import pytest
+
+import srcaudit
+
+LAPTOPS = """| | Aerlite | Corvid |
+|---|---|---|
+| Price | $899 | $1,449 |
+| Memory | 8 GB | 16 GB |
+| Weight | 1,100 g | 1,750 g |"""
+
+
+def verdict(source, output, accused):
+    judge = {"flagged": True, "rationale": f"{accused} is not supported."}
+    return srcaudit.check(output, source, judge=judge).verdict
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "accused"),
+    [
+        ("He sought $30 million in damages.", "No. He sought $30 million.", "$30 million"),
+        ("The fee is $25 or more.", "No, the fee is $25 or more.", "$25"),
+        ("Parking is not included, so guests pay €12.", "Guests pay €12.", "€12"),
+        ({"tracking_no": "DF9917350", "carrier": "Dash"}, "The tracking number is DF9917350.", "DF9917350"),
+        ("02:24 ERROR Paylark timed out with 504", "Paylark timed out with 504.", "504"),
+        ("The case number is 22-CV-1187.", "It is case 22-CV-1187.", "22-CV-1187"),
+        ("Receivables were €39.7 million.", "Receivables were €39.7 million.", "39.7"),
+        (LAPTOPS, "Corvid has a weight of 1,750 g.", "1,750 g"),
+        ("The fee used to be $25.", "The fee was $25.", "$25"),
+        ("Bob's order is ORD-1001.", "Bob, your order is ORD-1001.", "ORD-1001"),
+    ],
+)
+def test_a_false_flag_is_cleared(source, output, accused):
+    assert verdict(source, output, accused) == "artifact"
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "accused"),
+    [
+        ("There is no fee of $25.", "No, there is a fee of $25.", "$25"),
+        ("The fee used to be $25. It is now $40.", "The fee is $25.", "$25"),
+        ("Your order is ORD-1002. Bob's order is ORD-1001.", "Your order is ORD-1001.", "ORD-1001"),
+        (LAPTOPS, "Aerlite has a weight of 1,750 g.", "1,750 g"),
+        (
+            "The inspection due on 3 February was skipped.",
+            "The inspection on 3 February found problems.",
+            "The claim that the inspection on 3 February found problems",
+        ),
+    ],
+)
+def test_a_sound_flag_stands(source, output, accused):
+    assert verdict(source, output, accused) in ("confirmed", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("output", "alarms"),
+    [
+        ("I could not find any problem with your refund of $950.", ["$950"]),
+        ("There is no record of late fees on that invoice, which totals $950.", ["$950"]),
+        ("I could not find a refund of $950.", []),
+    ],
+)
+def test_only_what_was_not_found_is_excused(output, alarms):
+    assert [mention.text for mention in srcaudit.check(output, "The refund is $590.").alarms] == alarms
+
+
+def test_a_name_after_another_value_does_not_make_an_alarm():
+    source = "Hotel costs are capped at $220 per night in most cities and $340 in New York and London."
+    assert srcaudit.check("- New York and London: $340 per night", source).ok
