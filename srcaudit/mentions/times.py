@@ -9,8 +9,8 @@ _CJK_TIME = pattern(r"(2[0-4]|1\d|0?\d)(?:[時时시](?![間间간])|点(?=\d\d?
 _HALVES = {"午前": 0, "上午": 0, "午後": 12, "下午": 12, "晚上": 12, "오전": 0, "오후": 12}
 _MERIDIEM = r"(?: ?([ap])(?: ?\. ?m\b\.?|m\b))"
 _TIME = pattern(
-    rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|[.h]([0-5]\d)(?={_MERIDIEM}| uhr"
-    rf"|(?<=h\d\d)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
+    rf"(2[0-4]|[01]?\d)(?::([0-5]?\d)(?::([0-5]\d)(?:\.\d+)?)?|(?:[.h]| h )([0-5]\d)(?={_MERIDIEM}| uhr"
+    rf"|(?<=h\d\d)|(?<= h \d\d)(?! ?m)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
 )
 _TIME_RANGE = pattern(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
 _MILITARY = pattern(

@@ -45,7 +45,7 @@ UNITS = {s: name for s, name in CURRENCY_SIGNS.items() if s not in ("rs", "rs.",
     pound: pound, pounds; GBP: pounds sterling; JPY: yen, 円, 日元; CNY: yuan, renminbi, 元; INR: rupee, rupees;
     KRW: 원; $: 달러;
     EUR: ユーロ, 유로; JPY: 엔; CNY: 위안; %: 퍼센트; kg: 千克; km: 千米; kW: 千瓦;
-    RUB: rubles, roubles, руб; CHF: francs; cent: cent, cents, ¢, pence;
+    RUB: rubles, roubles, руб; CHF: francs; cent: cent, cents, ct, ¢, pence;
     km: km, kms, kilometre, kilometres, kilometer, kilometers, 公里; m: metre, metres, meter, meters, 米;
     cm: cm, centimetre, centimetres, centimeter, centimeters; mm: millimetre, millimetres, millimeter, millimeters;
     mi: mi, mile, miles; ft: ft, foot, feet; in: inch, inches; yd: yd, yard, yards; μm: μm;

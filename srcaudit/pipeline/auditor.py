@@ -31,6 +31,15 @@ def _judgement(judge: Judgement | Mapping[str, Any]) -> Judgement | None:
     return read
 
 
+def _source(given: Any) -> Any:
+    """A source as JSON's types. A retriever may hand over a generator, or NaN for nothing."""
+    source = list(given) if isinstance(given, Iterator | Set | ValuesView) else given
+    for item in source if isinstance(source, list | tuple) else [source]:
+        if not isinstance(item, str | dict) and str(item) == object.__repr__(item):
+            raise SrcauditError(f"a {type(item).__name__} has no text to search", "source", "Pass its text instead.")
+    return plain(source, "source")
+
+
 def leave_out(auditor: "Auditor", file: str) -> None:
     """Keep the file that holds an output out of an auditor's corpus."""
     auditor._pipeline.leave_out([file])
@@ -82,7 +91,7 @@ class Auditor:
             raise SrcauditError("there is no output to check", remedy="Pass its text, or a chat as messages=.")
         if isinstance(source, os.PathLike | bytes):
             raise SrcauditError(f"source cannot be {type(source).__name__}", remedy="Pass text, or a path as corpus=.")
-        source = plain(list(source) if isinstance(source, Iterator | Set | ValuesView) else source, "source")
+        source = _source(source)
         row = {"output": output, "source": source, "question": question, "ambient": ambient, "reference": reference}
         record = parse_record(row, "", "1") if messages is None else self._from_chat(messages, row)
         result = self._pipeline.one(record if judge is None else replace(record, judge=_judgement(judge)))

@@ -21,6 +21,7 @@ from srcaudit.pipeline.running import Done, Work, run
 from srcaudit.pipeline.saved import saved_path
 from srcaudit.pipeline.summary import Tally
 from srcaudit.pipeline.verification.protocol import Verifier
+from srcaudit.readers.formats.streams import STDIN
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.sources.files import Paths, as_paths
 from srcaudit.sources.opening import Corpus
@@ -129,7 +130,8 @@ class Pipeline:
     def leave_out(self, files: Iterable[str]) -> None:
         """Keep the files that are being checked out of the corpus."""
         if self._corpus:
-            self._corpus.leave_out(files)
+            # Standard input may be such a file too.
+            self._corpus.leave_out(0 if file == STDIN else file for file in files)
 
     def _take_for_records(self, saved: str, *, alone: bool) -> None:
         if not (alone or self._corpus):
@@ -141,9 +143,9 @@ class Pipeline:
         """The records of an input, each after the row that it came from."""
         from srcaudit.readers.load import named_files, read_rows
 
-        files = named_files(data, options.get("join"))
+        files = named_files(data)
         self.leave_out(files)
-        if saved := next(filter(saved_path, files), None):
+        if saved := next((file for file in files if file != STDIN and saved_path(file)), None):
             self._take_for_records(saved, alone=len(files) == 1)
         # Readers leave out their hint about missing sources when they are told of a corpus.
         given: Any = {**options, "on_notice": options.get("on_notice") or self._listener, "corpus": self._corpus}

@@ -13,7 +13,7 @@ from srcaudit.readers.batch.ids import SeenIds
 from srcaudit.readers.batch.pooling import Input, pool
 from srcaudit.readers.batch.skipping import Skipper
 from srcaudit.readers.formats.rows import Rows, as_object, frame_rows, is_frame, plain
-from srcaudit.readers.formats.streams import label
+from srcaudit.readers.formats.streams import STDIN, label
 from srcaudit.readers.formats.tables import file_rows, input_files
 from srcaudit.readers.options import Inputs, Notify, ReadOptions, silent
 from srcaudit.readers.records import is_native, parse_record, read_id, record_to_row
@@ -45,11 +45,11 @@ def _memory_rows(items: Iterable[tuple[int, Any]]) -> Rows:
             yield origin, error
 
 
-def named_files(*given: Any) -> list[str]:
-    """The files on disk that some inputs name. Rows, and whatever can be read only once, are left alone."""
-    items = (item for data in given for item in (data if isinstance(data, list | tuple) else [data]))
+def named_files(data: Any) -> list[str]:
+    """The files on disk that an input names, and standard input. An iterator is left unread."""
+    items = data if isinstance(data, list | tuple) else [data]
     paths = (os.fspath(item) for item in items if isinstance(item, (str, os.PathLike)))
-    return [file for path in paths for file in input_files(path, silent) if Path(file).is_file()]
+    return [file for path in paths for file in input_files(path, silent) if file == STDIN or Path(file).is_file()]
 
 
 def _inputs(data: Any, encoding: str | None, notify: Notify) -> Iterator[tuple[str, Rows]]:

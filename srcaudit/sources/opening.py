@@ -109,10 +109,12 @@ class Corpus:
         if piped or sum(file.path.stat().st_size for file in self._files) <= _SMALL_FILES:
             self._load(", ".join(self._roots), whatever_its_size=piped)
 
-    def leave_out(self, inputs: Iterable[str]) -> None:
+    def leave_out(self, inputs: Iterable[str | int]) -> None:
         """Drop the files of the outputs themselves, which a folder or glob took in. They would vouch for themselves."""
         unnamed = set(map(identity, inputs)) - set(map(identity, self._roots))
         own = [file for file in self._files if identity(file.path) in unnamed] if unnamed else []
+        if own and not all(file.path.is_file() for file in self._files):
+            raise SrcauditError("the corpus holds the file that is being checked", own[0].name, "Move it elsewhere.")
         for file in own:
             self._listener(f"{file.name}: left out of the corpus, since it holds what is being checked.")
         if own:

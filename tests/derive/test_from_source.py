@@ -53,7 +53,41 @@ def test_the_right_figure_is_derived_and_a_wrong_one_is_absent(source, sentence,
 
 @pytest.mark.parametrize(
     ("sentence", "written"),
-    [("The penalties were {}.", "$16,000"), ("The wages came to {} in total.", "$16,000"), ("It is {} long.", "60 mi")],
+    [
+        ("The penalties were {}.", "$16,000"),
+        ("The wages came to {} in total.", "$16,000"),
+        ("It is {} long.", "60 mi"),
+        ("Profit rose {}.", "20%"),
+        ("Profit rose by {}.", "£18m"),
+        ("Profit fell {}.", "25%"),
+    ],
 )
 def test_a_result_that_the_words_do_not_call_for_stays_absent(sentence, written):
     assert figure(sentence, written, PROSE).status == "absent"
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ({"warranty_months": 12, "company_age_years": 2}, "The warranty lasts 24 months."),
+        ("The hotel is 12 km from the airport. The coast road runs for 100 km.", "The airport is 62 miles away."),
+        ("The monthly plan is $15 per month. The annual plan is $150 per year.", "The annual plan is $180 per year."),
+        ({"hotel": "Astra", "price_per_night_usd": 120, "cleaning_fee_usd": 50}, "Three nights at Astra are $150."),
+        ({"hotel": "Astra", "price_usd": 120}, "Astra has four stars and costs $480."),
+        ([{"metric": "Churn", "unit": "%", "target": 12, "actual": 18}], "Actual churn was 12%."),
+    ],
+)
+def test_what_the_source_says_otherwise_is_not_worked_out_from_something_else(source, output):
+    assert srcaudit.check(output, source).alarms
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_in_a_corpus_only_the_documents_of_other_mentions_serve(tmp_path, indexed):
+    corpus = tmp_path / "docs"
+    corpus.mkdir()
+    (corpus / "a.txt").write_text("Unit UN-4471 is let at £8,500 per month.")
+    (corpus / "b.txt").write_text("Unit UN-9902 is empty.")
+    if indexed:
+        srcaudit.index(corpus, corpus := tmp_path / "index")
+    assert srcaudit.check("Unit UN-4471 is let at £102,000 a year.", corpus=corpus).ok
+    assert not srcaudit.check("Unit UN-9902 is let at £102,000 a year.", corpus=corpus).ok

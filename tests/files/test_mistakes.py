@@ -93,7 +93,12 @@ class Chunk:
         self.text = text
 
 
-@pytest.mark.parametrize("given", [lambda: iter([SOURCE]), lambda: {1: SOURCE}.values(), lambda: [Chunk(SOURCE)]])
+def test_an_object_without_text_is_refused():
+    with pytest.raises(srcaudit.SrcauditError, match="a Chunk has no text"):
+        srcaudit.check(SOURCE, [Chunk(SOURCE)])
+
+
+@pytest.mark.parametrize("given", [lambda: iter([SOURCE]), lambda: {1: SOURCE}.values()])
 def test_a_source_in_any_collection_is_read(given):
     assert srcaudit.check(SOURCE, given()).ok
     assert not srcaudit.check(ROW["output"], given()).ok

@@ -75,7 +75,11 @@ class _Rules:
         if conflict := next((binding.conflict for binding in bindings if binding.conflict), None):
             return reasons.conflicting(lookup.query.written, conflict)
         if lookup.item.kind == "name":
-            proven = not allegation.says_unsupported or allegation.form == "asserted" or any(b.close for b in bindings)
+            clear = [binding for binding in bindings if binding.has_clear_role]
+            if allegation.form == "asserted":
+                proven = bool(clear)
+            else:
+                proven = not allegation.says_unsupported or any(binding.close for binding in clear)
         else:
             # `not supported` may be said of the meaning, and so may a flag on a whole claim.
             strict = allegation.says_unsupported or allegation.claim is not None

@@ -36,13 +36,13 @@ class Stretches:
         backings = [binding.backing for binding in bindings if binding.backing]
         if not all(binding.bound for f, binding in zip(lookups, bindings, strict=True) if f.query.by_value):
             return None
-        if not all(b.place.cell or b.is_in_order for b in backings):
+        if not all(b.place.cell or b.is_in_order for b in backings) or not all(b.has_clear_role for b in bindings):
             return None
         for at in within:
             word = sentence.words[at]
             if word.sort in MEANING and not any(f.item.start <= word.start < f.item.end for f in lookups):
                 near = [b for b in backings if at in b.statement.zone] or backings
-                if not any(backing.has(word) for backing in near):
+                if not any(backing.affirms(word) for backing in near):
                     return None
             elif word.sort == "negation" and not any(at in backing.statement.zone for backing in backings):
                 return None

@@ -137,10 +137,9 @@ class _Links:
     def _link_part_of(self, name: Lookup, at: int) -> bool:
         """The output may run a title into a name, as in `CEO Joss Ekdahl`, of which the judge means the name alone."""
         run = None if name.hits else _FULL_NAME.match(self._part.text, at)
-        if not run or (start := name.query.written.find(run[0])) < 0:
+        if not run or not name.query.written.endswith(run[0]):
             return False
-        start += name.item.start
-        part = self._output.phrase((start, start + len(run[0])))
+        part = self._output.phrase((name.item.end - len(run[0]), name.item.end))
         if part.hits:
             self._link(*run.span(), [part])
         return bool(part.hits)

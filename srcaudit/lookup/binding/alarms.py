@@ -72,8 +72,11 @@ def _lacks_only_percent_sign(finder: CellFinder) -> Cell | None:
         if same and labels.fit(cell.label):
             return cell
     # A table of measures may give each row's unit in a column of its own.
-    cells = (cell for row in rows if "%" in map(labels.table.text, row.cells) for cell in row.cells)
-    return next((cell for cell in cells if labels.table.text(cell) == labels.quantity.digits), None)
+    digits = labels.quantity.digits
+    cells = [cell for row in rows if "%" in map(labels.table.text, row.cells) for cell in row.cells]
+    best = max((labels.fit(cell.label) for cell in cells if labels.table.items(cell)), default=0)
+    same_figure = (cell for cell in cells if labels.table.text(cell) == digits)
+    return next((cell for cell in same_figure if labels.fit(cell.label) == best), None)
 
 
 def _check_cell(binder: Binder, lookup: Lookup, table: Table) -> None:

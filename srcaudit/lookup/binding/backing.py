@@ -4,16 +4,21 @@ from itertools import takewhile
 
 from srcaudit.lookup.binding.senses import Side
 from srcaudit.lookup.binding.sentences import MEANING, Word, same_value
-from srcaudit.lookup.binding.source_sentences import field_values, sentence_at, side_of
+from srcaudit.lookup.binding.source_sentences import cell_sentence, field_values, sentence_at, side_of
 from srcaudit.lookup.binding.statements import Statement
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.model.lazy import lazy
 from srcaudit.sources.document.place import Place
+from srcaudit.sources.document.records.rows import Cell
+from srcaudit.sources.document.records.table import SHORT_VALUE
 from srcaudit.text.sentences import sentence_around
-from srcaudit.text.words import among, search_stem
+from srcaudit.text.words import among, roots, search_stem
 
 _ENDINGS = ("ur", "al", "er", "ment", "ion", "off")
 """What is joined to a short word, and stemming leaves: `failure`, `payment`, `cutoff`."""
+_MOST_CELLS = 200
+_FEW_WORDS = 4
+"""A longer text in a cell speaks for itself."""
 _SCOPE = 3000
 """How far before a place its document may name the subject."""
 
@@ -28,6 +33,10 @@ def _is_form_of(root: str, other: Word) -> bool:
     if long.startswith(short) and long[len(short) :] in _ENDINGS:
         return True
     return among(root, {other.root}) or among(other.root, {root})
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= SHORT_VALUE and text.istitle() and not any(map(str.isdigit, text))
 
 
 class Backing:
@@ -117,6 +126,42 @@ class Backing:
         if found := self.occurrences(word):
             return not self._foreign.issuperset(found)
         return bool(self.place.field) and not word.item and among(word.root, self.place.words)
+
+    def affirms(self, word: Word) -> bool:
+        """Whether a word stands at the place in the statement's sense.
+
+        The source does not deny it unless the statement does too, and a field that holds it has a key that fits.
+        """
+        theirs, ours = self.theirs.sentence, self.ours.sentence
+        if found := self.occurrences(word):
+            affirmed = ours.denied.isdisjoint(ours.by_root.get(word.root, ()))
+            return self.has(word) and not (affirmed and theirs.denied.issuperset(found))
+        if not self.has(word):
+            return False
+        assert self.place.field
+        table, cells = self.place.table, self.place.field.row.cells
+        short = (cell for cell in cells if cell.end - cell.start <= SHORT_VALUE)
+        holders = [cell for cell in short if among(word.root, roots(table.passage.lower[cell.start : cell.end]))]
+        return not holders or any(self.gives_role(cell) and not self._is_denied_in(cell, word) for cell in holders)
+
+    def _is_denied_in(self, cell: Cell, word: Word) -> bool:
+        sentence, _ = cell_sentence(self.place.passage, cell)
+        places, ours = sentence.by_root.get(word.root, ()), self.ours.sentence
+        return bool(places) and sentence.denied.issuperset(places) and not ours.denied
+
+    def gives_role(self, cell: Cell) -> bool:
+        """Whether it is clear what a cell's text is to its record: its name, or under a key that the sentence has."""
+        words, table = cell.label.required, self.place.table
+        text = table.text(cell)
+        if not words or text.count(" ") > _FEW_WORDS or table.title(cell.row) == text:
+            return True
+        # The only name of a record has no other role to be mistaken for.
+        names = [other for other in cell.row.cells[:_MOST_CELLS] if _is_name(table.text(other))]
+        if names == [cell] or words & vocabulary().plain_keys:
+            return True
+        sentences = (self.ours.sentence, *self.statement.headings, *filter(None, [self.statement.statements.question]))
+        said = {root for sentence in sentences for root in sentence.by_root}
+        return any(among(word, said) for word in words)
 
     def in_document(self, word: str) -> bool:
         """Whether a word stands anywhere near the place, in its document."""
@@ -227,9 +272,12 @@ class Backing:
         """Whether the source's clause lacks the statement's subject, and opens with a noun of its own."""
         ours, at = self.ours.sentence.words, self.theirs.at
         subject = [w for w in ours[self.ours.zone.start : self.ours.at] if w.sort in ("name", "code")]
+        opening = next((n for n in self.theirs.zone if self._words[n].sort in MEANING), at)
+        # `Her sister` is somebody else than she, wherever the statement names her.
+        if not subject and opening and self._words[opening - 1].text in ("his", "her"):
+            subject = self.statement.subject
         if not subject or any(map(self.occurrences, subject)):
             return False
-        opening = next((n for n in self.theirs.zone if self._words[n].sort in MEANING), at)
         if opening >= at or self._words[opening].sort != "content" or self.theirs.sentence.preposition(opening):
             return False
         return not any(word.root == self._words[opening].root for word in ours)

@@ -129,7 +129,7 @@ class Binder:
     def has_beside(self, lookup: Lookup, word: str) -> bool:
         """Whether a word stands where a mention is bound; for an identifier, also in the record that it names."""
         backing, wanted = self.of(lookup).backing, Word(word, label_word(word), "content", 0, 0)
-        if not backing or backing.has(wanted):
+        if not backing or backing.affirms(wanted):
             return backing is not None
         if backing.place.cell and lookup.query.by_value:
             # A record's text may say in words what its field says with a key.

@@ -132,6 +132,9 @@ def _is_reversed(backing: Backing) -> bool:
             and positions.get(verb.root, -1) > other
         ):
             return True
+    roles_of = [(ours.preposition(one), theirs.preposition(other)) for one, other in anchors]
+    if any(mine != there and (there, mine) in roles_of and "by" not in (mine, there) for mine, there in roles_of):
+        return True
     for (first, first_there), (second, second_there) in pairwise(anchors):
         verbs = [other for one, other in placed if first < one < second and ours.words[one].sort == "content"]
         passive = (theirs.preposition(first_there) == "by") != (ours.preposition(second) == "by")

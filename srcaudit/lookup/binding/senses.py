@@ -2,15 +2,20 @@
 
 from typing import NamedTuple
 
-from srcaudit.lookup.binding.sentences import VERBAL_NEGATIONS, Sentence, Word, same_value
+from srcaudit.lookup.binding.sentences import MEANING, VERBAL_NEGATIONS, Sentence, Word, same_value
 from srcaudit.lookup.binding.vocabulary import Sense, vocabulary
 from srcaudit.mentions.items import Quantity
 from srcaudit.mentions.units import CURRENCIES, UNITS
 from srcaudit.text.patterns import pattern
+from srcaudit.text.words import root
 
 _DENOMINATORS = pattern(r"(?:\d|^) ?(?:[^\W\d]{1,6} ?)?((?:(?:/| per )[^\W\d]\w{0,9})+)")
 _RATE = pattern(r"/|(?<![a-z])(?:per|rate|speed|avg|average|mean|[a-z]+ly|[a-z]{1,2}p[gshm])(?![a-z])")
 _VERSION = pattern(r"(?:v|version )?\d+(?:\.\d+){1,3}")
+_PLURAL = pattern(r"[^s]s$")
+_MODALS = frozenset(("should", "must", "can", "will", "to"))
+_GOVERNING = frozenset(("to", "that", "nearly", "almost"))
+_SUBJECT_OPENERS = frozenset("the a an it he she they we i his her its their our there".split())
 _PERIODS = frozenset(("s", "min", "h", "day", "week", "month", "year"))
 _RANGE_ENDS = (frozenset(("from", "between", "since")), frozenset(("to", "until", "till", "of", "by", "through")))
 
@@ -56,6 +61,12 @@ class Side(NamedTuple):
             return True
         figure = bool(self.sentence.denied) and words[self.at].sort not in ("name", "code")
         return figure and any(words[at].text in VERBAL_NEGATIONS and at + 1 in self.sentence.denied for at in after)
+
+    @property
+    def replaced(self) -> bool:
+        """Whether it is what something else took the place of, as 14:15 is in `at 16:40 instead of 14:15`."""
+        lead = self.sentence.texts[max(self.at - 4, self.zone.start) : self.at]
+        return "instead" in lead or "rather" in lead
 
     def polarity(self) -> dict[str, set[bool]]:
         """For each word of its zone, whether it is denied."""
@@ -132,6 +143,60 @@ def _opposed(ours: Side, theirs: Side) -> str | None:
         mine = {other.member for _, other in ours.senses(ours.zone) if other.group == sense.group}
         if against and mine.isdisjoint(other.member for _, other in group):
             return f"the source says {theirs.sentence.words[against[0]].text!r}, not {ours.sentence.words[at].text!r}"
+    return None
+
+
+def _next_meaning(sentence: Sentence, at: int) -> str | None:
+    return next((word.root for word in sentence.words[at + 1 : at + 4] if word.sort in MEANING), None)
+
+
+def _opposed_before_a_word(ours: Side, theirs: Side) -> str | None:
+    """Two words exclude each other before the same word, as in `before the visit` and `after the visit`."""
+    for at, sense in ours.senses(ours.zone) if theirs.sentence.senses else ():
+        if not sense.demanding or not (following := _next_meaning(ours.sentence, at)):
+            continue
+        mine, there = (
+            [(n, one) for n, one in side.senses if one.group == sense.group and _next_meaning(side, n) == following]
+            for side in (ours.sentence, theirs.sentence)
+        )
+        against = [n for n, other in there if other.demanding]
+        if against and {other.member for _, other in there}.isdisjoint(one.member for _, one in mine):
+            return f"the source says {theirs.sentence.texts[against[0]]!r}, not {ours.sentence.texts[at]!r}"
+    return None
+
+
+def _governor(sentence: Sentence, at: int) -> str | None:
+    """The word that keeps another from being stated outright: `refused to`, `denied that`, `nearly`."""
+    texts, words = sentence.texts, vocabulary()
+    if at and texts[at - 1] in ("nearly", "almost") and texts[at].endswith("ed"):
+        return texts[at - 1]
+    verb = at > 1 and texts[at - 1] == "to" and sentence.words[at].sort in ("content", "light")
+    if verb and texts[at - 2].endswith("ed") and texts[at - 2] not in words.doing and not _PLURAL.search(texts[at]):
+        return texts[at - 2]
+    for n in range(at - 1, max(sentence.segment(at).start, 0), -1):
+        speaks = texts[n] == "that" and texts[n - 1].endswith(("ed", "ing", "ies", "ts", "ms", "rs"))
+        if speaks and sentence.words[n + 1].sort != "light" and not _opens_predicate(sentence, n + 1):
+            return None if texts[n - 1] in words.asserting else texts[n - 1]
+    return None
+
+
+def _opens_predicate(sentence: Sentence, at: int) -> bool:
+    """Whether a word after `that` makes it a relative pronoun: `reports that cover`, `items that are`."""
+    word = sentence.words[at]
+    return (word.sort == "link" and word.text not in _SUBJECT_OPENERS) or word.text.endswith("ed")
+
+
+def _not_stated(ours: Side, theirs: Side) -> str | None:
+    """The source has a word of the statement only under another that the statement lacks."""
+    if theirs.in_cell or _GOVERNING.isdisjoint(theirs.sentence.texts):
+        return None
+    for n in ours.zone:
+        word = ours.sentence.words[n]
+        stated = word.sort in ("content", "light") and not (n and ours.sentence.texts[n - 1] in _MODALS)
+        places = theirs.sentence.by_root.get(word.root, []) if stated else []
+        governors = [_governor(theirs.sentence, at) for at in places]
+        if governors and all(found and root(found) not in ours.sentence.by_root for found in governors):
+            return f"the source has it only after {governors[0]!r}"
     return None
 
 
@@ -216,11 +281,13 @@ def small_word_conflict(ours: Side, theirs: Side, *, rounded: bool = False) -> s
         return "the source denies it" if theirs.negated else "the output denies what the source says"
     if ours.sentence.denied or theirs.sentence.denied or theirs.is_denied_cell:
         mine, other = ours.polarity(), theirs.polarity()
-        if word := next((root for root in mine if root in other and mine[root].isdisjoint(other[root])), None):
+        if word := next((word for word in mine if word in other and mine[word].isdisjoint(other[word])), None):
             return "the source denies part of it" if True in other[word] else "the output denies what the source says"
+    if theirs.replaced and not ours.replaced and not {"from", "was", "originally"} & {*ours.sentence.texts}:
+        return "the source has something else in its place"
     if overstated := _overstates(ours, theirs):
         return overstated
-    if opposed := _opposed(ours, theirs):
+    if opposed := _opposed(ours, theirs) or _opposed_before_a_word(ours, theirs) or _not_stated(ours, theirs):
         return opposed
     # `over 300` is a fair rounding of 312.
     if not rounded and (word := _unmet(ours, theirs, "needed")):

@@ -272,7 +272,8 @@ class Sentence:
             # `No, it costs $5` answers a question, and `No. 7` is a number.
             if word.text == "no" and self.text[word.end : word.end + 1] in (",", "."):
                 continue
-            if word.sort != "negation" or (at + 1 < len(words) and words[at + 1].text in _NO_DENIAL):
+            pending = word.text == "yet" and "to" in self.texts[at + 1 : at + 2]
+            if (word.sort != "negation" and not pending) or (at + 1 < len(words) and words[at + 1].text in _NO_DENIAL):
                 continue
             for other in range(at + 1, len(words)):
                 following = words[other]

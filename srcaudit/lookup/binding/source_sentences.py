@@ -41,7 +41,7 @@ def sentence_at(passage: Passage, span: Span) -> Sentence:
     return sentence
 
 
-def _cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
+def cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
     """A cell's key and value as words, read once, and where the value starts in them."""
     if cell not in passage.views:
         key = spoken(f"{cell.outer} {cell.key}").lower().removesuffix(".") + " "
@@ -73,7 +73,7 @@ def side_of(place: Place) -> tuple[Side, int]:
 def _side(passage: Passage, place: Place) -> tuple[Side, int]:
     hit, cell = place.hit, place.cell
     if cell:
-        sentence, value = _cell_sentence(passage, cell)
+        sentence, value = cell_sentence(passage, cell)
         start, end = (0, value) if place.is_key else (hit.start - cell.start + value, hit.end - cell.start + value)
     else:
         sentence, start, end = sentence_at(passage, place.sentence), hit.start, hit.end

@@ -9,6 +9,7 @@ from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.mentions.units import CURRENCIES
 from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Cell, label_word
+from srcaudit.sources.document.records.table import SHORT_VALUE
 from srcaudit.text.words import among, content_words
 
 _SHORT_SOURCE = 5000
@@ -34,10 +35,18 @@ class Binding(NamedTuple):
         """Whether it is bound, and all that the output says of it stands there too."""
         return self.bound and self.backing is not None and not self.backing.lacking
 
+    @property
+    def has_clear_role(self) -> bool:
+        """False for a name or word in a field whose key the statement lacks, so that it may mean another field."""
+        backing = self.backing
+        if not backing or not backing.place.cell or backing.place.is_key or backing.statement.word.item:
+            return True
+        return backing.gives_role(backing.place.cell)
+
     def is_unambiguous(self, set_aside: set[str]) -> bool:
         """Whether it is bound, and the statement has no word that may give it another meaning than the source does."""
         backing = self.backing
-        if not self.bound or backing is None:
+        if not self.bound or backing is None or not self.has_clear_role:
             return False
         if self.in_own_cell or backing.in_record:
             return True
@@ -50,7 +59,8 @@ class Binding(NamedTuple):
         """Whether it is complete, or in prose nearly so: three words stand there for each that does not."""
         backing = self.backing
         nearly = self.bound and backing and not backing.place.cell and 3 * len(backing.lacking) <= backing.weight
-        return self.complete or bool(nearly and backing and not any(word.item for word in backing.lacking))
+        nearly = nearly and backing and not any(word.item for word in backing.lacking)
+        return (self.complete and self.has_clear_role) or bool(nearly)
 
 
 def _has_no_rival(backing: Backing) -> bool:
@@ -100,6 +110,18 @@ def _qualifier(backing: Backing, cell: Cell, said: set[str]) -> str | None:
     return None
 
 
+def _other_field(backing: Backing, cell: Cell) -> Cell | None:
+    """The field that a statement puts a name or code under, if that is another of the record, with another text."""
+    if backing.gives_role(cell):
+        return None
+    sentence, table = backing.ours.sentence, backing.place.table
+    said = {sentence.words[at].root for at in backing.ours.zone}
+    written = sentence.lower[sentence.start : sentence.end]
+    named = (other for other in cell.row.cells if other.label.required and other.label.required <= said)
+    texts = (other for other in named if table.text(other)[:1].isalpha() and other.end - other.start <= SHORT_VALUE)
+    return next((other for other in texts if table.text(other).lower() not in written), None)
+
+
 def in_cell(backing: Backing, cell: Cell, finder: CellFinder) -> Binding:
     """A hit in a cell whose label the statement does not give in full."""
     place, labels = backing.place, finder.labels
@@ -117,6 +139,8 @@ def in_cell(backing: Backing, cell: Cell, finder: CellFinder) -> Binding:
     if len(written) > 5 and place.passage.part_at(place.hit.start).doc == written:
         return Binding(backing, bound=True)
     own = names_row or _is_own_row(backing, cell, finder)
+    if not by_value and not names_row and not place.is_key and (other := _other_field(backing, cell)):
+        return Binding(backing, f"the source has it under {spoken(cell.key)!r}, not {spoken(other.key)!r}")
     if not by_value:
         labelled = (backing.labelled or place.is_key) and len(backing.lacking) <= backing.weight
         return Binding(backing, bound=(own or backing.weight > 2) and labelled, in_own_row=own)

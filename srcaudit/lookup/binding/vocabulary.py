@@ -35,6 +35,8 @@ class Vocabulary:
         self.qualifiers = words("qualifiers")
         self.attributions, self.reporting = words("attributions"), words("reporting")
         self.comparing, self.supposing, self.aggregating = words("comparing"), words("supposing"), words("aggregating")
+        self.asserting, self.doing = words("asserting"), words("doing")
+        self.plain_keys = frozenset(map(root, words("plain_keys")))
         self.roles, self.prepositions = words("roles"), words("prepositions")
         self.breaks, self.turns = words("breaks"), words("turns")
         self.senses: dict[str, list[Sense]] = defaultdict(list)

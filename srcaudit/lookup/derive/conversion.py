@@ -1,22 +1,22 @@
 """A figure that the source gives in another unit."""
 
+from collections.abc import Sequence
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
 from srcaudit.lookup.derive.formulas import precision
+from srcaudit.lookup.derive.subject import Scope, scopes, shared_words
+from srcaudit.lookup.result import Lookup
 from srcaudit.mentions import units
 from srcaudit.mentions.items import ZERO, Item, Quantity, Reading
-from srcaudit.sources.chance import WIDE
 from srcaudit.sources.document.passage import Hit, Passage
-from srcaudit.sources.document.place import spoken
+from srcaudit.sources.document.place import Place, spoken
 from srcaudit.sources.document.records.rows import unit_of_key
 from srcaudit.sources.document.records.table import SHORT_VALUE, table_of
 from srcaudit.sources.query import Query, Source
 
-_MOST_PASSAGES = 2
 _MOST_TRIED = {1: 0, 2: 4, 3: 16}
-"""How many of the source's measures a figure of so many digits is held against, the likeliest first."""
+"""Among how many equally likely measures of the source a figure of so many digits may be found."""
 _MANY = 100
 
 
@@ -33,6 +33,8 @@ class _Measure(NamedTuple):
     unit: str
     key: str
     """The key that gives the unit, unless the figure has its own."""
+    about: str
+    """The words of its sentence, or of its key and its record."""
 
 
 def _exactly(query: Query, reading: Reading, source: Source) -> Conversion | None:
@@ -50,7 +52,13 @@ def _exactly(query: Query, reading: Reading, source: Source) -> Conversion | Non
     return None
 
 
-def _measures(passage: Passage, wanted: tuple[str, ...]) -> list[_Measure]:
+def _about(place: Place) -> str:
+    if not place.cell:
+        return f" {place.passage.lower[slice(*place.sentence)]}"
+    return f" {spoken(f'{place.cell.outer} {place.cell.key}')} {place.table.title(place.cell.row)}".lower()
+
+
+def _measures(passage: Passage, wanted: frozenset[str]) -> list[_Measure]:
     """The figures in any of some units, which may stand in their keys, as in `duration_ms`."""
     table, found = table_of(passage), []
     for item in passage.items:
@@ -60,21 +68,18 @@ def _measures(passage: Passage, wanted: tuple[str, ...]) -> list[_Measure]:
             if cell and cell.start <= item.start and cell.end - cell.start <= SHORT_VALUE:
                 unit, key = unit_of_key(cell.key), cell.key
             if unit and unit in wanted:
-                found.append(_Measure(item, -value if quantity.sign == "-" else value, unit, key))
+                about = _about(Place(Hit(passage, item.start, item.end, "value")))
+                found.append(_Measure(item, -value if quantity.sign == "-" else value, unit, key, about))
     return found
 
 
-def _likeliest(query: Query, passage: Passage, wanted: tuple[str, ...]) -> list[_Measure]:
-    """Those measures, each value once, by how many words of the figure's sentence stand around them."""
-
-    def shared(measure: _Measure) -> int:
-        around = passage.lower[max(measure.item.start - WIDE, 0) : measure.item.end + WIDE]
-        return sum(map(around.__contains__, query.roots))
-
-    distinct: dict[tuple[Decimal, str], _Measure] = {}
-    for measure in sorted(passage.recall(_measures, wanted), key=shared, reverse=True):
-        distinct.setdefault((measure.value, measure.unit), measure)
-    return list(distinct.values())
+def _likeliest(query: Query, scope: Scope, wanted: frozenset[str]) -> list[_Measure]:
+    """Those measures, each value once, of which the source says most of what the figure's sentence does."""
+    shared = shared_words(query)
+    inside = (one for one in scope.passage.recall(_measures, wanted) if scope.start <= one.item.start < scope.end)
+    scored = [(sum(shared(measure.about)), measure) for measure in inside]
+    best = max((score for score, _ in scored), default=0)
+    return list({(m.value, m.unit): m for score, m in reversed(scored) if score == best}.values())
 
 
 def _miss(measure: _Measure, value: Decimal, unit: str) -> Decimal:
@@ -84,7 +89,7 @@ def _miss(measure: _Measure, value: Decimal, unit: str) -> Decimal:
     return min(abs(result - value) for result in results if result is not None)
 
 
-def converted(query: Query, source: Source, *, in_parts: bool = False) -> Conversion | None:
+def converted(query: Query, found: Sequence[Lookup], source: Source, *, in_parts: bool = False) -> Conversion | None:
     """`2 hours` follows from `120 minutes`, `62 miles` from `100 km`, and `14 minutes` from `duration_s: 840`.
 
     A figure that the output gives `in_parts`, as in `4 hours 10 minutes`, may stand in the source in the same unit.
@@ -99,11 +104,14 @@ def converted(query: Query, source: Source, *, in_parts: bool = False) -> Conver
         return exact
     digits, slack = precision(query.item, quantity, query.folded.lower)
     value = -value if quantity.sign == "-" else value
-    for passage in islice(source.passages_with(query.context), _MOST_PASSAGES):
-        for rank, measure in enumerate(_likeliest(query, passage, (*others, *[unit] * in_parts))):
+    for scope in scopes(query, found, source):
+        # A measure in the figure's own unit competes too: if it fits best, the source simply says otherwise.
+        measures = _likeliest(query, scope, frozenset((unit, *others)))
+        for measure in (measure for measure in measures if in_parts or measure.unit != unit):
             miss = _miss(measure, value, unit)
             # A result that is exactly the figure is worth a digit.
-            if miss <= slack and rank < _MOST_TRIED.get(digits + (not miss), _MANY):
-                hit, label = Hit(passage, measure.item.start, measure.item.end, "value"), spoken(measure.key)
-                return Conversion(hit, f"{passage.text[hit.start : hit.end]}{label and f' ({label})'} in {unit}")
+            if miss <= slack and len(measures) <= _MOST_TRIED.get(digits + (not miss), _MANY):
+                hit, label = Hit(scope.passage, measure.item.start, measure.item.end, "value"), spoken(measure.key)
+                written = scope.passage.text[hit.start : hit.end]
+                return Conversion(hit, f"{written}{label and f' ({label})'} in {unit}")
     return None

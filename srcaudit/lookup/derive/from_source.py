@@ -35,7 +35,7 @@ def _in_two_parts(found: Sequence[Lookup]) -> Iterator[tuple[Lookup, Lookup, Que
 
 
 def _of_two_parts(whole: Query, found: Sequence[Lookup], source: Source) -> str | None:
-    if conversion := converted(whole, source, in_parts=True):
+    if conversion := converted(whole, found, source, in_parts=True):
         return conversion.formula
     return from_prose(whole, found, source)
 
@@ -48,7 +48,7 @@ def mark_from_source(found: Sequence[Lookup], source: Source) -> bool:
             set_derived(large, formula)
             set_derived(small, formula)
     for number, lookup in enumerate(absent):
-        if _is_open(lookup) and (conversion := converted(lookup.query, source)):
+        if _is_open(lookup) and (conversion := converted(lookup.query, found, source)):
             lookup.status, lookup.hits, lookup.formula = "derived", [conversion.hit], conversion.formula
         if _is_open(lookup):
             mark_difference(lookup, found)

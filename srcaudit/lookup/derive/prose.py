@@ -10,6 +10,8 @@ from itertools import islice, pairwise, permutations
 
 from srcaudit.lookup.derive.dates import period_formulas
 from srcaudit.lookup.derive.formulas import Operand, Target, operands_of, pair_results, target_of
+from srcaudit.lookup.derive.operations import Operation, announces, direction
+from srcaudit.lookup.derive.subject import Scope, scopes, shared_words
 from srcaudit.lookup.result import Lookup
 from srcaudit.mentions import units
 from srcaudit.mentions.items import Day, Item, Known, Quantity, moment
@@ -24,7 +26,6 @@ _MOST_VALUES = 6
 """A sentence with more is a table of which the rows are not known."""
 _FEW_SENTENCES = 12
 """Among more sentences with a value, one shared word does not pick any out."""
-_NEAR = 40
 _MOST_RESULTS = 60
 _ODDS = 4
 """For each result, a figure of its precision must have had at least so many other values to take."""
@@ -33,8 +34,10 @@ _TIMED = ("min", "h", "day")
 """Longer periods are counted too loosely to tell a right one from a lucky one."""
 _PER = pattern(r"(?: (?:a|an|per|each|every) |/)(hour|day|week|month|year)\b| (hourly|daily|weekly|monthly|annually)\b")
 _RECURRING = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "annually": "year"}
-_IN_A_PERIOD = {("month", "year"): 12, ("week", "year"): 52, ("day", "year"): 365, ("day", "week"): 7, ("h", "day"): 24}
-_Valued = list[tuple[Span, list[Item]]]
+_IN_A_PERIOD = {("month", "year"): 12, ("week", "year"): 52, ("day", "year"): 365, ("day", "week"): 7}
+_OPERATIONS: dict[str, tuple[Operation, ...]] = {"+": ("sum",), "−": ("difference",), "×": ("sum", "ratio")}
+_CLAUSE_ENDS = pattern(r"[,;:] (?!or )|\. | and | but | while ")
+_Valued = list[tuple[str, list[Item]]]
 _Results = Iterator[tuple[Decimal, str]]
 
 
@@ -45,7 +48,7 @@ def _valued_sentences(passage: Passage, _: None) -> _Valued:
     for (start, end), own in _by_sentence(sentence_ends(passage.text), values):
         cells = (table.cell_at(item.start) for item in own)
         if len(own) <= _MOST_VALUES and not any(cell and cell.end - cell.start <= SHORT_VALUE for cell in cells):
-            found.append(((start, end), own))
+            found.append((f" {passage.lower[start:end]}", own))
     return found
 
 
@@ -59,18 +62,28 @@ def _by_sentence(ends: list[int], values: list[Item]) -> Iterator[tuple[Span, li
             yield (start, end), own
 
 
-def _on_the_subject(query: Query, passage: Passage) -> list[list[Item]]:
-    """The values of the sentences that share the most with a figure's own. The words next to it count three times."""
-    sentences, lower, item = passage.recall(_valued_sentences, None), query.folded.lower, query.item
-    near = f" {lower[max(item.start - _NEAR, 0) : item.end + _NEAR // 2]}"
-    weights = {root: 3 if root in near else 1 for root in query.roots}
-    scored = []
-    for (start, end), own in sentences:
-        text = f" {passage.lower[start:end]}"
-        shared = [weight for root, weight in weights.items() if root in text]
-        if len(shared) > (len(sentences) > _FEW_SENTENCES):
-            scored.append((sum(shared), own))
+def _on_the_subject(query: Query, scope: Scope) -> list[list[Item]]:
+    """The values of the sentences that share the most words and figures with a figure's own."""
+    valued, shared = scope.passage.recall(_valued_sentences, None), shared_words(query)
+    sentences = [(shared(text), own) for text, own in valued if scope.start <= own[0].start < scope.end]
+    scored = [(sum(weights), own) for weights, own in sentences if len(weights) > (len(sentences) > _FEW_SENTENCES)]
     return [own for _, own in sorted(scored, key=lambda pair: -pair[0])[:_MOST_SENTENCES]]
+
+
+def _clause(query: Query) -> tuple[str, str]:
+    """The words of a figure's clause, and those that lead up to it."""
+    lower, item = query.folded.lower, query.item
+    start, end = sentence_around(query.folded.text, item.start, item.end)
+    lead = _CLAUSE_ENDS.split(lower[start : item.start])[-1]
+    return f"{lead} {_CLAUSE_ENDS.split(lower[item.end : end])[0]}", lead
+
+
+def _fits_change(a: Operand, b: Operand, value: Decimal, old: Operand | None, way: int) -> bool:
+    """A change runs the way that the output says, and from the value that the source gives after `from`."""
+    relative = value != a.value - b.value
+    if old is None:
+        return not relative or value * way >= 0
+    return ((b if a is old else a).value - old.value) * way >= 0 and (b is old or not relative)
 
 
 def _period(lower: str, end: int) -> str | None:
@@ -101,15 +114,25 @@ def _results(query: Query, target: Target, passage: Passage, stated: list[Known]
     stated_values = {operand.value for operand in theirs}
     # The output's own operands count as coming later, which orders each sum.
     ours = [o._replace(at=len(passage.text) + o.at) for o in operands_of(said) if o.value not in stated_values]
+    wording, lead = _clause(query)
+    written = query.item.value.sign if isinstance(query.item.value, Quantity) else ""
+    way = {"+": 1, "-": -1}.get(written) or direction(wording)
+    olds = [operand for operand in theirs if passage.lower.endswith("from ", 0, operand.at)]
     for a, b in permutations([*theirs, *(operand for operand in ours if not operand.year)], 2):
-        for operation, value, form in pair_results(target, a, b) if a in theirs or b in theirs else ():
-            if target.announces(operation):
+        old = next((operand for operand in (a, b) if operand in olds), None)
+        for sign, value, form in pair_results(target, a, b) if a in theirs or b in theirs else ():
+            if sign == "−" and not _fits_change(a, b, value, old, way):
+                continue
+            # A share has no word of its own: `75% were resubmitted`.
+            share = sign == "/" and target.reading.unit == "%" and not way
+            if share or any(announces(one, wording, lead) for one in _OPERATIONS.get(sign, ("ratio", "mean"))):
                 yield value, form.format(a.text, b.text)
     ends, wanted = {item.start: item.end for item, _ in stated}, _period(query.folded.lower, query.item.end)
-    for rate in theirs:
-        period = _period(passage.lower, ends[rate.at])
-        if period and rate.unit and target.reading.unit and units.compatible(rate.unit, target.reading.unit):
-            yield from _at_a_rate(rate, period, wanted, [*ours, *theirs])
+    alike = [o for o in theirs if o.unit and target.reading.unit and units.compatible(o.unit, target.reading.unit)]
+    rates = [(rate, period) for rate in alike if (period := _period(passage.lower, ends[rate.at]))]
+    # Where the source gives an amount for that very period, it says otherwise.
+    for rate, period in rates if all(period != wanted for _, period in rates) else ():
+        yield from _at_a_rate(rate, period, wanted, [*ours, *theirs])
 
 
 def _met(target: Target, results: _Results) -> str | None:
@@ -150,12 +173,11 @@ def from_prose(query: Query, found: Sequence[Lookup], source: Source) -> str | N
     target, said = target_of(item, quantity, query.folded.lower), _known_beside(item, query, found)
     if formula := _between_dates(quantity, said):
         return formula
-    if not (passage := next(source.passages_with(query.context), None)):
-        return None
-    stated: list[Known] = []
-    for values in _on_the_subject(query, passage):
-        stated += [Known(value, passage.text[value.start : value.end]) for value in values]
-        results = _results(query, target, passage, stated, said)
-        if formula := _between_dates(quantity, stated + said) or _met(target, results):
-            return formula
+    for scope in scopes(query, found, source):
+        passage, stated = scope.passage, list[Known]()
+        for values in _on_the_subject(query, scope):
+            stated += [Known(value, passage.text[value.start : value.end]) for value in values]
+            results = _results(query, target, passage, stated, said)
+            if formula := _between_dates(quantity, stated + said) or _met(target, results):
+                return formula
     return None

@@ -53,9 +53,6 @@ def plain(value: Any, origin: str, depth: int = 0) -> Any:
     for method in ("tolist", "model_dump"):
         if hasattr(value, method):
             return plain(getattr(value, method)(), origin, depth + 1)
-    # Such an object would print only its class and address.
-    if hasattr(value, "__dict__") and str(value) == object.__repr__(value):
-        return plain({key: item for key, item in vars(value).items() if key[0] != "_"}, origin, depth + 1)
     return str(value)
 
 

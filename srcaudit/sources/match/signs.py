@@ -16,7 +16,7 @@ _ROSE = pattern(rf"\b(?:rose|risen?|rises|rising|grew|grown|increas\w+|gain(?:ed
 _NEGATIVE = pattern(
     r"\b(?:fell|fall\w*|drop\w*|declin\w+|decreas\w+|down|shr[aiu]nk\w*|reduc\w+|los[ets]\w*|lower|less|below|minus"
     r"|negative|negatively|deficit|outflows?|used|spent|paid|payments?|purchases?|repurchas\w+|costs?|expen\w+|capex"
-    r"|contract\w+|refund\w*|owe\w*|offset|cut)\b"
+    r"|contract\w+|refund\w*|owe\w*|offset|cut|shed|fees?|debit\w*|withdr[ae]w\w*|money out)\b"
 )
 
 

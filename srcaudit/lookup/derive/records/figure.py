@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from srcaudit.lookup.binding.sentences import Word
 from srcaudit.lookup.binding.statements import Statement
 from srcaudit.lookup.binding.subjects import Subjects
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.lookup.derive.operations import CUES, Operation, announces, direction
 from srcaudit.lookup.derive.records.operands import period_in
 from srcaudit.mentions.items import Item, Quantity
 from srcaudit.model.lazy import lazy
@@ -16,23 +16,6 @@ from srcaudit.sources.document.records.table import Table
 from srcaudit.text.patterns import pattern
 from srcaudit.text.words import STOP_WORDS, WORD, among, search_stem
 
-Operation = Literal["sum", "mean", "difference", "ratio", "margin"]
-
-_UP = r"more|higher|longer|larger|greater|increas\w+|up|rose|risen?|gr[eo]w\w*|gain\w*|ahead|above|rais\w+|lift\w*"
-_DOWN = (
-    r"less|fewer|lower|shorter|smaller|cheaper|decreas\w+|down|fell|fall\w*|declin\w+|drop\w*|behind|below|cut|reduc\w+"
-)
-_RISES, _FALLS = pattern(rf"\b(?:{_UP})\b"), pattern(rf"\b(?:{_DOWN})\b")
-_CUES = {
-    "sum": pattern(r"\b(?:(?:sub)?total\w*|sum|combin\w+|(?:al)?together|in all|overall|across|adds? up|comes? to)\b"),
-    "mean": pattern(r"\b(?:averag\w+|mean|avg)\b"),
-    "difference": pattern(
-        rf"\b(?:{_UP}|{_DOWN}|than|differ\w+|gap|chang\w+|margin|lead|deficit|remain\w*|left|leav\w+|outstanding|net)\b"
-    ),
-    "ratio": pattern(r"\b(?:ratio|times|per|each|apiece)\b|\dx\b"),
-    "margin": pattern(r"\bmargins?\b"),
-}
-_BY = pattern(r"\bby (?:[a-z]+ )?\W{0,3}$")
 _OF = pattern(r"\bof (?:[\w']+ ){0,2}\W{0,3}$")
 _EXCEPTING = frozenset("except excluding apart besides other others rest without".split())
 _VOWELS = frozenset("aeiou")
@@ -117,8 +100,7 @@ class Figure:
 
     def announces(self, *operations: Operation) -> bool:
         """Whether a word such as `total` says that it was worked out in one of some ways."""
-        by = "difference" in operations and _BY.search(self._lead) is not None
-        return by or any(_CUES[operation].search(self._wording) for operation in operations)
+        return any(announces(operation, self._wording, self._lead) for operation in operations)
 
     @property
     def is_a_whole(self) -> bool:
@@ -130,8 +112,7 @@ class Figure:
         """1 for a rise or a lead, -1 for a fall or a lag, and 0 if the words leave it open."""
         if self.quantity and self.quantity.sign:
             return 1 if self.quantity.sign == "+" else -1
-        own = " ".join(word.text for word in self._words(self.statement.zone))
-        return bool(_RISES.search(own)) - bool(_FALLS.search(own))
+        return direction(" ".join(word.text for word in self._words(self.statement.zone)))
 
     @lazy
     def nouns(self) -> set[str]:
@@ -199,8 +180,8 @@ class Figure:
             opens = word is self._sentence.words[0] or word.start > self.item.start
             qualifies = word.sort == "content" and following is not None and following.root in nouns
             picks = word.sort in ("name", "code") or (qualifies and (opens or word.text.endswith("ed")))
-            announces = any(cue.search(word.text) for cue in _CUES.values())
-            if picks and not announces and search_stem(word.text) not in source and word.root not in nouns:
+            is_cue = any(cue.search(word.text) for cue in CUES.values())
+            if picks and not is_cue and search_stem(word.text) not in source and word.root not in nouns:
                 return True
         return False
 

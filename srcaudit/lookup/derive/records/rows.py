@@ -10,8 +10,11 @@ from srcaudit.lookup.derive.records.operands import Operand, Result, alike, oper
 from srcaudit.mentions.items import Quantity
 from srcaudit.mentions.units import CURRENCIES, PERIODS
 from srcaudit.sources.document.records.rows import Row
+from srcaudit.text.words import among
 
 _MOST_CELLS = 40
+_BUYING = frozenset("of at would will cost come are".split())
+"""Words after a count and its noun that make it what is bought, unlike the 4 of `has 4 stars and costs`."""
 
 
 def products(amounts: list[Operand]) -> Iterator[tuple[Operand, Operand]]:
@@ -50,12 +53,17 @@ def _over_time(figure: Figure, series: list[Operand]) -> Iterator[Result]:
 
 def _multiples(figure: Figure, amounts: list[Operand]) -> Iterator[Result]:
     """A price times a count that the sentence gives: `three nights cost €630`."""
-    prices = [amount for amount in amounts if amount.unit in CURRENCIES]
-    for word in figure.statement.sentence.words if figure.unit in CURRENCIES else ():
-        count = word.item.value if word.item else None
+    prices = [amount for amount in amounts if amount.unit in CURRENCIES or amount.cell.label.unit in CURRENCIES]
+    if len(prices) > 1:
+        prices = [price for price in prices if any(among(word, figure.said) for word in price.cell.label.required)]
+    sentence = figure.statement.sentence
+    for at in sentence.values if figure.unit in CURRENCIES else ():
+        item = sentence.words[at].item
+        count = item.value if item else None
         if not isinstance(count, Quantity) or count.year or count.ordinal or count.shown < 2:
             continue
-        if count.readings[0].unit in (None, *PERIODS) and count.readings[0].step == 1:
+        bought = sentence.preposition(at) == "for" or not _BUYING.isdisjoint(sentence.texts[at + 1 : at + 3])
+        if bought and count.readings[0].unit in (None, *PERIODS) and count.readings[0].step == 1:
             yield from (Result(p.value * count.shown, p.unit, "{} × {}", (count.shown, p)) for p in prices)
 
 

@@ -9,7 +9,7 @@ from srcaudit.text.patterns import pattern
 from srcaudit.text.words import STOP_WORDS, WORD, root
 
 _CAMEL = pattern(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_UNIT_LETTER = pattern(r"\w(?:_| \()([smg])\)?$")
+_UNIT_LETTER = pattern(r"\w(?:_| \()([sg])\)?$")
 _SPELLED_OUT = {
     "pct": "percent", "percentage": "percent", "qty": "quantity", "avg": "average", "mean": "average",
     "max": "maximum", "temp": "temperature", "amt": "amount",

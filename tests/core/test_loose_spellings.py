@@ -1,0 +1,55 @@
+"""Values that a source writes too tersely to be sure of."""
+
+import pytest
+
+import srcaudit
+
+TABLE = "Sales by region\nregion, units, growth_pct\nNorth, 9412, 8.4\nSouth, 7105, -3.7"
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong", "shown"),
+    [
+        ("Billed on 2/27 and again later.", "February 27", "February 26", "2/27"),
+        ("Visites le samedi 13/09.", "13 September", "13 October", "13/09"),
+        ("Lieferung am 18.06. gegen Mittag.", "June 18", "July 18", "18.06."),
+        ("Flight out 22OCT25 from Lisbon.", "October 22, 2025", "October 22, 2024", "22OCT25"),
+        ("Board from 1300, sail 1730.", "5:30 pm", "5:30 am", "1730"),
+        ("Il vient entre 13h30 et 17h.", "5 pm", "6 pm", "17h"),
+        ("Bids must reach us by 18.00 that day.", "6 pm", "8 pm", "18.00"),
+        ("Il finit en 2h26'12''.", "2:26:12", "2:26:13", "2h26'12"),
+        ("Widerspruch binnen sechs Wochen.", "6 weeks", "7 weeks", "sechs"),
+        ("Soll 12.000 Stk.", "12,000 parts", "13,000 parts", "12.000"),
+        ("It has 4bd/2.5ba.", "2.5 baths", "3.5 baths", "2.5ba"),
+        ("Kundennr. 4402 7719 / Strom", "44027719", "44027718", "4402 7719"),
+        ("It affects 6.8.0-7.2.5.", "6.8.0", "6.8.1", "6.8.0"),
+        ("The rate was 5.3 per cent, up from 5.1 in July.", "5.1%", "5.2%", "5.1"),
+        (TABLE, "8.4%", "9412%", "8.4"),
+        (TABLE, "-3.7%", "+3.7%", "3.7"),
+    ],
+)
+def test_it_raises_no_alarm_and_refutes_nothing(source, right, wrong, shown):
+    judge = {"flagged": True, "rationale": f"{right} is invented."}
+    result = srcaudit.check(f"It says {right} there.", source, judge=judge)
+    assert (result.verdict, result.mentions[0].status) == ("undecided", "unchecked")
+    assert result.mentions[0].closest.text == shown
+    assert srcaudit.check(f"It says {wrong} there.", source).alarms
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("It was built in 1945.", "It opens at 7:45 pm."),
+        ("There were 1730 visitors.", "It opens at 5:30 pm."),
+        ("It costs $9.30.", "It opens at 9:30."),
+        ("It weighs 2.5kg.", "It weighs 2.5 lb."),
+        ("The meeting was on 2/27/2024.", "The meeting was on February 27, 2025."),
+        ("Sales rose 5% to 8.4 million.", "Sales rose 8.4%."),
+    ],
+)
+def test_what_is_plainly_something_else_excuses_nothing(source, output):
+    assert srcaudit.check(output, source).alarms
+
+
+def test_a_time_with_spaces_around_its_h_is_one_time():
+    assert [m.status for m in srcaudit.check("De 10 h 15 à 12 h 30.", "De 10h15 à 12h30.").mentions] == ["present"] * 2
