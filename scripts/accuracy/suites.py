@@ -133,6 +133,18 @@ def unseen(check, data):
     return trials(check, data, "trials_unseen.jsonl")
 
 
+def answers(check, data):
+    return trials(check, data, "held_out/answers.jsonl")
+
+
+def subtle(check, data):
+    return trials(check, data, "held_out/subtle.jsonl")
+
+
+def long(check, data):
+    return trials(check, data, "held_out/long_answers.jsonl")[-1:]
+
+
 def trials(check, data, file="trials.jsonl"):
     pairs = check(sets.rows(sets.ROOT / "fixtures" / file))
     sound, false, clean = (
@@ -149,4 +161,5 @@ def trials(check, data, file="trials.jsonl"):
 
 HALVED = (ragtruth, blind, sighted, terse, boxscores, reasoned)
 """The suites on large sets. The rules were developed on the records whose id has an even CRC-32."""
-SUITES = {suite.__name__: suite for suite in (membership, rationales, trials, unseen, library, *HALVED)}
+_SHIPPED = (membership, rationales, trials, unseen, answers, subtle, long, library)
+SUITES = {suite.__name__: suite for suite in (*_SHIPPED, *HALVED)}

@@ -173,7 +173,7 @@ class Scopes:
 
             found = mark_derived(found, folded) if mark_from_source(found, source) else found
         if any(f.status == "absent" and not isinstance(f.item.value, str) for f in found):
-            from srcaudit.lookup.loose import mark_loosely_written
+            from srcaudit.lookup.loose.mark import mark_loosely_written
 
             mark_loosely_written(found, source)
         for lookup in [f for f in found if f.status == "absent"][:_MOST_NEAR_MISSES]:

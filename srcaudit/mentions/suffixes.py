@@ -82,7 +82,7 @@ def read_tail(text: str, lower: str, at: int, money: bool) -> Tail:
     unit = units.UNITS.get(word) if text[start:end] != "Mi" else None
     # A lone letter after a space is more often a word or an initial.
     lone = not joined and len(word) == 1 and text[end : end + 2].strip() not in ("", ".", ",", ";", ")", "|", "·m")
-    if not unit and len(word) <= 3 and not (lone and (word in "anstp" or text[end] == ".")):
+    if not unit and len(word) <= 3 and not (lone and (word in "antp" or text[end] == ".")):
         unit = units.CASED_UNITS.get(text[start:end])
     while unit and unit not in units.CURRENCIES and (per := _PER.match(lower, end)):
         name = per[1].replace("^", "")

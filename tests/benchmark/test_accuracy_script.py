@@ -105,6 +105,9 @@ def test_without_data_the_shipped_suites_run(script):
         "rationales",
         "trials",
         "unseen",
+        "answers",
+        "subtle",
+        "long",
         "library",
     }
     assert done.stderr.count("is left out") == 6

@@ -85,3 +85,8 @@ def test_only_what_was_not_found_is_excused(output, alarms):
 def test_a_name_after_another_value_does_not_make_an_alarm():
     source = "Hotel costs are capped at $220 per night in most cities and $340 in New York and London."
     assert srcaudit.check("- New York and London: $340 per night", source).ok
+
+
+def test_a_sum_of_money_is_not_held_against_a_count():
+    source = {"name": "Aldercroft Fund", "assets": 6_840_000_000, "holdings_count": 1873}
+    assert srcaudit.check("Aldercroft Fund holds $6.84 billion across 1,873 positions.", source).ok

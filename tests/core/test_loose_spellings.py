@@ -53,3 +53,33 @@ def test_what_is_plainly_something_else_excuses_nothing(source, output):
 
 def test_a_time_with_spaces_around_its_h_is_one_time():
     assert [m.status for m in srcaudit.check("De 10 h 15 à 12 h 30.", "De 10h15 à 12h30.").mentions] == ["present"] * 2
+
+
+CHARGE = {"amount": 184950, "currency": "usd", "created": 1741097100}
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong", "said"),
+    [
+        (CHARGE, "$1,849.50", "$1,894.50", "184950, which is this figure if it is in cents"),
+        (CHARGE, "March 4, 2025", "March 14, 2025", "which is 2025-03-04 14:05 UTC if it is a Unix time"),
+        (CHARGE, "2:05 PM", "2:15 PM", "Unix time"),
+        ({"time": 1736872200000}, "January 14", "February 14", "2025-01-14"),
+        ({"costMicros": "39350234"}, "$39.35", "$39.53", "millionths"),
+        ({"job": "unit", "duration": 252}, "4m 12s", "4m 21s", "seconds"),
+        ({"label": "FreeStorage", "value": 126701535232, "unit": "Bytes"}, "118 GiB", "181 GiB", "bytes"),
+        ({"label": "CPU", "value": 63.482, "unit": "Percent"}, "63.5%", "65.3%", "in percent"),
+        ({"day": "20250901"}, "September 1, 2025", "September 1, 2024", "20250901"),
+        ({"period": "5Y"}, "5-year", "3-year", "5Y"),
+        ({"file": "src/cart.ts", "line": 214}, "`src/cart.ts:214`", "`src/cart.ts:241`", "src/cart.ts"),
+    ],
+)
+def test_a_convention_of_programs_is_shown_and_raises_no_alarm(source, right, wrong, said):
+    result = srcaudit.check(f"It says {right} there.", source)
+    assert {mention.status for mention in result.mentions} == {"unchecked"}
+    assert said in result.mentions[0].note
+    assert srcaudit.check(f"It says {wrong} there.", source).alarms
+
+
+def test_an_amount_is_in_cents_only_beside_a_currency():
+    assert srcaudit.check("It costs $35.", {"price": 3500}).alarms

@@ -99,6 +99,8 @@ class Labels:
             if self.quantity.ordinal != theirs.ordinal or not self.quantity.readings[0].step:
                 return None
             unit = theirs.readings[0].unit or cell.label.unit
+            if self.unit in CURRENCIES and not unit and "count" in cell.label.words:
+                return None
             if self.unit == "%":
                 return items[0] if unit == "%" or (not unit and theirs.shown <= 1 and "." in theirs.digits) else None
             plain = unit != "%" or not self._head

@@ -11,13 +11,16 @@ from srcaudit.mentions import units
 from srcaudit.mentions.items import ZERO, Item, Quantity, Reading
 from srcaudit.sources.document.passage import Hit, Passage
 from srcaudit.sources.document.place import Place, spoken
-from srcaudit.sources.document.records.rows import unit_of_key
+from srcaudit.sources.document.records.rows import Cell, unit_of_key
 from srcaudit.sources.document.records.table import SHORT_VALUE, table_of
 from srcaudit.sources.query import Query, Source
+from srcaudit.text.patterns import pattern
 
 _MOST_TRIED = {1: 0, 2: 4, 3: 16}
 """Among how many equally likely measures of the source a figure of so many digits may be found."""
 _MANY = 100
+_ISO_DURATION = pattern(r"p(?:(\d+)d)?t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+(?:\.\d+)?)s)?")
+_SECONDS = (86400, 3600, 60, 1)
 
 
 class Conversion(NamedTuple):
@@ -58,28 +61,44 @@ def _about(place: Place) -> str:
     return f" {spoken(f'{place.cell.outer} {place.cell.key}')} {place.table.title(place.cell.row)}".lower()
 
 
+def _amount(item: Item, written: str, cell: Cell | None) -> tuple[Decimal, str | None, str]:
+    """An item's value and unit, with the key that gives the unit if one does."""
+    if isinstance(quantity := item.value, Quantity) and not quantity.ordinal:
+        value, unit, _ = quantity.readings[0]
+        value = -value if quantity.sign == "-" else value
+        if unit or not cell:
+            return value, unit, ""
+        key = cell.key if unit_of_key(cell.key) else cell.outer
+        # In a field, `4920s` is no decade.
+        return (value, "s", "") if written.endswith("s") else (value, unit_of_key(key), key)
+    if item.kind == "identifier" and (duration := _ISO_DURATION.fullmatch(written)):
+        return sum(Decimal(n or 0) * size for n, size in zip(duration.groups(), _SECONDS, strict=True)) + ZERO, "s", ""
+    return ZERO, None, ""
+
+
 def _measures(passage: Passage, wanted: frozenset[str]) -> list[_Measure]:
     """The figures in any of some units, which may stand in their keys, as in `duration_ms`."""
     table, found = table_of(passage), []
     for item in passage.items:
-        if isinstance(quantity := item.value, Quantity) and not quantity.ordinal:
-            (value, unit, _), key = quantity.readings[0], ""
-            cell = None if unit else table.cell_at(item.start)
-            if cell and cell.start <= item.start and cell.end - cell.start <= SHORT_VALUE:
-                unit, key = unit_of_key(cell.key), cell.key
-            if unit and unit in wanted:
-                about = _about(Place(Hit(passage, item.start, item.end, "value")))
-                found.append(_Measure(item, -value if quantity.sign == "-" else value, unit, key, about))
+        cell = table.cell_at(item.start)
+        cell = cell if cell and cell.start <= item.start and cell.end - cell.start <= SHORT_VALUE else None
+        value, unit, key = _amount(item, passage.lower[item.start : item.end], cell)
+        if unit and unit in wanted:
+            about = _about(Place(Hit(passage, item.start, item.end, "value")))
+            found.append(_Measure(item, value, unit, key, about))
     return found
 
 
-def _likeliest(query: Query, scope: Scope, wanted: frozenset[str]) -> list[_Measure]:
-    """Those measures, each value once, of which the source says most of what the figure's sentence does."""
+def _likeliest(query: Query, scope: Scope, wanted: frozenset[str], *, precise: bool) -> list[_Measure]:
+    """Those measures, each value once, of which the source says most of what the figure's sentence does.
+
+    A `precise` figure is not met by chance among a few, so then all of them count.
+    """
     shared = shared_words(query)
     inside = (one for one in scope.passage.recall(_measures, wanted) if scope.start <= one.item.start < scope.end)
     scored = [(sum(shared(measure.about)), measure) for measure in inside]
-    best = max((score for score, _ in scored), default=0)
-    return list({(m.value, m.unit): m for score, m in reversed(scored) if score == best}.values())
+    best = 0 if precise and len(scored) <= _MOST_TRIED[3] else max((score for score, _ in scored), default=0)
+    return list({(m.value, m.unit): m for score, m in reversed(scored) if score >= best}.values())
 
 
 def _miss(measure: _Measure, value: Decimal, unit: str) -> Decimal:
@@ -106,7 +125,7 @@ def converted(query: Query, found: Sequence[Lookup], source: Source, *, in_parts
     value = -value if quantity.sign == "-" else value
     for scope in scopes(query, found, source):
         # A measure in the figure's own unit competes too: if it fits best, the source simply says otherwise.
-        measures = _likeliest(query, scope, frozenset((unit, *others)))
+        measures = _likeliest(query, scope, frozenset((unit, *others)), precise=in_parts or digits > 2)
         for measure in (measure for measure in measures if in_parts or measure.unit != unit):
             miss = _miss(measure, value, unit)
             # A result that is exactly the figure is worth a digit.

@@ -1,24 +1,20 @@
-"""Absent values that the source may have in a spelling too terse to be sure of: `2/27`, `1730`, `2.5ba`.
-
-Such a spelling could as well be something else. So the mention raises no alarm, and refutes nothing.
-"""
+"""Terse spellings: `2/27`, `1730`, `2.5ba`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from srcaudit.lookup.derive.subject import Scope, scopes
-from srcaudit.lookup.result import Lookup
+from srcaudit.lookup.derive.subject import Scope
 from srcaudit.mentions import units
-from srcaudit.mentions.items import Clock, Code, Day, Quantity
+from srcaudit.mentions.items import Clock, Code, Day, Quantity, Value
 from srcaudit.mentions.months import MONTHS
 from srcaudit.sources.match.dates import Moment
-from srcaudit.sources.query import Source
 from srcaudit.text.patterns import pattern
 from srcaudit.text.sentences import sentence_around
 
-_MOST_MENTIONS = 100
 _MOST_PLACES = 50
 _STARTS, _ENDS = r"(?<![\d$€£#])(?<!\d[.,/:])", r"(?![\d%]|[.,/:]\d)"
+_HASH = pattern(r"(?=.*\d)[0-9a-f]{7,40}")
+_FILE_AND_LINE = pattern(r"(.+\.[a-z]{1,5}):(\d+)(?::\d+)?")
 _PERCENT = pattern(r"%|pct|percent|per cent")
 _NUMBER_WORDS = {
     2: "zwei deux dos duas dois", 3: "drei trois tres tre", 4: "vier quatre cuatro quattro quatro",
@@ -35,6 +31,7 @@ def _of_day(day: Day) -> Iterator[str]:
         month, number = f"0?{day.month}", f"0?{day.day}"
         yield rf"{_STARTS}(?:{month}/{number}|{number}/{month}){_ENDS}"
         yield rf"{_STARTS}{number}\.{month}\.(?!\d)"
+        yield rf"{_STARTS}{day.year or '(?:19|20)[0-9]{2}'}{day.month:02}{day.day:02}(?!\d)"
         names = "|".join(name for name, month in MONTHS.items() if month == day.month)
         year = rf"(?:(?:{day.year // 100})?{day.year % 100:02})?" if day.year else r"(?:\d\d){0,2}"
         yield rf"{_STARTS}{number}(?:(?:{names}){year}| (?!may\b|mar(?:ch)?\b)(?:{names})(?! ?\d))\b"
@@ -65,6 +62,8 @@ def _of_quantity(quantity: Quantity) -> Iterator[str]:
         yield rf"\b(?:{words.replace(' ', '|')})(?= [a-z]{{4}})"
     if unit == "%":
         return
+    if unit in ("year", "month", "week", "day"):
+        yield rf"{_STARTS}{re.escape(shown)}{unit[0]}\b"
     # Pages, or per person, and not percentage points.
     yield rf"{_STARTS}{re.escape(shown)} ?pp\b"
     if shown.isdigit() and len(shown) > 3:
@@ -77,6 +76,10 @@ def _of_code(code: Code) -> Iterator[str]:
     digits = code.needle.replace(".", "")
     if digits.isdigit() and 6 < len(digits) < 20 and (code.form == "serial" or code.needle.startswith("0")):
         yield rf"(?<!\d)(?<!\d ){'[ .]?'.join(digits)}(?! ?\d)"
+    elif code.form == "name" and _HASH.fullmatch(code.needle):
+        yield rf"(?<![a-z\d]){code.needle}[0-9a-f]+"
+    elif line := _FILE_AND_LINE.fullmatch(code.needle):
+        yield rf"{re.escape(line[1])}(?=(?s:.){{0,200}}?(?<!\d){line[2]}(?!\d))"
     elif code.form == "version":
         version = re.escape(code.needle)
         yield rf"{_STARTS}{version}(?=-\d+\.\d)|(?<=\.\d-){version}{_ENDS}"
@@ -118,8 +121,8 @@ def _has_unit(value: object) -> bool:
     return not isinstance(value, Quantity) or bool(value.readings[0].unit or value.scaled)
 
 
-def _places(lookup: Lookup, scope: Scope) -> Iterator[tuple[int, int]]:
-    value = lookup.item.value
+def places(value: Value, scope: Scope) -> Iterator[tuple[int, int]]:
+    """Where a value may stand in such a spelling."""
     if isinstance(value, str):
         return
     if isinstance(value, Quantity):
@@ -132,13 +135,3 @@ def _places(lookup: Lookup, scope: Scope) -> Iterator[tuple[int, int]]:
         )
     if isinstance(value, Quantity) and not (value.scaled or value.year or value.ordinal):
         yield from _with_other_letters(value, scope)
-
-
-def mark_loosely_written(found: Sequence[Lookup], source: Source) -> None:
-    """Call such values unchecked, and show what the source has."""
-    for lookup in [f for f in found if f.status == "absent" and not f.note][:_MOST_MENTIONS]:
-        for scope in scopes(lookup.query, found, source):
-            if span := next(_places(lookup, scope), None):
-                lookup.status, lookup.closest = "unchecked", scope.passage.evidence(*span)[0]
-                lookup.note = f"the source has {lookup.closest.text}, which may be a short way to write it"
-                break
