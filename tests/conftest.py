@@ -18,6 +18,12 @@ def root():
 
 
 @pytest.fixture
+def through_postings(monkeypatch):
+    """Search even a small index as a large one is searched."""
+    monkeypatch.setattr("srcaudit.sources.opening._SMALL_INDEX", 0)
+
+
+@pytest.fixture
 def cli():
     """Run a command in this process: `cli("audit", path).stdout`."""
 

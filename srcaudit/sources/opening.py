@@ -10,6 +10,7 @@ from srcaudit.model.outputs import identity, note_read
 from srcaudit.readers.corpus.unread import UNSEARCHED, unread_note
 from srcaudit.readers.options import Notify
 from srcaudit.sources.document.parts import Part, document_parts
+from srcaudit.sources.document.splitting import rejoin
 from srcaudit.sources.files import (
     MANIFEST,
     CorpusFile,
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from srcaudit.sources.index.manifest import Manifest
 
 _SMALL_FILES = 2_000_000
+_SMALL_INDEX = SMALL
+"""An index of no more text is read whole, as its corpus would be, so that both give the same verdicts."""
 
 
 class _Searchable(Protocol):
@@ -67,7 +70,12 @@ class _Stored:
         from srcaudit.sources.indexed import IndexedSource
 
         segment = self.manifest.segment(self.folder)
-        return IndexedSource(segment) if segment.characters else None
+        if not segment.characters:
+            return None
+        source = IndexedSource(segment)
+        if segment.characters > _SMALL_INDEX:
+            return source
+        return MemorySource.of_parts(rejoin(source.everything(_SMALL_INDEX) or []))
 
 
 def _staleness(folder: Path, manifest: "Manifest") -> str | None:

@@ -59,7 +59,7 @@ def test_check_exits_1(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["reps.csv", "reps.jsonl", "reps.md"])
-def test_it_works_on_an_index(tmp_path, name):
+def test_it_works_on_an_index(tmp_path, name, through_postings):
     rows = [*REPS, *({"rep": f"Rep{n} Person{n}", "demos": 100 + n, "deals": 700 + n} for n in range(200))]
     lines = {
         "reps.csv": ["rep,demos,deals", *("{rep},{demos},{deals}".format(**row) for row in rows[::-1])],

@@ -13,6 +13,7 @@ from srcaudit.sources import memory, opening
 from srcaudit.sources.index import manifest, writer
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+pytestmark = pytest.mark.usefixtures("through_postings")
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from srcaudit import SrcauditError
 from srcaudit.sources.document.parts import Part
 from srcaudit.sources.index import migration
 
+pytestmark = pytest.mark.usefixtures("through_postings")
 STORED = Path(__file__).parents[2] / "fixtures" / "stored" / "index-1"
 OUTPUT = "INV-20417 for $18,450 was issued on March 4, 2025. INV-20418 was not."
 

@@ -111,3 +111,13 @@ def test_a_worker_that_dies_while_a_large_batch_is_being_sent_ends_the_run():
     )
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60, check=False)
     assert "a worker process died" in ended.stderr
+
+
+def test_a_small_corpus_gives_the_same_results_with_an_index(root, tmp_path):
+    library = root / "corpora" / "library"
+    srcaudit.index(library / "corpus.jsonl", tmp_path / "index")
+    plain, indexed = (
+        srcaudit.audit(library / "answers.jsonl", corpus=corpus, jobs=1).records
+        for corpus in (library / "corpus.jsonl", tmp_path / "index")
+    )
+    assert plain == indexed

@@ -85,7 +85,7 @@ def test_what_the_source_says_otherwise_is_not_worked_out_from_something_else(so
 
 
 @pytest.mark.parametrize("indexed", [False, True])
-def test_in_a_corpus_only_the_documents_of_other_mentions_serve(tmp_path, indexed):
+def test_in_a_corpus_only_the_documents_of_other_mentions_serve(tmp_path, indexed, through_postings):
     corpus = tmp_path / "docs"
     corpus.mkdir()
     (corpus / "a.txt").write_text("Unit UN-4471 is let at £8,500 per month.")
