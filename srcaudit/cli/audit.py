@@ -164,7 +164,7 @@ def command(
         if corrected and rows:
             from srcaudit.trust.corrected import write_corrected
 
-            write_corrected(zip(rows, audit.records, strict=True), corrected, correct_only)
+            write_corrected(zip(rows, audit.records, strict=True), corrected, correct_only, files)
         publish(audit, form, destination, show=show, everything=everything, fail_on=fail_on)
     match = tracker.match() if tracker else None
     if tracker and write_baseline:

@@ -41,7 +41,7 @@ def audit(
         if corrected is not None and rows:
             from srcaudit.trust.corrected import write_corrected
 
-            write_corrected(zip(rows, made.records, strict=True), corrected, correct_only)
+            write_corrected(zip(rows, made.records, strict=True), corrected, correct_only, data)
         if tracker is None:
             return made
         tracker.add(made.records)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from srcaudit.model.files import PathLike
 from srcaudit.model.records import Claim
 from srcaudit.model.results import VERDICTS, Result
+from srcaudit.readers.load import named_files
+from srcaudit.readers.options import Inputs
 from srcaudit.trust.labels import corrected_label, judge_label
 from srcaudit.trust.tables import write_table
 
@@ -73,12 +75,13 @@ def _corrected(rows: Sequence[tuple[Mapping[str, Any], Result]], only: Direction
 
 
 def write_corrected(
-    rows: Iterable[tuple[Mapping[str, Any], Result]], path: PathLike, only: Direction | None = None
+    rows: Iterable[tuple[Mapping[str, Any], Result]], path: PathLike, only: Direction | None = None, data: Inputs = ()
 ) -> None:
     """Write each row with `verdict` and `corrected_flag` added, in the format that the file's ending names.
 
     The flag is false for an `artifact`, true for a hallucination judge's `missed`, null where the judge gave none, and
     otherwise the judge's. Rows that have a `verdict` of their own keep it and get `srcaudit_verdict`. Where the scores
-    are shares of claims, `corrected_score` is the share with the refuted claims counted as supported.
+    are shares of claims, `corrected_score` is the share with the refuted claims counted as supported. `data` is
+    what the rows were read from.
     """
-    write_table(_corrected(list(rows), only), path)
+    write_table(_corrected(list(rows), only), path, named_files(data))

@@ -1,11 +1,11 @@
 """Writing rows in the format that a file's ending names."""
 
 import csv
-import functools
 import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,6 +15,7 @@ from srcaudit.model.errors import SrcauditError, require
 from srcaudit.model.files import PathLike, atomic_write
 from srcaudit.model.formats import COMPRESSIONS, suffix
 from srcaudit.model.serial import dumps
+from srcaudit.readers.formats.delimited import Dialect, dialect_of
 from srcaudit.text.spreadsheets import spreadsheet_text
 
 Rows = Iterable[Mapping[str, Any]]
@@ -61,12 +62,12 @@ def _cell(value: object) -> str:
     return "" if value is None else _json(value)
 
 
-def _delimited(delimiter: str, rows: Rows, stream: BinaryIO) -> None:
+def _delimited(dialect: Dialect, rows: Rows, stream: BinaryIO) -> None:
     columns = _columns(rows)
     buffer = io.StringIO(newline="")
-    writer = csv.writer(buffer, delimiter=delimiter)
+    writer = csv.writer(buffer, delimiter=dialect.separator)
     writer.writerows(map(_cell, line) for line in [list(columns), *zip(*columns.values(), strict=True)])
-    stream.write(buffer.getvalue().encode("utf-8", "replace"))
+    stream.write(buffer.getvalue().encode("utf-8-sig" if dialect.marked else "utf-8", "replace"))
 
 
 def _parquet(rows: Rows, stream: BinaryIO) -> None:
@@ -105,8 +106,8 @@ _WRITERS: dict[str, Callable[[Rows, BinaryIO], None]] = {
     ".jsonl": _lines,
     ".ndjson": _lines,
     ".json": _array,
-    ".csv": functools.partial(_delimited, ","),
-    ".tsv": functools.partial(_delimited, "\t"),
+    ".csv": partial(_delimited, Dialect()),
+    ".tsv": partial(_delimited, Dialect("\t")),
     ".parquet": _parquet,
     ".xlsx": _workbook,
 }
@@ -131,8 +132,14 @@ def check_table_path(path: PathLike) -> None:
             raise SrcauditError(f"this workbook's {sheets} sheets would be lost", str(path), "Choose a new name.")
 
 
-def write_table(rows: Rows, path: PathLike) -> None:
-    """Write the rows whole or not at all. A name without an ending gets JSON Lines."""
+def write_table(rows: Rows, path: PathLike, origins: Iterable[str] = ()) -> None:
+    """Write the rows whole or not at all. A name without an ending gets JSON Lines.
+
+    A CSV file takes the dialect of the first CSV file among `origins`.
+    """
     check_table_path(path)
+    write = _WRITERS.get(suffix(path), _lines)
+    if model := next((origin for origin in origins if suffix(origin) == suffix(path) == ".csv"), None):
+        write = partial(_delimited, dialect_of(model))
     with atomic_write(path) as stream:
-        _WRITERS.get(suffix(path), _lines)(rows, stream)
+        write(rows, stream)

@@ -82,3 +82,17 @@ def test_a_correctness_judge_s_pass_stands(tmp_path):
     result = Result(id="r1", verdict="missed", judge=Judgement(flagged=False, kind="correctness"))
     write_corrected([({}, result)], tmp_path / "out.jsonl")
     assert lines(tmp_path / "out.jsonl") == [{"verdict": "missed", "corrected_flag": False}]
+
+
+@pytest.mark.parametrize(
+    ("separator", "encoding", "marked"),
+    [(",", "utf-8", False), (";", "utf-8-sig", True), (";", "cp1252", True), ("\t", "utf-16", True)],
+)
+def test_a_csv_file_opens_as_its_input_did(cli, tmp_path, separator, encoding, marked):
+    lines = [["output", "source", "flagged"], ["Café, 12 tables", "Café, 12 tables", "false"]]
+    with (tmp_path / "in.csv").open("w", encoding=encoding, newline="") as stream:
+        csv.writer(stream, delimiter=separator).writerows(lines)
+    assert cli("audit", tmp_path / "in.csv", "--corrected", tmp_path / "out.csv").exit_code == 0
+    written = (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert written.startswith("\ufeff") == marked
+    assert [row[:3] for row in csv.reader(written.lstrip("\ufeff").splitlines(), delimiter=separator)] == lines

@@ -1,16 +1,29 @@
 """CSV and TSV, streamed. The standard library reads them: it gives line numbers, and takes ragged title rows."""
 
+import codecs
 import csv
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from srcaudit.model.errors import SrcauditError
+from srcaudit.model.handwritten import wide_encoding
 from srcaudit.readers.formats.decoding import whole_lines
 from srcaudit.readers.formats.headers import HEAD_ROWS, Line, filled, header_index, known_names
+from srcaudit.readers.formats.streams import open_bytes
 from srcaudit.readers.formats.tabbed import AmbiguousQuoteError, TabReader, shows_no_quoting
 from srcaudit.readers.values.jsontext import MAX_RECORD_BYTES, too_large
 
 _SEPARATORS = ",;\t|"
+_SAMPLE = 100_000
+
+
+class Dialect(NamedTuple):
+    """What a spreadsheet needs of a CSV file to open it as it opens another."""
+
+    separator: str = ","
+    marked: bool = False
+    """Whether UTF-8 needs a byte order mark, since the other file has one, or has another encoding."""
 
 
 def _texts(lines: Iterator[bytes], where: str) -> Iterator[str]:
@@ -33,6 +46,17 @@ def _fit(head: list[str], separator: str) -> tuple[tuple[int, bool, int, int], b
     alike = sum(len(cells) == len(header) for cells in rows[at:])
     padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     return (known_names(header), len(header) > 1, alike, len(header)), padded
+
+
+def dialect_of(path: str) -> Dialect:
+    """The dialect of a file that has been read without a fault."""
+    with open_bytes(path) as stream:
+        sample = stream.read(_SAMPLE)
+    wide = wide_encoding(sample[:16])
+    text = codecs.getincrementaldecoder(wide or "utf-8")("replace").decode(sample)
+    head = [f"{line}\n" for line in text.splitlines()]
+    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator)[0])
+    return Dialect(separator, bool(wide) or text.startswith("\ufeff") or "\ufffd" in text)
 
 
 def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
