@@ -141,6 +141,10 @@ def subtle(check, data):
     return trials(check, data, "held_out/subtle.jsonl")
 
 
+def subtle_more(check, data):
+    return trials(check, data, "held_out/subtle_more.jsonl")
+
+
 def long(check, data):
     return trials(check, data, "held_out/long_answers.jsonl")[-1:]
 
@@ -161,5 +165,5 @@ def trials(check, data, file="trials.jsonl"):
 
 HALVED = (ragtruth, blind, sighted, terse, boxscores, reasoned)
 """The suites on large sets. The rules were developed on the records whose id has an even CRC-32."""
-_SHIPPED = (membership, rationales, trials, unseen, answers, subtle, long, library)
+_SHIPPED = (membership, rationales, trials, unseen, answers, subtle, subtle_more, long, library)
 SUITES = {suite.__name__: suite for suite in (*_SHIPPED, *HALVED)}

@@ -107,6 +107,7 @@ def test_without_data_the_shipped_suites_run(script):
         "unseen",
         "answers",
         "subtle",
+        "subtle_more",
         "long",
         "library",
     }

@@ -90,3 +90,93 @@ def test_a_name_after_another_value_does_not_make_an_alarm():
 def test_a_sum_of_money_is_not_held_against_a_count():
     source = {"name": "Aldercroft Fund", "assets": 6_840_000_000, "holdings_count": 1873}
     assert srcaudit.check("Aldercroft Fund holds $6.84 billion across 1,873 positions.", source).ok
+
+
+ROUTE = {"train": "RX12", "origin": {"city": "Bergen"}, "destination": {"city": "Oslo"}}
+NOTES = "## Tool 2.4.0\n- Added an export\n\n## Tool 2.3.1\n- Fixed the login bug (#912)"
+
+
+@pytest.mark.parametrize(
+    ("source", "statement", "right", "wrong", "accused"),
+    [
+        (
+            "It was Mora's first goal in Vigo and her third league title overall.",
+            "It was Mora's {} goal in Vigo.",
+            "first",
+            "third",
+            '"{} goal in Vigo"',
+        ),
+        (
+            "Unemployment eased to 5.2% in June from 5.6% in March.",
+            "Unemployment was {} in June.",
+            "5.2%",
+            "5.6%",
+            "{}",
+        ),
+        (
+            "The default timeout is now 80 seconds, up from 40.",
+            "The default timeout is now {}.",
+            "80 seconds",
+            "40 seconds",
+            "{}",
+        ),
+        (
+            "TR-7a was found. Its twin TR-7b, mapped in 2019, is older.",
+            "{} was mapped in 2019.",
+            "TR-7b",
+            "TR-7a",
+            "2019",
+        ),
+        (
+            "The Holm cafe opens daily from May to August and on weekends only for the rest of the year.",
+            "The Holm cafe opens {} from May to August.",
+            "daily",
+            "only",
+            '"{} from May to August"',
+        ),
+        (
+            "A fee of $60 is due before the permit is issued.",
+            "A fee of $60 is due {} the permit is issued.",
+            "before",
+            "after",
+            "$60",
+        ),
+        (
+            "Train RX12 now leaves at 9:40 instead of 9:15, from platform B4.",
+            "Train RX12 now leaves at {} from platform B4.",
+            "9:40",
+            "9:15",
+            "{}",
+        ),
+        (
+            "I'd like to move order 7731-B to 9 May.",
+            "Order 7731-B {} to 9 May.",
+            "is to move",
+            "was moved",
+            "9 May",
+        ),
+        (
+            "Smokers reported 31% more colds.",
+            "{} colds.",
+            "Smokers reported 31% more",
+            "31% of smokers reported",
+            "31%",
+        ),
+        ("Release 6 fixes a crash introduced in 2021.", "The crash was {} in 2021.", "introduced", "fixed", "2021"),
+        (ROUTE, "RX12 runs {}.", "from Bergen to Oslo", "from Oslo to Bergen", '"{}"'),
+        (
+            {"policy": "P-5512", "covered": ["fire", "theft"], "excluded": ["flood", "war"]},
+            "Policy P-5512 covers fire and {}.",
+            "theft",
+            "flood",
+            "{}",
+        ),
+    ],
+)
+def test_words_of_the_source_in_another_arrangement_refute_nothing(source, statement, right, wrong, accused):
+    assert verdict(source, statement.format(right), accused.format(right)) == "artifact"
+    assert verdict(source, statement.format(wrong), accused.format(wrong)) in ("confirmed", "undecided")
+
+
+def test_a_version_that_is_merely_there_refutes_nothing():
+    assert verdict(NOTES, "The login bug (#912) was first fixed in 2.4.0.", "Version 2.4.0") == "undecided"

@@ -12,6 +12,7 @@ from srcaudit.lookup.binding.sentences import MEANING
 from srcaudit.lookup.binding.statements import plain_sentence
 from srcaudit.lookup.names import is_unknown_name
 from srcaudit.lookup.result import Lookup
+from srcaudit.mentions.items import Code
 from srcaudit.model.lazy import lazy
 from srcaudit.text.words import among, root, roots
 
@@ -42,6 +43,11 @@ def _is_distinctive(lookup: Lookup) -> bool:
     """An identifier or a long quote stands in a source by no accident."""
     kind = lookup.item.kind
     return kind in ("identifier", "tag") or (kind == "quote" and len(lookup.query.written.split()) >= _LONG_QUOTE)
+
+
+def _is_version(lookup: Lookup) -> bool:
+    """A source often has several versions, and says something else of each."""
+    return isinstance(lookup.item.value, Code) and lookup.item.value.form == "version"
 
 
 class _Rules:
@@ -84,7 +90,10 @@ class _Rules:
             # `not supported` may be said of the meaning, and so may a flag on a whole claim.
             strict = allegation.says_unsupported or allegation.claim is not None
             astray = all(b.backing and b.backing.is_astray for b in bindings)
-            proven = (_is_distinctive(lookup) and not astray) or any(
+            unique = _is_distinctive(lookup) and (
+                not _is_version(lookup) or any(b.backing and b.backing.labelled for b in bindings)
+            )
+            proven = (unique and not astray) or any(
                 b.is_unambiguous(self._charged_apart) if strict else b.bound for b in bindings
             )
         proven = proven or self._words.is_labelled_by_judge(allegation, lookup)

@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
-from srcaudit.lookup.binding.senses import Side
 from srcaudit.lookup.binding.sentences import MEANING, Word, same_value
+from srcaudit.lookup.binding.side import Side
 from srcaudit.lookup.binding.source_sentences import cell_sentence, field_values, sentence_at, side_of
 from srcaudit.lookup.binding.statements import Statement
 from srcaudit.lookup.binding.vocabulary import vocabulary

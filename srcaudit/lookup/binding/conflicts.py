@@ -6,6 +6,7 @@ from srcaudit.lookup.binding.backing import Backing
 from srcaudit.lookup.binding.senses import small_word_conflict
 from srcaudit.lookup.binding.sentences import MEANING, Word, code_measure
 from srcaudit.lookup.binding.vocabulary import vocabulary
+from srcaudit.sources.document.place import spoken
 from srcaudit.sources.document.records.rows import Cell, Row
 from srcaudit.sources.document.records.table import Table
 from srcaudit.text.words import root
@@ -109,6 +110,30 @@ def substitute(backing: Backing) -> tuple[Word, Word] | None:
             named = sentence.written(other)[0].isupper()
             if other.root not in backing.said and (named or not backing.is_topic(word)):
                 return word, other
+    return None
+
+
+def _spliced(backing: Backing) -> tuple[Word, Word] | None:
+    """Two neighbouring words of the statement that the source has apart and in reverse, each with its own partner.
+
+    So it is with `third win` against `her first win and her third title`.
+    """
+    ours, theirs = backing.ours.sentence, backing.theirs.sentence
+    run = [ours.words[at] for at in backing.ours.zone if ours.words[at].sort in MEANING]
+    said = {word.root for word in run}
+
+    def has_own(within: range) -> bool:
+        return any(theirs.words[n].sort in MEANING and theirs.words[n].root not in said for n in within)
+
+    latest: list[int] = []
+    for previous, word in zip([None, *run], run, strict=False):
+        places = [backing.theirs.at] if word is backing.statement.word else backing.occurrences(word)
+        joined = [at for at in places if any(at in theirs.segment(n) for n in latest)]
+        if previous and latest and places and all(at < n and theirs.are_parted(n, at) for n in latest for at in places):
+            ended = all(has_own(range(n + 1, theirs.segment(n).stop)) for n in latest)
+            if ended and all(has_own(range(theirs.segment(n).start, n)) for n in places):
+                return previous, word
+        latest = joined or places
     return None
 
 
@@ -236,6 +261,15 @@ def _qualified(backing: Backing) -> str | None:
     )
 
 
+def _other_end(backing: Backing) -> str | None:
+    """The statement says `from Vienna`, and the source has Vienna as the destination."""
+    cell, opposite = backing.place.cell, vocabulary().other_end.get(backing.ours.sentence.preposition(backing.ours.at))
+    if not cell or not opposite or backing.statement.word.sort == "value":
+        return None
+    keys = opposite.intersection(spoken(f"{cell.row.key} {cell.outer} {cell.key}").lower().split())
+    return f"the source has it under {min(keys)!r}" if keys else None
+
+
 def conflict_in_own_cell(backing: Backing) -> str | None:
     """A negation, bound, unit or failure that the two sides do not share, though subject and label agree."""
     rounded = backing.place.hit.match == "rounded"
@@ -244,6 +278,7 @@ def conflict_in_own_cell(backing: Backing) -> str | None:
         or _failure(backing)
         or _denied_by_row(backing)
         or _qualified(backing)
+        or _other_end(backing)
     )
 
 
@@ -260,6 +295,8 @@ def conflict(backing: Backing) -> str | None:
         return "the source denies part of it"
     if backing.lacking and not backing.place.cell and (pair := substitute(backing)):
         return f"the source has {written(pair[1])!r} where the output has {pair[0].text!r}"
+    if not backing.place.cell and (pair := _spliced(backing)):
+        return f"the source does not have {pair[0].text!r} together with {pair[1].text!r}"
     return "the source has the names the other way round" if _is_reversed(backing) else None
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from srcaudit.lookup.binding.senses import Side, small_word_conflict
+from srcaudit.lookup.binding.senses import small_word_conflict
 from srcaudit.lookup.binding.sentences import MEANING, Sentence, Word, same_value
+from srcaudit.lookup.binding.side import Side
 from srcaudit.lookup.binding.source_sentences import sentence_at, sentences_with
 from srcaudit.lookup.binding.vocabulary import vocabulary
 from srcaudit.sources.document.passage import Hit

@@ -204,6 +204,11 @@ class Sentence:
             high += 1
         return range(low, high)
 
+    def are_parted(self, one: int, other: int) -> bool:
+        """Whether `and`, or a word such as `but`, stands between two words."""
+        between = self.words[min(one, other) : max(one, other)]
+        return any(word.sort == "turn" or word.text == "and" for word in between)
+
     def zone(self, at: int) -> range:
         """The words that a value governs: its segment, as far as the rival values on either side."""
         if at not in self._zones:
@@ -226,6 +231,9 @@ class Sentence:
         if not turns and words[other - 1].text in ("of", "to"):
             # `9 with a low of 3`, `410 in 2022 to 465`
             turns = [at for at in range(one + 1, other) if words[at].text in ("with", "to", "a", "an")]
+        if not turns and words[other - 1].text == "from" and words[one + 1].text in vocabulary().prepositions:
+            # `3.1% in April from 3.4%`
+            turns = [other - 1]
         if turns:
             return turns[0]
         return other if first else min(one + 1 + (self.noun(one) is not None), other)
@@ -333,7 +341,7 @@ def _may_pair(one: Word, other: Word, gap: str) -> bool:
 @functools.lru_cache(maxsize=4096)
 def code_measure(lower: str) -> str:
     """What the codes of one family share: their first letters and marks."""
-    return "code " + _DIGIT.sub("", lower).rstrip("-")[:4]
+    return "code " + (_DIGIT.split(lower, 1)[0] or _DIGIT.sub("", lower)).rstrip("-")[:4]
 
 
 def comparable(one: str, other: str) -> bool:

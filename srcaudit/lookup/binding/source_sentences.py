@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from srcaudit.lookup.binding.senses import Side
 from srcaudit.lookup.binding.sentences import Sentence, Word
+from srcaudit.lookup.binding.side import Side
 from srcaudit.mentions.grammar import scan_digits
 from srcaudit.mentions.identifiers import find_named
 from srcaudit.mentions.items import Item

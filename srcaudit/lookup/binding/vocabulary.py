@@ -32,12 +32,14 @@ class Vocabulary:
         self.light = frozenset(map(root, words("light")))
         self.pronouns, self.personal = words("pronouns"), words("personal")
         self.hedges, self.failures = words("hedges"), words("failures")
-        self.qualifiers = words("qualifiers")
+        self.qualifiers, self.comparatives = words("qualifiers"), words("comparatives")
         self.attributions, self.reporting = words("attributions"), words("reporting")
         self.comparing, self.supposing, self.aggregating = words("comparing"), words("supposing"), words("aggregating")
         self.asserting, self.doing = words("asserting"), words("doing")
         self.plain_keys = frozenset(map(root, words("plain_keys")))
         self.roles, self.prepositions = words("roles"), words("prepositions")
+        self.other_end = {"to": words("origins"), "from": words("destinations")}
+        """For a preposition, the keys that give a value the opposite role."""
         self.breaks, self.turns = words("breaks"), words("turns")
         self.senses: dict[str, list[Sense]] = defaultdict(list)
         self.synonyms: dict[str, set[str]] = {}
