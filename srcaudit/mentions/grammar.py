@@ -53,7 +53,7 @@ _START = attrgetter("start")
 _PLAIN = pattern(
     r"(\d+(?:\.\d\d?)?)(?:(?: |-(?=[a-z]{3})|, |(?<=\d{3})\. )([a-z]{2,}+)(?![\d_]|\.\S)|\.?(?=\n\n| \x1e|$))"
 )
-_FIELD_VALUE = pattern(rf"(?<=: )[0-9]{{1,15}}(?:\.[0-9]{{1,2}})?(?= {SEPARATOR})")
+_FIELD_VALUE = pattern(rf"(?<=: ){numbers.BARE}(?= {SEPARATOR})")
 """A number that is all of a field's value, as most numbers of a JSON source are. Nothing around it bears on it."""
 _TELLING_AFTER = frozenset(
     (*UNITS, *SCALES, *MONEY_SCALES, *LONGER_UNITS, *map(str.lower, CASED_UNITS), *_TIME_WORDS, *_DAY_WORDS)

@@ -37,6 +37,8 @@ _SIGN_WORD = pattern(r"(?<![\d)] )\b(?:minus|negative) $")
 _MAY_BE_EXACT = pattern(rf"[/^⁻⁰¹²³⁴-⁹]|[eE][-+\d]| ?[{GLYPHS}x×*·]|[ -]\d\d?/")
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)|-[A-Z]{2,5}-\d")
+BARE = r"[0-9]{1,15}(?:\.[0-9]{1,2})?"
+"""Digits that `bare` may read, if they are all of a field or a cell."""
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "in", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
 

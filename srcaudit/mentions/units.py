@@ -144,8 +144,11 @@ def convert(value: Decimal, unit: str | None, target: str | None) -> Decimal | N
     return value * family[unit] / family[target]
 
 
-def convert_binary(value: Decimal, unit: str, target: str) -> Decimal | None:
-    """An amount of data in another unit, at 1,024 to the step; None for anything else."""
-    if unit not in _DATA or target not in _DATA:
-        return None
-    return value * Decimal(1024) ** (_DATA.index(unit) - _DATA.index(target))
+def conversions(value: Decimal, unit: str, target: str) -> list[Decimal]:
+    """What an amount may be in a unit, its own included. Data counts at 1,000 and at 1,024 to the step."""
+    decimal = value if unit == target else convert(value, unit, target)
+    if decimal is None:
+        return []
+    if unit in _DATA and target in _DATA:
+        return [decimal, value * Decimal(1024) ** (_DATA.index(unit) - _DATA.index(target))]
+    return [decimal]

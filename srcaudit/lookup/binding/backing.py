@@ -231,7 +231,7 @@ class Backing:
         if not word.item:
             return among(word.root, self.place.words)
         assert self.place.field
-        return any(same_value(word, other) for other in field_values(self.place.table, self.place.field.row))
+        return any(same_value(word, other) for other in self.place.table.view(field_values, self.place.field.row))
 
     def is_topic(self, word: Word) -> bool:
         """Whether a word stands in the document's first sentence, so that later ones take it as read."""

@@ -170,23 +170,19 @@ def _is_reversed(backing: Backing) -> bool:
 
 def _telling_cells(table: Table, row: Row) -> list[Cell]:
     """The few cells of a row that may say that something failed, is only planned, or is not so."""
-    views = table.passage.views
-    if row not in views:
-        words = vocabulary()
-        values = ((cell, table.text(cell).lower()) for cell in row.cells)
-        views[row] = [
-            cell
-            for cell, value in values
-            if value in _DENIALS or value in words.failures or value in words.hedges or cell.key.lower() in _ERROR_KEYS
-        ]
-    cells: list[Cell] = views[row]
-    return cells
+    words = vocabulary()
+    values = ((cell, table.text(cell).lower()) for cell in row.cells)
+    return [
+        cell
+        for cell, value in values
+        if value in _DENIALS or value in words.failures or value in words.hedges or cell.key.lower() in _ERROR_KEYS
+    ]
 
 
 def _failure(backing: Backing) -> str | None:
     """A record of a failed or merely proposed action does not back the statement that it was done."""
     place, failures = backing.place, vocabulary().failures
-    if not place.cell or not (cells := _telling_cells(place.table, place.cell.row)):
+    if not place.cell or not (cells := place.table.view(_telling_cells, place.cell.row)):
         return None
     if any(w.sort == "negation" or w.text in failures for w in backing.ours.sentence.words):
         return None
@@ -202,7 +198,7 @@ def _failure(backing: Backing) -> str | None:
 def _denied_by_row(backing: Backing) -> str | None:
     """The statement affirms a field that the same row of the source answers with `no`."""
     place, sentence = backing.place, backing.ours.sentence
-    if not place.cell or sentence.denied or not (cells := _telling_cells(place.table, place.cell.row)):
+    if not place.cell or sentence.denied or not (cells := place.table.view(_telling_cells, place.cell.row)):
         return None
     said = {word.root for word in sentence.words if word.sort in MEANING}
     for cell in cells:

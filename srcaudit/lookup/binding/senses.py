@@ -46,13 +46,14 @@ def _demands(side: Side, at: int, sense: Sense) -> bool:
 def _unmet(one: Side, other: Side, rule: str) -> str | None:
     """A word of one side that the other must have too, and lacks."""
     for at, sense in one.sentence.senses:
-        demanded = at in one.zone and getattr(sense, rule) and _demands(one, at, sense)
-        if not demanded:
+        if not (at in one.zone and getattr(sense, rule) and _demands(one, at, sense)):
             continue
-        # `only` limits what it stands by, and not the whole sentence.
-        met = (n for n, theirs in other.sentence.senses if sense[:2] == theirs[:2])
-        if all(one.sentence.texts[at] == "only" and other.sentence.are_parted(n, other.at) for n in met):
-            return one.sentence.words[at].text
+        word, met = one.sentence.texts[at], [n for n, theirs in other.sentence.senses if sense[:2] == theirs[:2]]
+        if word == "only":
+            # It limits what it stands by, and not the whole sentence.
+            met = [n for n in met if not other.sentence.are_parted(n, other.at)]
+        if not met:
+            return word
     return None
 
 

@@ -56,13 +56,10 @@ def cell_sentence(passage: Passage, cell: Cell) -> tuple[Sentence, int]:
 
 
 def field_values(table: Table, row: Row) -> list[Word]:
-    """The values and codes in the short cells of a row, read once."""
-    views, lower = table.passage.views, table.passage.lower
-    if (field_values, row) not in views:
-        written = ((lower[item.start : item.end], item) for cell in row.cells for item in table.items(cell))
-        views[field_values, row] = [Word(text, text, "value", item.start, item.end, item) for text, item in written]
-    words: list[Word] = views[field_values, row]
-    return words
+    """The values and codes in the short cells of a row."""
+    lower = table.passage.lower
+    written = ((lower[item.start : item.end], item) for cell in row.cells for item in table.items(cell))
+    return [Word(text, text, "value", item.start, item.end, item) for text, item in written]
 
 
 def side_of(place: Place) -> tuple[Side, int]:

@@ -101,13 +101,6 @@ def _likeliest(query: Query, scope: Scope, wanted: frozenset[str], *, precise: b
     return list({(m.value, m.unit): m for score, m in reversed(scored) if score >= best}.values())
 
 
-def _miss(measure: _Measure, value: Decimal, unit: str) -> Decimal:
-    """How far a measure, once converted, is from a value."""
-    decimal = measure.value if measure.unit == unit else units.convert(measure.value, measure.unit, unit)
-    results = decimal, units.convert_binary(measure.value, measure.unit, unit)
-    return min(abs(result - value) for result in results if result is not None)
-
-
 def converted(query: Query, found: Sequence[Lookup], source: Source, *, in_parts: bool = False) -> Conversion | None:
     """`2 hours` follows from `120 minutes`, `62 miles` from `100 km`, and `14 minutes` from `duration_s: 840`.
 
@@ -127,7 +120,7 @@ def converted(query: Query, found: Sequence[Lookup], source: Source, *, in_parts
         # A measure in the figure's own unit competes too: if it fits best, the source simply says otherwise.
         measures = _likeliest(query, scope, frozenset((unit, *others)), precise=in_parts or digits > 2)
         for measure in (measure for measure in measures if in_parts or measure.unit != unit):
-            miss = _miss(measure, value, unit)
+            miss = min(abs(result - value) for result in units.conversions(measure.value, measure.unit, unit))
             # A result that is exactly the figure is worth a digit.
             if miss <= slack and len(measures) <= _MOST_TRIED.get(digits + (not miss), _MANY):
                 hit, label = Hit(scope.passage, measure.item.start, measure.item.end, "value"), spoken(measure.key)

@@ -41,7 +41,7 @@ class _Field(NamedTuple):
     end: int
     value: Decimal
     about: str
-    """Its keys, and the short texts of its record, in lower case."""
+    """Its keys, and what its record gives as a unit, in lower case."""
 
 
 def _unix_times(passage: Passage, _: None) -> list[tuple[int, int, datetime]]:
@@ -82,14 +82,15 @@ def _readings(field: _Field, unit: str, *, priced: bool) -> Iterator[tuple[Decim
     if unit == "%" and _SHARE.search(field.about):
         yield field.value / 100, "percent"
     elif unit in units.CURRENCIES and _MONEY.search(field.about) and field.value == int(field.value):
-        yield from [(field.value / 100, "cents")] * priced
-        yield from [(field.value / 10**6, "millionths")] * (field.value >= 10**5)
+        if priced:
+            yield field.value / 100, "cents"
+        if field.value >= 10**5:
+            yield field.value / 10**6, "millionths"
     for base, name in _BASE_UNITS.items():
         if base in ("s", "ms") and not (_TIMED.search(field.about) or name in field.about):
             continue
-        decimal = field.value if base == unit else units.convert(field.value, base, unit)
-        for value in (decimal, units.convert_binary(field.value, base, unit)):
-            yield from [(value, name)] if value is not None else []
+        for value in units.conversions(field.value, base, unit):
+            yield value, name
 
 
 def of_quantity(query: Query, quantity: Quantity, scope: Scope) -> Iterator[Convention]:

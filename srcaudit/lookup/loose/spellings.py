@@ -112,7 +112,8 @@ def _with_other_letters(quantity: Quantity, scope: Scope) -> Iterator[tuple[int,
             continue
         if unit == "%":
             bare = not found[1] and not any(_has_unit(item.value) for item in scope.passage.items_at(start))
-            yield from [(start, end)] * (bare and _is_percent(lower, scope.passage.text, start, end))
+            if bare and _is_percent(lower, scope.passage.text, start, end):
+                yield start, end
         elif 1 < len(found[1]) < 4 and found[1] not in units.SCALES and units.UNITS.get(found[1]) == unit:
             yield start, end
 

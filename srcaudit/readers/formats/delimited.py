@@ -48,6 +48,14 @@ def _fit(head: list[str], separator: str) -> tuple[tuple[int, bool, int, int], b
     return (known_names(header), len(header) > 1, alike, len(header)), padded
 
 
+def _best_separator(head: list[str], separators: str) -> tuple[str, int, bool]:
+    """The one that splits the first lines best, the columns that it gives, and whether spaces follow it."""
+    fits = {separator: _fit([line[:_SAMPLE] for line in head], separator) for separator in separators}
+    separator = max(fits, key=lambda separator: fits[separator][0])
+    (*_, columns), padded = fits[separator]
+    return separator, columns, padded
+
+
 def dialect_of(path: str) -> Dialect:
     """The dialect of a file that has been read without a fault."""
     with open_bytes(path) as stream:
@@ -55,7 +63,7 @@ def dialect_of(path: str) -> Dialect:
     wide = wide_encoding(sample[:16])
     text = codecs.getincrementaldecoder(wide or "utf-8")("replace").decode(sample)
     head = [f"{line}\n" for line in text.splitlines()]
-    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator)[0])
+    separator, *_ = _best_separator(head, _SEPARATORS)
     return Dialect(separator, bool(wide) or text.startswith("\ufeff") or "\ufffd" in text)
 
 
@@ -69,9 +77,7 @@ def read_grid(lines: Iterator[bytes], where: str) -> Iterator[Line]:
         separators, head[0] = declared[4], "\n"
     number, tabs = 1, None
     try:
-        fits = {separator: _fit([line[:100_000] for line in head], separator) for separator in separators}
-        separator = max(fits, key=lambda separator: fits[separator][0])
-        (*_, columns), padded = fits[separator]
+        separator, columns, padded = _best_separator(head, separators)
         if separator == "\t" and not padded:
             tabs = TabReader(columns, quoted=not shows_no_quoting(head, columns))
             yield from tabs.rows(itertools.chain(head, texts))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from srcaudit.mentions.grammar import read_lone_word, restart, scan_digits, scan_words
 from srcaudit.mentions.items import Item
 from srcaudit.mentions.number_words import find_han_numbers
-from srcaudit.mentions.numbers import bare
+from srcaudit.mentions.numbers import BARE, bare
 from srcaudit.mentions.units import SCALES
 from srcaudit.model.frozen import build
 from srcaudit.model.lazy import lazy
@@ -32,7 +32,7 @@ _CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
 """The far end of a range may give this end its unit."""
 _WORDS_REACH = 50
-_BARE = pattern(r"[0-9]{1,15}(?:\.[0-9]{1,2})?")
+_BARE = pattern(BARE)
 _SCALE_HEADER = pattern(
     r"(?:\bin|\(|[$€£]|usd|eur|gbp|amounts?|dollars) ?(?:[$€£] ?|usd |us\$ ?)?"
     r"(thousand|million|billion|lakh|crore|mn|bn|mio)s?\b"

@@ -57,19 +57,17 @@ _Numbered = dict[str, list[tuple[int, Cell]]]
 
 
 def _plain_cells(table: Table, group: object) -> tuple[_Numbered, _Numbered]:
-    """A table's cells of common words by those words, and its cells that say yes by their keys, read once."""
-    views = table.passage.views
-    if (_plain_cells, group) not in views:
-        values, flags = views[_plain_cells, group] = defaultdict(list), defaultdict(list)
-        cells = (cell for row in table.groups[group] for cell in row.cells if cell.end - cell.start < _SHORT_WORD)
-        for number, cell in enumerate(cells):
-            value = table.text(cell).replace("_", " ")
-            if value.islower() and value not in STOP_WORDS:
-                values[f" {value} "].append((number, cell))
-            if value.lower() in ("true", "yes"):
-                flags[cell.key].append((number, cell))
-    found: tuple[_Numbered, _Numbered] = views[_plain_cells, group]
-    return found
+    """A table's cells of common words by those words, and its cells that say yes by their keys."""
+    values: _Numbered = defaultdict(list)
+    flags: _Numbered = defaultdict(list)
+    cells = (cell for row in table.groups[group] for cell in row.cells if cell.end - cell.start < _SHORT_WORD)
+    for number, cell in enumerate(cells):
+        value = table.text(cell).replace("_", " ")
+        if value.islower() and value not in STOP_WORDS:
+            values[f" {value} "].append((number, cell))
+        if value.lower() in ("true", "yes"):
+            flags[cell.key].append((number, cell))
+    return values, flags
 
 
 class Figure:
@@ -163,7 +161,7 @@ class Figure:
         """The rows that hold common words of its clause, such as `in transit`, for each column that has some."""
         words = self._words(self._clause)
         clause, said = f" {' '.join(word.text for word in words)} ", {word.root for word in words}
-        values, flags = _plain_cells(self.table, group)
+        values, flags = self.table.view(_plain_cells, group)
         cells = [cell for value, same in values.items() if value in clause for cell in same]
         cells += [cell for key, same in flags.items() if is_named(key, said) for cell in same]
         columns: dict[str, list[Row]] = defaultdict(list)

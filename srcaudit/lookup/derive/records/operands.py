@@ -81,13 +81,13 @@ def operand(table: Table, cell: Cell) -> Operand | None:
     return Operand(-value if quantity.sign in ("-", "()") else value, unit, cell, table)
 
 
+def _operands(table: Table, row: Row) -> list[Operand]:
+    return [found for cell in row.cells if (found := operand(table, cell))]
+
+
 def operands(table: Table, row: Row) -> list[Operand]:
     """The amounts of a row, read once."""
-    views = table.passage.views
-    if (operands, row) not in views:
-        views[operands, row] = [found for cell in row.cells if (found := operand(table, cell))]
-    amounts: list[Operand] = views[operands, row]
-    return amounts
+    return table.view(_operands, row)
 
 
 def column(table: Table, rows: Sequence[Row], key: str) -> list[Operand]:

@@ -3,8 +3,9 @@
 import functools
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from srcaudit.mentions.items import Item
 from srcaudit.model.frozen import named_tuple
@@ -17,6 +18,9 @@ from srcaudit.sources.document.records.label_index import NO_WORD, LabelIndex, c
 from srcaudit.sources.document.records.rows import Cell, Row, label_of
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import STOP_WORDS, root, roots, tokens
+
+T = TypeVar("T")
+Key = TypeVar("Key")
 
 SHORT_VALUE = 60
 """The most characters of a cell that is a value, and not prose."""
@@ -77,6 +81,14 @@ class Table:
         self._items: dict[int, list[Item]] = {}
         self._titles: dict[Row, str] = {}
         self._record_words: dict[Row, set[str]] = {}
+
+    def view(self, read: Callable[["Table", Key], T], key: Key) -> T:
+        """`read(self, key)` of a row or a group, worked out once."""
+        views = self.passage.views
+        if (read, key) not in views:
+            views[read, key] = read(self, key)
+        found: T = views[read, key]
+        return found
 
     @lazy
     def groups(self) -> dict[object, list[Row]]:
