@@ -1,4 +1,8 @@
-"""Answers from a live model, or from a file."""
+"""Answers from a live model, or from a file.
+
+Each record of `--answers` needs an id such as `8:tagged`, or the fields `query_id` and `condition`. Conditions may have
+any name. A record keeps its own `source` and `reference`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

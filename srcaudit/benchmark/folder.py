@@ -1,4 +1,9 @@
-"""The folder in which a run keeps its stages."""
+"""The folder in which a run keeps its stages.
+
+`-o DIR`, or `folder=`, gets the records `contexts.jsonl`, `answers.jsonl`, `judged-blind.jsonl` and
+`judged-sighted.jsonl`, the log `calls.jsonl`, and `result.json`. `run.json` (format 1) notes the data, seed,
+distractors and models, and a run that differs in those is refused.
+"""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

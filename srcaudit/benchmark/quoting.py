@@ -1,4 +1,9 @@
-"""Simulated answers: sentences copied from the relevant documents, some with a fault planted."""
+"""Simulated answers: sentences copied from the relevant documents, some with a fault planted.
+
+A simulated answer is two copied sentences and a third in quotation marks. Its fault is a changed `digit`, `scale`,
+`quote` or `tag`, or the `citation` of another document. It counts as caught when an absent, misbound or miscited
+mention overlaps it, or for a citation falls in its sentence.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,8 @@
-"""Choosing queries, and the documents that go into each one's context."""
+"""Choosing queries, and the documents that go into each one's context.
+
+A context holds up to five relevant documents, shuffled with the irrelevant ones that BM25 ranks highest. BEIR has no
+reference answers, so the opening sentences of the most relevant document stand in. A run ignores `srcaudit.toml`.
+"""
 
 import random
 from collections.abc import Collection as Ids

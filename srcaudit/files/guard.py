@@ -1,4 +1,9 @@
-"""Checking a run's outputs before its work, and keeping them apart from the files that it reads."""
+"""Checking a run's outputs before its work, and keeping them apart from the files that it reads.
+
+No option replaces a log of model calls, a batch's results, a queue that holds reviews or a workbook with several
+sheets. `--batch-out`, `--write-baseline`, `--save` and `--queue` replace only a file of their own kind, and no other
+option replaces a baseline. A further `.gz`, `.zst`, `.bz2` or `.xz` in the name compresses the file.
+"""
 
 import os
 from collections.abc import Collection, Iterator, Mapping

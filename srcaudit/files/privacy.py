@@ -1,4 +1,8 @@
-"""Who may read a file, so that what is written from it is open to nobody else."""
+"""Who may read a file, so that what is written from it is open to nobody else.
+
+Whoever cannot read one of the inputs, by its permissions or those of its folders, cannot read the result. On Windows, a
+file takes the access list of its folder.
+"""
 
 import os
 import stat

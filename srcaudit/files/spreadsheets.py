@@ -1,4 +1,8 @@
-"""Text in a CSV cell: harmless in a spreadsheet and a terminal, and the same again when srcaudit reads it back."""
+"""Text in a CSV cell: harmless in a spreadsheet and a terminal, and the same again when srcaudit reads it back.
+
+In CSV, a cell that starts with `=`, `+`, `-` or `@` gets a leading `'`, and a control character is written as in
+`_x001B_`. srcaudit undoes both when it reads a table.
+"""
 
 from srcaudit.runtime.patterns import pattern
 

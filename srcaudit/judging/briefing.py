@@ -1,4 +1,9 @@
-"""What a judge is shown of a record: the source and the audit's evidence, or only the reference."""
+"""What a judge is shown of a record: the source and the audit's evidence, or only the reference.
+
+The evidence lists up to 60 mentions, absent ones first. The judge never sees an earlier judgement or a review.
+`meta.judging.shown` says what it saw. Tokens are estimated at three bytes each, and `--max-tokens`, or else 1,000, are
+kept for the reply.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass

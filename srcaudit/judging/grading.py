@@ -1,4 +1,9 @@
-"""Grading one output by a rubric: the prompt, and what the reply amounts to."""
+"""Grading one output by a rubric: the prompt, and what the reply amounts to.
+
+`judge.scores` has each criterion's score, and `judge.score` the lowest. `judge.flagged` is null, and
+`judge.insufficient` true, if nothing failed but the evidence did not suffice. `meta.judging.ratings` has all the
+reasons.
+"""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,11 @@
-"""Rubrics: what a judge is asked, read from TOML."""
+"""Rubrics: what a judge is asked, read from TOML.
+
+The top of a rubric may set `name`, `instructions`, `format` (1), `needs_source` and `kind`: `hallucination`, or
+`correctness` for a judge that the audit must not blame for misses. Each `[[criterion]]` needs `id` and `description`.
+Its `scale` is `1-5`, where high is good, or `pass-fail`. `threshold` (4) is the lowest score that passes, and the judge
+is not told it. `levels` says what some scores mean. `bug-report` has the criteria `reproducibility`, `severity`,
+`clarity` and `actionability`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,37 @@
-"""What comes out of an audit."""
+"""What comes out of an audit.
+
+A charge's `code` gives the reason for its status.
+
+- Upheld: `absent`, `misbound` and `name-absent` say which mention is at fault.
+- Refuted: `present`, `bound`, `derived`, `all-words` and `near-copy` say which standard was met.
+
+| Open | Because |
+|---|---|
+| `sighted` | The mention is in the source, but a judge that read it may mean something else. |
+| `unbound` | Nothing ties the statement to the mention's cell. |
+| `unaccounted`, `apart` | The judge's other words, or the other mentions, do not stand beside the evidence. |
+| `no-copy` | The source does not have the statement in the same words. |
+| `no-evidence` | The mention is unchecked, echoed, miscited, or may be there by chance. |
+| `no-mention` | The charge names nothing that can be looked up. |
+| `conceded`, `other-value`, `retracted` | The judge takes it back, or also gives another value. |
+| `disputed`, `corrected`, `omission` | The judge objects to something other than absence. |
+| `not-understood`, `not-read` | The words had no known cue, or lay past a limit. |
+
+| Open after a verifier | Because |
+|---|---|
+| `no-quote`, `quote-not-found` | There is no quote, or one is not in the source. |
+| `quote-too-short`, `quote-is-null` | No quote has three words or a labelled value, or the quoted fields are empty. |
+| `value-at-fault` | The statement holds a mention that is absent, misbound or miscited. |
+| `value-not-quoted` | The quoted sentences lack an accused value. A tested model need show only one. |
+| `quote-off-topic` | They hold under a quarter of the statement's content words. A tested model is exempt. |
+| `not-in-passages` | The verifier found no support, but read only part of the source. |
+| `doubt-not-found` | It also doubts a statement that the output does not make. |
+| `readers-disagree` | The second reading failed, or did not agree with the first. |
+| `verifier-disagrees` | The rules refuted the charge, and the verifier finds no support in the whole source. |
+| `verifier-unsure` | It gave no answer that counts. |
+
+A passing judge's charges are read too, since they often cost part of a score, but they change no verdict.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,9 @@
-"""The input's rows, written back with what the audit made of each."""
+"""The input's rows, written back with what the audit made of each.
+
+`--corrected` writes JSON Lines, JSON, CSV, TSV, Parquet or xlsx, and keeps the input's separator, types and number
+formats. If your own column has an added column's name, the added one gets `srcaudit_` in front. `corrected_score` is
+null where a row's claims do not explain its score. Several judges get `verdict.NAME` and `corrected_flag.NAME`.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby

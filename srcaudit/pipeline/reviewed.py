@@ -1,4 +1,8 @@
-"""The share of a batch that fails, estimated from the reviews of some of it."""
+"""The share of a batch that fails, estimated from the reviews of some of it.
+
+The rate by reviews is estimated for each vote and verdict, and the parts are added up. So it does no harm to review
+more records of one verdict.
+"""
 
 from collections import Counter
 

@@ -1,4 +1,8 @@
-"""Writing an audit's JSON without holding its results. The summary comes first, so the records wait on disk."""
+"""Writing an audit's JSON without holding its results. The summary comes first, so the records wait on disk.
+
+While an audit's JSON is written, its records wait in a temporary file beside the output, which takes as much disk
+again.
+"""
 
 import shutil
 import tempfile

@@ -1,4 +1,8 @@
-"""Counting over a batch, a result at a time, in a form that adds up across processes."""
+"""Counting over a batch, a result at a time, in a form that adds up across processes.
+
+A gap in the source is reported when one shape of identifier or tag is absent in at least five outputs, in a fifth of
+all that were checked, and in four fifths of those that cite it.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,8 @@
-"""JUnit XML, which CI servers show as tests."""
+"""JUnit XML, which CI servers show as tests.
+
+In JUnit, a test is a record of `audit`, a check of `gate`, or a `--require` rule of `calibrate`. A record fails if it
+has a finding or is `suspect`; with `--fail-on`, only if it has that verdict. What could not be tested is skipped.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""An audit as a table with a row per mention."""
+"""An audit as a table with a row per mention.
+
+CSV and Parquet have the columns of `Audit.to_polars()`: the record's `id` and `verdict`, the mention's fields,
+`charge_by`, and `evidence_doc`, `evidence_path`, `evidence_start`, `evidence_end` and `evidence_snippet`. A record
+without mentions has no row.
+"""
 
 import csv
 import io

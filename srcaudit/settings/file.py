@@ -1,4 +1,10 @@
-"""The settings file: where it is, and the defaults for commands' options that it may hold."""
+"""The settings file: where it is, and the defaults for commands' options that it may hold.
+
+A repeatable flag replaces the file's whole list, but `--map`, `--policy` and `--fingerprint` replace only their own
+keys. `bench fiqa` reads `[bench]`. Keys at the top do not apply to `demo`, to `compare --baseline`, or to `--show` and
+`--fail-on` of `report`. A misnamed table is an error, and so are two settings files in one folder. `--config /dev/null`
+runs without any.
+"""
 
 import os
 import re

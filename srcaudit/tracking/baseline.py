@@ -1,4 +1,8 @@
-"""Baselines: files of accepted findings, so that only the others fail a run."""
+"""Baselines: files of accepted findings, so that only the others fail a run.
+
+A record counts toward `--fail-on` only if it has a new finding. A verdict that comes with no finding, such as
+`undecided`, gets a line with the rule `verdict`. The counts still cover the whole batch.
+"""
 
 import json
 from collections import Counter

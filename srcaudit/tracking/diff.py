@@ -1,4 +1,8 @@
-"""What changed between two audits."""
+"""What changed between two audits.
+
+`diff` matches records without an id by question and output, then by question, and last by row. Its test of the change
+in flags (McNemar's) takes records to be independent, so it overstates the evidence when several answer one question.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence

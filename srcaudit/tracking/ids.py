@@ -1,4 +1,8 @@
-"""Ids for findings, which depend on neither the order of the records nor the place in the output."""
+"""Ids for findings, which depend on neither the order of the records nor the place in the output.
+
+In a baseline, `finding` is a hash of the record's id, the rule and the text, whatever its case and spacing. A record
+without an id is known by its question. If it has none, or shares it, the finding's sentence counts too.
+"""
 
 import hashlib
 import re

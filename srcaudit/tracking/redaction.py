@@ -1,4 +1,8 @@
-"""How much of a finding a baseline spells out. The file is committed, and an output may hold keys or card numbers."""
+"""How much of a finding a baseline spells out. The file is committed, and an output may hold keys or card numbers.
+
+`text` gives up to 32 characters of plain words, short figures and short codes. Anything else becomes `…`, and the hash
+takes only 16 bits of it, so that it confirms no guess.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,9 @@
-"""The gate's checks, one function each."""
+"""The gate's checks, one function each.
+
+`source` asks for a third of `--min-records` outputs that cite something checkable, unless `evidence` passes. `flags` is
+asked only without a context or a charge to read. It allows flags on 50% of the outputs without an alarm, or on 10% if
+the style test could not run.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,10 @@
-"""Differences between two conditions, on every measure at once."""
+"""Differences between two conditions, on every measure at once.
+
+Repeats of one pair are averaged. The 95% intervals come from 2,000 cluster-bootstrap draws, and are not adjusted.
+P-values come from two-sided permutation tests that count ties, exact for small samples and otherwise of 9,999 draws or
+more. For Holm's method, each composite is one family of tests, all dimensions are another, and `--within` has its own.
+The limit is 1,000 comparisons of 100 dimensions.
+"""
 
 import dataclasses
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,9 @@
-"""An experiment's scores as a matrix, and which of its dimensions a blind judge would taint."""
+"""An experiment's scores as a matrix, and which of its dimensions a blind judge would taint.
+
+Without `judge.scores`, the one dimension is the score, or else the flag. A field such as `--by` is `meta.NAME`,
+`question`, `id`, `judge.model` or `judge.fingerprint.KEY`. For the dimension behind the flag, srcaudit sees by itself
+whether lower is better.
+"""
 
 import re
 from collections.abc import Sequence

@@ -2,6 +2,17 @@
 
 A judge that always passes, always flags or tosses a coin breaks none of the gate's limits on a good batch. So trust
 needs outputs that are known to be faulty, which the judge flags clearly more often than the others.
+
+The share of flags among faulty outputs must exceed that among the others by `--min-contrast`, at p ≤ 0.001 in Fisher's
+exact test. Long outputs hold more faults, so for alarms, reviews and a verifier the gap must also hold between outputs
+of about the same length, and between those that cite about as much.
+
+Only reviews and planted faults can fail a judge, when the gap's whole interval is under the limit. Reviews cannot if
+the judge's vote picked them, and planted faults fail only a hallucination judge. At least half of the planted faults
+must be flagged. The copies count in no other check, unless the gate gets no other records.
+
+A verifier must uphold over 50% of the flags, with the whole interval. Unless it found fault with some pass, it must
+uphold over 70%, and the judge must pass most outputs.
 """
 
 import bisect

@@ -2,6 +2,10 @@
 
 Counting each judge's errors would favour one that flags everything and gives no reasons. So judges are compared by
 contrast, on which such a judge scores nothing.
+
+A judge's contrast is how much more often it flags faulty outputs than others. To be named, it must lead by a paired
+test at 5%. Reviews say what is faulty if ten fail and ten pass, and otherwise alarms do. A judge that a row lacks
+counts as having failed there. `compare` needs one `--metric`, and `judge` and `plant` go by the first judge.
 """
 
 from collections import Counter, defaultdict

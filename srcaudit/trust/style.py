@@ -1,4 +1,10 @@
-"""The style test: does the judge mark an output down for citing what it could not see?"""
+"""The style test: does the judge mark an output down for citing what it could not see?
+
+The style test takes the outputs without an alarm, and counts each one's mentions that are in the source but not in what
+the judge saw. It regresses the score, or else the flag, on log2(1 + that count), with a spline in the number of words
+and a constant for each `judge.model`. The one-sided p-value comes from 9,999 sign flips. With 20 questions or more, the
+records of one question flip together. A p-value between `--alpha` and 0.05 is inconclusive.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

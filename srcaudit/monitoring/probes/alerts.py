@@ -1,4 +1,9 @@
-"""Telling somebody that probes failed."""
+"""Telling somebody that probes failed.
+
+An alert is JSON with `schema` (1), `severity`, `signature`, a one-line `text`, and the `probes` or `judge_tests` that
+did not pass. A command also gets `SRCAUDIT_SEVERITY` and `SRCAUDIT_TEXT`. If it cannot be delivered, the exit code is
+2.
+"""
 
 from srcaudit.display import count, shorten
 from srcaudit.files.serial import dumps

@@ -1,4 +1,9 @@
-"""Whether a keyword settles that an answer is right. In doubt it does not, and a judge reads the answer."""
+"""Whether a keyword settles that an answer is right. In doubt it does not, and a judge reads the answer.
+
+Keywords match whole words, whatever their case, accents, width, dashes and spacing, but no inflected forms. A keyword
+decides nothing if the question holds it, or if its clause denies it. The top of the file may set `threshold` (2 to 5)
+and `format` (1).
+"""
 
 import re
 from collections.abc import Sequence

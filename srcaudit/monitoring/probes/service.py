@@ -1,4 +1,9 @@
-"""The service that probes question: a shell command or a URL."""
+"""The service that probes question: a shell command or a URL.
+
+A `--url` with `{question}` in it gets a GET, and any other a POST. Headers and URLs are not logged, redirects are not
+followed, and a reply may have 4 MB. Of a JSON reply, only the answer is searched: `--answer-field`, or the first of
+`answer`, `output`, `response`, `text`, `content`, `choices.0.message.content` and `message.content`.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""Whether to keep a rule, by Thompson sampling on its firings' labels."""
+"""Whether to keep a rule, by Thompson sampling on its firings' labels.
+
+A reward is drawn from Beta(1 + helpful, 1 + no-op + 2 * harmful), and the rule is kept if it exceeds `--keep-above`. So
+a rule with few labels is kept on some seeds, which lets it collect more. `P(keep)` is the share of those seeds.
+"""
 
 import math
 import random

@@ -1,4 +1,9 @@
-"""Finding where rules fire in a conversation."""
+"""Finding where rules fire in a conversation.
+
+Ambient text is system and developer messages, what stands in one of the file's `ambient_tags`, and any rule's own
+`text` of 20 characters or more. The assistant's thinking does not count. Keywords match whole words, so an agent that
+matches substrings fires more often.
+"""
 
 import re
 from bisect import bisect_right

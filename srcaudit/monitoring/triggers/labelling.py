@@ -1,4 +1,7 @@
-"""Asking a judge what good a firing did."""
+"""Asking a judge what good a firing did.
+
+Each firing is one call. The judge sees the guidance and five messages on either side, each cut at 3,000 characters.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""Choosing which sources an audit keeps: first those that a reviewer needs, up to a fixed size."""
+"""Choosing which sources an audit keeps: first those that a reviewer needs, up to a fixed size.
+
+An audit keeps whole each source of up to `--source-limit` characters, and of a corpus only the cited files. Of a longer
+source, it keeps 8 passages each for up to 2,000 open flags, 200 other records with a flag or an alarm, and 200 of the
+rest. All sources together may have 20 million characters. JSON Lines never holds them.
+"""
 
 import pickle
 from collections import deque

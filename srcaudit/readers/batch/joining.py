@@ -1,4 +1,9 @@
-"""`--join`: judgements, reviews and missing fields from a second file."""
+"""`--join`: judgements, reviews and missing fields from a second file.
+
+The key of `--join` may be `OURS=THEIRS`, `a+b` or `@row`. Rows without a partner are reported, and an empty cell
+changes nothing. A joined judgement replaces the record's own, unless its row also holds a review. Reviews are merged
+field by field. Other fields are taken only where the record lacks them. The joined file is held in memory.
+"""
 
 import itertools
 from dataclasses import dataclass

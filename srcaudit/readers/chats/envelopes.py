@@ -1,4 +1,9 @@
-"""What requests, responses and users' own functions wrap around a question or an answer."""
+"""What requests, responses and users' own functions wrap around a question or an answer.
+
+An output may be a message, a list of blocks or a whole response, even as Python prints it. Only its words are audited,
+and its tool results join the source. `{"result": ..., "context": ...}` gives both the answer and the source. In a plain
+table, an object with further keys may be the model's own structured answer, so it is audited whole.
+"""
 
 from typing import Any
 

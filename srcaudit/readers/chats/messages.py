@@ -1,4 +1,14 @@
-"""Messages in any dialect, as the neutral form."""
+"""Messages in any dialect, as the neutral form.
+
+A chat may mix dialects. LangChain's messages may come from `model_dump`, `messages_to_dict` or `dumpd`.
+The readers were run on files of openai 3.76.1, anthropic 2.25.0, google-genai 3.12.0,
+langchain-core 1.9.6, pydantic-ai-slim 2.82.0 and opentelemetry-sdk 1.46.2. They follow the types of botocore 1.45.8, ai
+6.0.347 and OpenInference 0.1.48, and the published layouts of ShareGPT and Ollama.
+
+These parts of a source count as unread: images, sounds and files that are not text; encrypted tool output and pages
+that the provider read; messages that were compacted or are stored with the provider; a call without a logged result;
+and any unknown block, role or span.
+"""
 
 import re
 from typing import Any

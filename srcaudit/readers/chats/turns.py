@@ -1,4 +1,9 @@
-"""A chat as records: one for the last assistant turn, or one for each."""
+"""A chat as records: one for the last assistant turn, or one for each.
+
+With `--every-turn`, the records are named `ID:turn-1` and so on, and the row's judgement belongs to the last. What
+repeats user or system text is `echoed`. An identifier in a tool's arguments is `absent` if nothing before it holds it.
+A near miss is sought only in the latest 32 tool results.
+"""
 
 from collections.abc import Mapping
 from typing import Any

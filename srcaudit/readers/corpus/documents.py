@@ -1,4 +1,9 @@
-"""Reading one file of a corpus as documents."""
+"""Reading one file of a corpus as documents.
+
+Evidence names the file, and within it the PDF's page, the table's row, the JSON path, the line's `id` or `_id`, or the
+mail's message or attachment. Of a BEIR folder, only `corpus.jsonl` is read. Hidden files and PDF pages without text are
+reported and left out.
+"""
 
 import io
 import re

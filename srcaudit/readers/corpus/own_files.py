@@ -1,4 +1,9 @@
-"""Recognising judged records, and what srcaudit wrote from them. As source, they would vouch for the outputs."""
+"""Recognising judged records, and what srcaudit wrote from them. As source, they would vouch for the outputs.
+
+What srcaudit wrote is always left out of a corpus. Judged records are left out if a folder or glob takes them in. The
+audited file, its copies and a joined file are left out of that run, unless you name them as the corpus. If an index
+holds the audited file, each run copies the index without it, so move such a file out of a large corpus.
+"""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Azure AI Evaluation: the result of `evaluate`."""
+"""Azure AI Evaluation: the result of `evaluate`.
+
+**Azure AI Evaluation** (follows the types of 1.18.10). The source is `context` and the tool results. The flag is the
+evaluator's own `pass` or `fail`.
+"""
 
 from typing import Any
 

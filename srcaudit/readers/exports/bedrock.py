@@ -1,4 +1,8 @@
-"""Amazon Bedrock: the results of a model evaluation job, and of a retrieve-and-generate one."""
+"""Amazon Bedrock: the results of a model evaluation job, and of a retrieve-and-generate one.
+
+**Bedrock Evaluations** (follows its docs). The source is the retrieved passages, or in a model's evaluation the prompt
+for Faithfulness. The default flag is `score<1` for Faithfulness and Correctness.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Braintrust: local `Eval` results, exported experiment spans, and rows of autoevals scores."""
+"""Braintrust: local `Eval` results, exported experiment spans, and rows of autoevals scores.
+
+**Braintrust** (run with 0.48.1; spans follow its types). The source is a usual name in the row, and the trace. The
+default flags are `score==0` for Factuality and `score<1` for Faithfulness.
+"""
 
 import itertools
 from typing import Any

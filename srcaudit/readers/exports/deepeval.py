@@ -1,4 +1,8 @@
-"""DeepEval: test runs and `evaluate()` results."""
+"""DeepEval: test runs and `evaluate()` results.
+
+**DeepEval** (run with 4.3.1 and 3.9.9). The source is `retrievalContext`, or `context` for Hallucination, and
+`toolsCalled`. The flag is `success`, or a `no` verdict in Faithfulness or Hallucination. `borderline` flags nothing.
+"""
 
 import json
 import re

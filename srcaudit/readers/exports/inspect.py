@@ -1,4 +1,8 @@
-"""Inspect: `.eval` archives and JSON logs."""
+"""Inspect: `.eval` archives and JSON logs.
+
+**Inspect** (run with 0.3.298 and 0.3.130). The source is a metadata key with a usual name, and the tool results. Any
+grade but `C` is a flag.
+"""
 
 import re
 import zipfile

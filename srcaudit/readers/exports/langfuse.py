@@ -1,4 +1,9 @@
-"""Langfuse: traces, observations, experiment items and scores, from its API or from the tables of its UI."""
+"""Langfuse: traces, observations, experiment items and scores, from its API or from the tables of its UI.
+
+**Langfuse** (follows the types of 5.3.0 and 2.60.10, and the docs of the UI). Export the traces or the observations,
+and the scores. A label such as `hallucinated` or `fail` is a flag. A scored span whose answer differs from its trace's
+is a record of its own.
+"""
 
 from srcaudit.readers.chats.parts import first, objects
 from srcaudit.readers.exports.hosted import BARE, Placed, Score, Service

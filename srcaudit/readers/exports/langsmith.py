@@ -1,4 +1,8 @@
-"""LangSmith: the table of `evaluate`, runs, and feedback."""
+"""LangSmith: the table of `evaluate`, runs, and feedback.
+
+**LangSmith** (follows the types of 0.18.3). Save `evaluate(...).to_pandas()` or the runs, and the items of
+`client.list_feedback(run_ids=...)`.
+"""
 
 from typing import Any
 

@@ -1,4 +1,9 @@
-"""MLflow: the `result_df` of `mlflow.genai.evaluate`, and traces with their assessments."""
+"""MLflow: the `result_df` of `mlflow.genai.evaluate`, and traces with their assessments.
+
+**MLflow** (run with 3.18.2). Save `result_df`, the result of `search_traces`, or a trace as JSON.
+The source is the trace, and `no` for any retriever is a flag. `yes` or `no` under a name
+such as `has_fabrication` needs `--flag-if`, unless the scorer comes from DeepEval, ragas or TruLens.
+"""
 
 import json
 import re

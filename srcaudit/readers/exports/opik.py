@@ -1,4 +1,8 @@
-"""Opik: experiment items, the tables of its pages, traces and spans, and the files of `opik export`."""
+"""Opik: experiment items, the tables of its pages, traces and spans, and the files of `opik export`.
+
+**Opik** (run with the export code of 2.2.122; tables follow its docs). The source is a usual name in the data set's
+item, or the trace. The default flag is `score>=0.5` for `hallucination_metric`.
+"""
 
 from dataclasses import replace
 from typing import Any

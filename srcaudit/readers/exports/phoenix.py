@@ -1,4 +1,9 @@
-"""Phoenix: `evaluate_dataframe`, annotation tables and the legacy `llm_classify` and `run_evals`."""
+"""Phoenix: `evaluate_dataframe`, annotation tables and the legacy `llm_classify` and `run_evals`.
+
+**Phoenix** (run with arize-phoenix-evals 3.9.4, 2.13.0 and 2.0.0). Save `evaluate_dataframe` or the annotations.
+The source is `context`, or `reference` in legacy
+tables. The label is the flag.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""promptfoo: `eval -o` as JSON, JSON Lines or CSV."""
+"""promptfoo: `eval -o` as JSON, JSON Lines or CSV.
+
+**promptfoo** (run with 0.126.0). The source is the judged context, or a variable with a usual name. The flag is the
+assertion's `pass`, `not-` assertions too, or in CSV the row's `Status`.
+"""
 
 import re
 from collections.abc import Iterator

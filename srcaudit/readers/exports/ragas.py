@@ -1,4 +1,9 @@
-"""ragas: result tables, experiments and saved traces."""
+"""ragas: result tables, experiments and saved traces.
+
+**ragas** (run with 0.4.3). The source is `retrieved_contexts`. The flag is a `pass` or `fail` label, or by default
+`score<1` for faithfulness and correctness. Only `result.traces` holds the reasons: save it with
+`json.dump(result.traces, file, default=lambda value: value.model_dump())`.
+"""
 
 from typing import Any
 

@@ -1,4 +1,9 @@
-"""Named scores, as tracing tools keep them: a number, a truth value or a label, by a judge or by a person."""
+"""Named scores, as tracing tools keep them: a number, a truth value or a label, by a judge or by a person.
+
+A number needs `--flag-if`. So does a true or false score, unless it is named like a flag, such as `is_grounded`.
+People's scores in Langfuse, LangSmith, MLflow and Opik are the `review`. Of several scores under one name, the latest
+counts.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Bytes as text or as lines of UTF-8, whatever their encoding."""
+"""Bytes as text or as lines of UTF-8, whatever their encoding.
+
+UTF-8, UTF-16 and Windows-1252 are recognised. `--encoding` names any other, but a file that is valid UTF-8 is still
+read as that. HTML, XML and mail are read in the charset that they declare. An index remembers its encoding.
+"""
 
 import codecs
 import io

@@ -1,4 +1,9 @@
-"""Any input file as rows. The format is told by the content, and by the name only where that cannot."""
+"""Any input file as rows. The format is told by the content, and by the name only where that cannot.
+
+A file may be compressed with gzip, Zstandard, bzip2 or xz. `book.xlsx#Sheet` names a sheet, and `runs.zip#may.csv` one
+file of an archive. With the `datasets` extra, the input may be a folder from `save_to_disk`, or
+`hf://datasets/OWNER/NAME[@REVISION][/FILE][?config=NAME&split=NAME]`.
+"""
 
 import glob
 import io

@@ -1,4 +1,9 @@
-"""Finding a table's header among the rows above its data: a title, a row of groups, the names, a row of units."""
+"""Finding a table's header among the rows above its data: a title, a row of groups, the names, a row of units.
+
+A title block, a row of units and rows of totals are left out, with a note. `Judge` above `flagged` is the column `Judge
+flagged`. A cell that is merged across rows in xlsx stands in each row. A pandas index without a name is the `id`,
+unless its first 200 labels repeat or include a number under 100.
+"""
 
 import itertools
 import re

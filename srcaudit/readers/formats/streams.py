@@ -1,4 +1,9 @@
-"""Files and standard input as bytes, whatever their compression, within the limit on size."""
+"""Files and standard input as bytes, whatever their compression, within the limit on size.
+
+Records in JSON Lines, CSV, Parquet and `.eval` files are streamed. A line may have 64 MiB, and a file that is read
+whole 2 GiB once unpacked. An output may have 2,000,000 characters, and a chat 20,000 messages. Values may nest 100
+levels deep, and archives and attachments 3.
+"""
 
 import functools
 import io

@@ -1,4 +1,7 @@
-"""TSV, which some tools quote as CSV does and others never quote. Only the rows can tell which."""
+"""TSV, which some tools quote as CSV does and others never quote. Only the rows can tell which.
+
+In TSV, quotation marks are read as text once a row shows that they do not enclose cells. Backslashes are always text.
+"""
 
 import csv
 import itertools

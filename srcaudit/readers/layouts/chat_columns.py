@@ -1,4 +1,7 @@
-"""Finding a chat in a column of any name, such as `traj`."""
+"""Finding a chat in a column of any name, such as `traj`.
+
+A chat under any key is taken if the row lacks an output, or if it lacks a source and the chat has tool results.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,21 @@
-"""The usual names of columns and metrics, best first. They match in any letter case and with any separators."""
+"""The usual names of columns and metrics, best first. They match in any letter case and with any separators.
+
+Column names match in any letter case and with any separators. These are the commonest:
+
+- `id`: `sample_id`, `example_id`, `case_id`, `trace_id`
+- `output`: `actual_output`, `response`, `completion`, `prediction`, `answer`
+- `source`: `retrieved_contexts`, `contexts`, `context`, `documents`, `passages`
+- `question`: `user_input`, `query`, `input`, `prompt`
+- `reference`: `expected_output`, `ground_truth`, `gold`, `expected`
+- `judge.flagged`: `flagged`, `hallucinated`
+- `judge.passed`, its opposite: `pass`, `passed`, `faithful`, `grounded`, `supported`
+- `judge.label`: `label`, `verdict`. It is a flag only in words such as `fail`, `hallucinated`, `pass` and `factual`.
+- `judge.score`: `score`, `rating`
+- `judge.rationale`: `rationale`, `reason`, `explanation`, `reasoning`
+
+Dotted names, such as `judge.scores.clarity` and `meta.condition`, are nested fields. Columns that share a stem
+(`x_score`, `x_reason`) are the metric `x`.
+"""
 
 import functools
 import re

@@ -1,4 +1,10 @@
-"""`--map`: fields named by their paths."""
+"""`--map`: fields named by their paths.
+
+In a path of `--map`, `[-1]` is the last item, `@file` is the file's name and `@row` the row's number. `judge=strict`
+takes the object or the columns of one judge, and `judges.NAME.flagged=COLUMN` names those of one among several.
+`claims=checks`, `claims.text=said` and `claims.passed=ok` name a list of claims and the keys of its items.
+`judge.kind=correctness` and `judge.model="gpt-4o"` are constants, and `score=` says that no column is this field.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,9 @@
-"""The neutral form of a span, and what the spans of one trace add to its chat."""
+"""The neutral form of a span, and what the spans of one trace add to its chat.
+
+In a trace, the outermost span with an output gives the question and the answer. Retrievers and tools give the source,
+and so does a usual name such as `context`. Scorers, evaluators and guardrails count as nothing. `--join` may name a
+trace by the id of any of its spans.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,10 @@
-"""Single values as people type them and spreadsheets save them."""
+"""Single values as people type them and spreadsheets save them.
+
+A flag may be `yes`, `no`, `TRUE`, `pass`, `fail` or `np.True_`. A score may be `0,75`, `4/5` (read as 4), `80%` (0.8)
+or `np.float64(0.5)`. What is ambiguous, such as a score of `1,250`, is an error. Ids keep their leading zeros. A cell
+may hold JSON, or a list or object as Python or NumPy prints it. A judge's object that cannot be parsed makes its record
+`unjudged`.
+"""
 
 import math
 import re

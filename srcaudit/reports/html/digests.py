@@ -1,7 +1,11 @@
 """What the browser files a reviewer's decisions under.
 
-Stored decisions are found by these hashes, so what goes into them must never change.
+A reviewer's decisions are filed under a hash of the audit's outputs, judgements and kept sources. Another audit of the
+same outputs offers to copy them. Decisions from a page of version 0.2 go to the first page of those outputs that you
+open.
 """
+
+# Stored decisions are found by these hashes, so what goes into them must never change.
 
 import hashlib
 from collections.abc import Iterable, Iterator

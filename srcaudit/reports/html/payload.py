@@ -1,7 +1,9 @@
 """The records of an audit as the page's script reads them.
 
-Offsets count code points, as everywhere in srcaudit, and texts keep their length when they are made safe.
+Past 40 MB of records, the page leaves the rest out, clean ones first, and says so. `--all` lifts the limit.
 """
+
+# Offsets count code points, as everywhere in srcaudit, and texts keep their length when they are made safe.
 
 import inspect
 from collections import Counter
