@@ -30,12 +30,21 @@ SAMPLE, DRAWS = 200, 1000
 class Recorder(srcaudit.ModelVerifier):
     def __init__(self, **options):
         super().__init__(**options, log=None, on_notice=lambda message: print("  note:", message))
-        self.replies = []
+        self.replies, self.tokens = [], Counter()
 
     def verify(self, inquiries):
+        super().verify([])  # The model's test is no part of what a flag costs.
+        before = self.usage.prompt_tokens
         replies = super().verify(inquiries)
+        self.tokens[any(inquiry.second_reading for inquiry in inquiries)] += self.usage.prompt_tokens - before
         self.replies += zip(inquiries, replies, strict=True)
         return replies
+
+    def costs(self):
+        """Prompt tokens for each record that was asked about. A batch holds each second reading that may be needed."""
+        records = sum(not inquiry.second_reading for inquiry, _ in self.replies) or 1
+        both = {"prompt tokens a flag, with second readings": f"{self.tokens.total() // records:,}"}
+        return {"prompt tokens a flag": f"{self.tokens[False] // records:,}"} | both
 
 
 def flags(path):
@@ -45,7 +54,7 @@ def flags(path):
 def flag_sets(data):
     """Each set's name, records and corpus."""
     library = shipped("library")
-    yield "library", flags(library / "answers.jsonl"), library / "corpus.jsonl"
+    yield "library", sets.rows(library / "answers.jsonl"), library / "corpus.jsonl"
     yield (
         "panel",
         [flag for name in verifier_flags.PANEL for flag in verifier_flags.panel(data, name, PANEL_FLAGS)],
@@ -70,16 +79,17 @@ def figures(audit):
 
     if not audit.summary.flags:
         return {"right figures derived": derived(audit, False), "wrong figures derived": derived(audit, True)}
-    found = {"flags settled": rate(audit.records, "artifact", "confirmed")}
-    if false := [result for result in audit.records if result.review and result.review.flagged is False]:
+    flagged = [result for result in audit.records if result.judge and result.judge.flagged]
+    found = {"flags settled": rate(flagged, "artifact", "confirmed")}
+    if false := [result for result in flagged if result.review and result.review.flagged is False]:
         found |= {"false flags cleared": rate(false, "artifact"), "false flags confirmed": rate(false, "confirmed")}
-    if sound := [result for result in audit.records if result.review and result.review.flagged]:
+    if sound := [result for result in flagged if result.review and result.review.flagged]:
         found |= {"sound flags overturned": rate(sound, "artifact"), "sound flags confirmed": rate(sound, "confirmed")}
-    return found if false or sound else found | {"flags cleared": rate(audit.records, "artifact")}
+    return found if false or sound else found | {"flags cleared": rate(flagged, "artifact")}
 
 
 def list_misses(audit):
-    for result in audit.records:
+    for result in (result for result in audit.records if result.judge and result.judge.flagged):
         sound = not result.review or result.review.flagged
         if result.verdict != ("confirmed" if sound else "artifact"):
             print(f"  {result.id}: {result.verdict}, {'sound or unreviewed' if sound else 'false'} flag")
@@ -100,11 +110,14 @@ def score(arguments, name, rows, corpus):
     verifier = Replay(recording) if arguments.replay else Recorder(model=arguments.model, batch_in=results)
     plain, verified = (srcaudit.audit(rows, corpus=corpus, jobs=1, verify=one) for one in (None, verifier))
     if not arguments.replay:
+        recording.unlink(missing_ok=True)  # The results that it is made from stay.
         write_recording(verifier.name, verifier.replies, recording)
-    print(f"  {'':24}{'rules':>22}{'with the verifier':>22}")
+    print(f"  {'':44}{'rules':>22}{'with the verifier':>22}")
     compared = list(zip(figures(plain).items(), figures(verified).values(), strict=True))
+    if name == "filings" and not arguments.replay:
+        compared += [((label, "0"), cost) for label, cost in verifier.costs().items()]
     for (label, before), after in compared:
-        print(f"  {label:24}{before:>22}{after:>22}")
+        print(f"  {label:44}{before:>22}{after:>22}")
     print(" ", verifier_line(verified.summary))
     left = Counter(c.code for result in verified.records for c in result.charges if c.status == "open")
     print("  charges left open:", ", ".join(f"{code} {number}" for code, number in left.most_common()) or "none")
@@ -127,7 +140,7 @@ def coverage(arguments):
     for seed in range(DRAWS):
         sample = Sample(SAMPLE, seed)
         for at, pair in enumerate(zip(records, results, strict=True)):
-            sample.add(at, *pair)
+            sample.add(at, pair)
         drawn = [(one.stratum, results[one.position]) for one in sample.drawn()]
         found = [(stratum, "fault" if r.review.flagged else "alarm" if r.alarms else "sound") for stratum, r in drawn]
         for failed, made in rates.items():
@@ -177,6 +190,8 @@ def main():
             verifier = Recorder(model=arguments.model, batch_in=results, batch_out=requests)
             srcaudit.audit(rows, corpus=corpus, jobs=1, verify=verifier)
             print(" ", verifier.usage.describe())
+            if not results:
+                print(" ", "; ".join(f"{label}: {cost}" for label, cost in verifier.costs().items()))
     except (srcaudit.SrcauditError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -15,7 +15,9 @@ def part_of(whole: Audit, results: Sequence[Result]) -> Audit:
     """Some results of an audit, as an audit with their own counts."""
     tally = Tally()
     tally.verifier = whole.summary.verifier
-    tally.verified = whole.summary.hallucination_rate.verified if len(results) == len(whole.records) else None
+    # The rate is one of outputs, so it holds for any judges that have all of them.
+    if {result.id for result in results} == {result.id for result in whole.records}:
+        tally.verified = whole.summary.hallucination_rate.verified
     for result in results:
         tally.add(result)
     return replace(whole, summary=tally.summary(), records=tuple(results), baseline=None, judges=tally.judges())

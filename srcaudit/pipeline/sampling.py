@@ -9,23 +9,35 @@ from typing import NamedTuple, TypeVar
 
 from srcaudit.files.serial import dumps
 from srcaudit.model.records import Record
-from srcaudit.model.results import Result
+from srcaudit.model.results import VERDICTS, Result
 from srcaudit.model.verification import VerifiedRate
 from srcaudit.stats.intervals import Estimate, rate, stratified_rate
 from srcaudit.verifying.questioning import Finding
 
 _SETTLED: tuple[Finding, ...] = ("fault", "alarm", "sound")
+_FINDINGS: tuple[Finding, ...] = ("fault", "alarm", "unsettled", "sound")
+_STRATA = ("confirmed", "missed", "unjudged, with an alarm", "undecided", "suspect", "artifact", *VERDICTS)
+"""In both, an output of several judges counts under the first that any of them gives it."""
 
 Group = TypeVar("Group", bound=Hashable)
 
 
 class Drawn(NamedTuple):
-    """A record of the sample."""
+    """An output of the sample, with a record for each of its judges."""
 
     ticket: int
     position: int
     stratum: str
-    record: Record
+    records: tuple[Record, ...]
+
+
+def _stratum(result: Result) -> str:
+    return "unjudged, with an alarm" if result.verdict == "unjudged" and result.alarms else result.verdict
+
+
+def joint_finding(findings: Iterable[Finding]) -> Finding:
+    """What is known of an output, from what was found under each of its judges."""
+    return min(findings, key=_FINDINGS.index)
 
 
 def allocate(sizes: Mapping[Group, int], total: int) -> Counter[Group]:
@@ -52,16 +64,17 @@ class Sample:
         self._sizes: Counter[str] = Counter()
         self._best: dict[str, list[Drawn]] = defaultdict(list)
 
-    def add(self, position: int, record: Record, result: Result) -> None:
-        """Take one record. One without a source cannot be verified, and is left out."""
-        if not result.has_source:
+    def add(self, position: int, *judged: tuple[Record, Result]) -> None:
+        """Take one output, as each of its judges has it. One without a source cannot be verified, and is left out."""
+        if not (strata := [_stratum(result) for _, result in judged if result.has_source]):
             return
-        stratum = "unjudged, with an alarm" if result.verdict == "unjudged" and result.alarms else result.verdict
-        ticket = int.from_bytes(hashlib.sha256(dumps([self._seed, record.id, record.output])).digest()[:8], "big")
+        stratum, records = min(strata, key=_STRATA.index), tuple(record for record, _ in judged)
+        hashed = hashlib.sha256(dumps([self._seed, records[0].id, records[0].output]))
+        ticket = int.from_bytes(hashed.digest()[:8], "big")
         self._sizes[stratum] += 1
         best = self._best[stratum]
         (heapq.heappush if len(best) < self._size else heapq.heappushpop)(
-            best, Drawn(ticket, position, stratum, record)
+            best, Drawn(ticket, position, stratum, records)
         )
 
     def drawn(self) -> list[Drawn]:

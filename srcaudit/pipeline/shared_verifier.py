@@ -36,6 +36,8 @@ def _merged(inquiries: Sequence[Inquiry]) -> Inquiry:
         inquiries[0],
         charges=tuple(charges.values()),
         rationale="\n\n".join(dict.fromkeys(filter(None, (inquiry.rationale for inquiry in inquiries)))),
+        source=inquiries[0].source.shared_with([inquiry.source for inquiry in inquiries[1:]]),
+        figures=tuple(dict.fromkeys(figure for inquiry in inquiries for figure in inquiry.figures)),
         flagged=any(inquiry.flagged for inquiry in inquiries),
         judge_saw_source=True if True in saw else None if None in saw else False,
     )

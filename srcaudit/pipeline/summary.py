@@ -71,6 +71,8 @@ class Tally:
 
     def judges(self) -> Mapping[str, Summary] | None:
         """The counts of each judge, if there are several. A verifier's work is not divided among them."""
+        for own in self._by_judge.values():
+            own.verified = self.verified  # It is a rate of the outputs, whoever judged them.
         return {name: own.summary() for name, own in self._by_judge.items()} if len(self._by_judge) > 1 else None
 
     def _count(self, result: Result) -> None:

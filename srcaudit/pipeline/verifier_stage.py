@@ -5,6 +5,7 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, groupby
 from typing import Any
 
 from srcaudit.errors import SrcauditError
@@ -15,7 +16,7 @@ from srcaudit.model.verification import VerifierSummary
 from srcaudit.pipeline.engine import Engine
 from srcaudit.pipeline.outcome import result_of
 from srcaudit.pipeline.running import Done, finished
-from srcaudit.pipeline.sampling import Sample
+from srcaudit.pipeline.sampling import Sample, joint_finding
 from srcaudit.pipeline.summary import Tally
 from srcaudit.readers.options import Notify
 from srcaudit.runtime.parallel import batched
@@ -31,13 +32,21 @@ _COSTS = ("calls", "reused", "prompt_tokens", "completion_tokens")
 
 
 _Pairs = Iterable[tuple[Record, Result]]
+_Output = list[tuple[Record, Result]]
+
+
+def _outputs(pairs: _Pairs) -> Iterator[_Output]:
+    """An output comes once for each of its judges. No batch parts those, so that the verifier is asked once."""
+    runs = groupby(pairs, lambda pair: pair[0].id if isinstance(pair[0], Judged) else object())
+    return (list(run) for _, run in runs)
 
 
 def _verify_all(engine: Engine, pairs: _Pairs, questioner: Questioner) -> Iterator[list[Result]]:
-    def weight(pair: tuple[Record, Result]) -> int:
-        return _ASKED_WEIGHT if questioner.takes(pair[1]) else 1
+    def weight(output: _Output) -> int:
+        return sum(_ASKED_WEIGHT if questioner.takes(result) else 1 for _, result in output)
 
-    for batch in batched(pairs, weight, _BATCH_WEIGHT):
+    for outputs in batched(_outputs(pairs), weight, _BATCH_WEIGHT):
+        batch = list(chain.from_iterable(outputs))
         # A case holds an open source and cannot leave its worker, so it is made again for the few that need it.
         cases = {at: engine.case(record) for at, (record, was) in enumerate(batch) if questioner.takes(was)}
         questioner.rule(list(cases.values()))
@@ -49,25 +58,25 @@ def _verify_sample(
 ) -> Iterator[list[Result]]:
     """The draw needs every verdict, so the results wait in a temporary file that has no name."""
     with tempfile.TemporaryFile() as spool:
-        batches, last = 0, None
-        for batch in batched(enumerate(pairs), lambda _: 1, _BATCH_WEIGHT):
-            for position, (record, result) in batch:
-                # An output that several judges have comes once for each, and is drawn under the first.
-                if not isinstance(record, Judged) or record.id != last:
-                    sample.add(position, record, result)
-                last = record.id
+        batches = 0
+        for batch in batched(enumerate(_outputs(pairs)), lambda numbered: len(numbered[1]), _BATCH_WEIGHT):
+            for position, output in batch:
+                sample.add(position, *output)
             with naming_full_disk(tempfile.gettempdir()):
-                pickle.dump([(position, result) for position, (_, result) in batch], spool)
+                pickle.dump([(position, [result for _, result in output]) for position, output in batch], spool)
             batches += 1
-        verified, outcomes = dict[int, Result](), list[tuple[str, Finding]]()
-        for drawn in batched(sample.drawn(), lambda _: _ASKED_WEIGHT, _BATCH_WEIGHT):
-            cases = {one.position: engine.case(one.record) for one in drawn}
-            outcomes += zip((one.stratum for one in drawn), questioner.rule(list(cases.values())), strict=True)
-            verified |= {position: result_of(case) for position, case in cases.items()}
+        verified, outcomes = dict[int, list[Result]](), list[tuple[str, Finding]]()
+        for drawn in batched(sample.drawn(), lambda one: _ASKED_WEIGHT * len(one.records), _BATCH_WEIGHT):
+            cases = [[engine.case(record) for record in one.records] for one in drawn]
+            sourced = [case for own in cases for case in own if case.source]
+            found = dict(zip(sourced, questioner.rule(sourced), strict=True))
+            for one, own in zip(drawn, cases, strict=True):
+                outcomes.append((one.stratum, joint_finding(found[case] for case in own if case in found)))
+                verified[one.position] = list(map(result_of, own))
         tally.verified = sample.rate(outcomes)
         spool.seek(0)
         for _ in range(batches):
-            yield [verified.get(position, result) for position, result in pickle.load(spool)]
+            yield [result for position, results in pickle.load(spool) for result in verified.get(position, results)]
 
 
 def _spent(verifier: Verifier) -> dict[str, int]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from srcaudit.charges.case import Allegation, Case
 from srcaudit.model.records import Span
 from srcaudit.search.source import Source
+from srcaudit.values.items import is_year
 from srcaudit.verifying.figures import is_unsettled
 from srcaudit.verifying.protocol import Accusation, Inquiry
-from srcaudit.verifying.source_text import SourceText
+from srcaudit.verifying.source_text import Lead, SourceText
 
 _MOST_LEADS = 60
 
@@ -80,26 +81,28 @@ def _accusation(case: Case, allegation: Allegation) -> Accusation:
     )
 
 
-def _leads(case: Case, asked: list[Allegation]) -> list[str]:
-    """The source's words around each mention, or around its nearest miss, with the accused mentions first."""
-    leads = []
-    for lookup in islice(dict.fromkeys(chain(*(a.mentions for a in asked), case.lookups)), _MOST_LEADS):
-        found = lookup.hits[0].evidence()[0] if lookup.hits and lookup.is_evidence else None
-        leads += [
-            f"{place.doc} {place.snippet}"
-            for place in (found, lookup.outcome.expected, lookup.outcome.closest)
-            if place
-        ]
+def _leads(case: Case, asked: list[Allegation]) -> list[Lead]:
+    """Those of the accused mentions come first. Other names and years stand all over a source, and lead nowhere."""
+    leads, accused = [], dict.fromkeys(chain(*(allegation.mentions for allegation in asked)))
+    telling = (f for f in case.lookups if f.alarm or not (f.item.kind == "name" or is_year(f.item)))
+    for lookup in islice(accused | dict.fromkeys(telling), _MOST_LEADS):
+        if lookup.hits and lookup.is_evidence:
+            found = lookup.hits[0].evidence()[0]
+            value = found.text if lookup.query.by_value and lookup not in accused else ""
+            leads.append(Lead(f"{found.doc} {found.snippet}", value))
+        misses = filter(None, (lookup.outcome.expected, lookup.outcome.closest))
+        leads += [Lead(f"{place.doc} {place.snippet}") for place in misses]
     return list(dict.fromkeys(leads))
 
 
 def ask_about(case: Case, source: Source, figures: tuple[str, ...], *, only_figures: bool) -> Asked:
     """The first reading of a case."""
     record, allegations = case.record, [] if only_figures else _allegations(case, figures=bool(figures))
+    formulas = (lookup.outcome.formula for lookup in case.lookups if lookup.outcome.formula)
     inquiry = Inquiry(
         id=record.id,
         output=record.output,
-        source=SourceText(source, _leads(case, allegations)),
+        source=SourceText(source, _leads(case, allegations), list(dict.fromkeys(formulas))[:_MOST_LEADS]),
         charges=tuple(_accusation(case, allegation) for allegation in allegations),
         question=record.question,
         rationale=record.judge.rationale if record.judge and allegations else "",

@@ -14,15 +14,22 @@ from srcaudit.llm.replies import read_reply
 from srcaudit.readers.options import Notify
 from srcaudit.runtime.keywords import strict_keywords
 from srcaudit.verifying import known_answers
+from srcaudit.verifying.excerpt import excerpt
 from srcaudit.verifying.prompt import WORDING, prompt_for, read_verification
 from srcaudit.verifying.protocol import Inquiry, Verification
+from srcaudit.verifying.source_text import readable
 
 DEFAULT_WINDOW = 32_000
 _REPLY_TOKENS = 1_000
 _MOST_PASSAGE_CHARACTERS = 16_000
-"""Past this, further passages cost much and seldom hold the evidence. A source of this size is shown whole at once."""
+"""Past this, further passages cost much and seldom hold the evidence."""
 _FIRST_PASSAGE_CHARACTERS = 12_000
-"""What is shown first of a longer source, where all of it can still follow."""
+"""What is shown first of a longer source that gives no excerpt, where all of it can still follow."""
+_SHORT_SOURCE = 2_000
+_EXCERPT_SHARE = 0.85
+"""An excerpt of a shorter source, or a larger one, saves too little for the risk of a further call."""
+_SPARE_PASSAGES = 8
+"""In the excerpt of a long source, since a further call with all of it would cost far more than these."""
 _FEWEST_CHARACTERS = 200
 _MOST_STATEMENTS = 60
 _NO_ROOM = "the source does not fit the window, and no passage that bears on the output does; raise --window"
@@ -47,14 +54,17 @@ class _Shown(NamedTuple):
     whole: bool
 
 
-def _lacks_evidence(reply: Verification) -> bool:
+def _lacks_evidence(reply: Verification, inquiry: Inquiry) -> bool:
     """Whether a reply to passages may be other than one to the whole source."""
     answers = [*(answer.answer for answer in reply.charges), *(doubt.answer for doubt in reply.other)]
-    return not reply.saw_whole_source and ("unsupported" in answers or "unsure" in answers)
+    lacking = "unsupported" in answers or "unsure" in answers or len(reply.figures) < len(inquiry.figures)
+    return lacking and not reply.saw_whole_source and reply.error is None
 
 
 class ModelVerifier:
     """Asks a chat model about each record, once it has passed a test. `window` is its context size in tokens."""
+
+    gives_second_readings = True
 
     @strict_keywords
     def __init__(
@@ -107,9 +117,24 @@ class ModelVerifier:
             limit = limit * 4 // 5
         return None
 
+    def _excerpt(self, inquiry: Inquiry, whole: _Shown) -> _Shown | None:
+        # Nothing shows where the operands of an open figure stand. And one table or story is read as a whole.
+        documents = inquiry.source.whole(self._characters(inquiry)) or []
+        if inquiry.figures or len({document.id for document in documents}) < 2:
+            return None
+        long = inquiry.source.whole(_MOST_PASSAGE_CHARACTERS) is None
+        if not (passages := excerpt(inquiry, _SPARE_PASSAGES * long)):
+            return None
+        prompt = prompt_for(inquiry, readable(passages), whole=False)
+        return _Shown(inquiry, prompt, False) if prompt.tokens <= _EXCERPT_SHARE * whole.prompt.tokens else None
+
     def _first(self, inquiry: Inquiry, whole: _Shown | None) -> _Shown | None:
         if not whole:
             return self._passages(inquiry, _MOST_PASSAGE_CHARACTERS)
+        if inquiry.source.whole(_SHORT_SOURCE) is not None:
+            return whole
+        if shown := self._excerpt(inquiry, whole):
+            return shown
         if inquiry.second_reading or inquiry.source.whole(_MOST_PASSAGE_CHARACTERS) is not None:
             return whole
         return self._passages(inquiry, _FIRST_PASSAGE_CHARACTERS) or whole
@@ -140,9 +165,11 @@ class ModelVerifier:
         """Passages prove no absence, so where they lack the evidence, the whole source follows if it fits."""
         wholes = list(map(self._whole, inquiries))
         replies = self._ask(list(map(self._first, inquiries, wholes)))
-        again = [at for at, reply in enumerate(replies) if wholes[at] and _lacks_evidence(reply)]
+        again = [at for at, reply in enumerate(replies) if wholes[at] and _lacks_evidence(reply, inquiries[at])]
         for at, reply in zip(again, self._ask([wholes[at] for at in again]) if again else (), strict=True):
-            replies[at] = replies[at] if reply.error else reply
+            # Without the rest of the source, a doubt about what the passages lack can be neither kept nor dropped.
+            if not reply.error or any(doubt.answer == "unsupported" for doubt in replies[at].other):
+                replies[at] = reply
         return replies
 
     def verify(self, inquiries: Sequence[Inquiry]) -> list[Verification]:

@@ -13,32 +13,27 @@ from srcaudit.verifying.protocol import STANDS, Answer, Doubt, Figure, Inquiry, 
 from srcaudit.verifying.topics import topics_of
 
 _SYSTEM = f"""\
-Check an output against its source alone. A judge, who is often wrong, made the numbered charges. Answer each, for \
-the accused part as the output means it:
-- supported: the source says it, or a careful reader would conclude it, by paraphrase, summary, translation, \
-rounding, counting, arithmetic or common sense.
-- contradicted: the source says otherwise. One wrong name, number, date or negation is enough.
-- unsupported: it adds a fact that the source does not give. A null field gives none.
-- none: the judge accuses no statement, but praises, sums up or notes an omission.
-- unsure.
-Quote the proof of supported and contradicted. Copy each quote exactly from the source, in one piece: a clause, a \
-whole table row, or a field with its value. Under "fault", copy the output's wrong words, if any.
-Under "other", copy each uncharged statement that is clearly contradicted or unsupported.
-Reply with JSON only:
-{{"charges": [{{"quotes": [], "fault": "", "answer": ""}}], "figures": [], "other": [{{"text": "", "answer": ""}}]}}
-
+Check an output against its source alone. A judge, often wrong, made the numbered charges. For each, copy exact \
+quotes from the source: clauses, whole table rows, or fields with values. Compare each accused word with them, and \
+under "fault" copy any whose meaning they do not give. Then answer:
+- supported: all of it follows, if only by paraphrase, summary, translation, rounding, counting or arithmetic.
+- contradicted: one wrong name, number, date or negation is enough.
+- unsupported: it adds a fact, however likely. A null field gives none.
+- unsure: also if a term is related to the source's but no synonym, or a figure lost a qualifier that defines it.
+- none: the judge only praises, sums up or notes an omission.
+Under "other", copy each uncharged statement that is clearly contradicted or unsupported. Reply in JSON:
+{{"charges":[{{"quotes":[],"fault":"","answer":""}}],"other":[{{"text":"","answer":""}}]}}
 {FENCE_RULE}"""
-_PASSAGES = "The passages are only parts of the source."
+_PASSAGES = "The passages are parts of the source. If an answer needs the rest, it is unsure."
 _FIGURES = """\
-The listed figures were not found in the source. If one is rightly worked out from it, add to "figures" \
+The listed figures are not in the source. For each that is rightly worked out from it, add to a list "figures" \
 {"text": the figure, "formula": "(120 - 96) / 96 * 100", "quotes": [the source's or the question's words for each \
 operand]}. Use only + - * / ^, brackets, quoted numbers and factors of units, and no result of another formula. \
 Write a count as its number and quote each item. Write dates and times as in 2024-03-04 + 6 months, or 14:30 - 09:15. \
 Never fit a formula to a wrong figure: answer for it under "charges" or "other"."""
 _SECOND_READING = """\
-This judge read the source, and may have seen what a quick reader misses. Under "case", before the answers, make the \
-judge's best case: look for a wrong subject, period, unit, sign, scope or degree of certainty. Then answer supported \
-only where that case fails. Leave "other" empty."""
+This judge read the source. First, under "case", make the judge's best case: a wrong subject, period, unit, sign, \
+scope or certainty. Answer supported only where that case fails. Leave out "other"."""
 WORDING = (_SYSTEM, _PASSAGES, _FIGURES, _SECOND_READING)
 """All that the prompts say of their own."""
 
@@ -54,12 +49,13 @@ def _schema(inquiry: Inquiry) -> dict[str, Any]:
 
     text = {"type": "string"}
     quotes = {"type": "array", "items": text}
-    fields = {
-        "charges": listing(quotes=quotes, fault=text, answer={**text, "enum": list(STANDS)}),
-        "figures": listing(text=text, formula=text, quotes=quotes),
-        "other": listing(text=text, answer={**text, "enum": list(_DOUBTS)}),
-    }
-    return object_schema({"case": text, **fields} if inquiry.second_reading else fields)
+    fields: dict[str, Any] = {"case": text} if inquiry.second_reading else {}
+    fields["charges"] = listing(quotes=quotes, fault=text, answer={**text, "enum": list(STANDS)})
+    if inquiry.figures:
+        fields["figures"] = listing(text=text, formula=text, quotes=quotes)
+    if not inquiry.second_reading:
+        fields["other"] = listing(text=text, answer={**text, "enum": list(_DOUBTS)})
+    return object_schema(fields)
 
 
 def _joined(documents: Sequence[Document]) -> str:
@@ -131,7 +127,7 @@ def _doubts(entries: Sequence[Mapping[str, Any]]) -> Iterator[Doubt]:
 
 
 def read_verification(found: Mapping[str, Any], inquiry: Inquiry, *, whole: bool) -> Verification:
-    """A reply's JSON object. Raises ValueError unless it answers every charge and says what else it doubts."""
+    """A reply's JSON object. Raises ValueError unless it has every answer, and a first reading its doubts."""
     topics, entries = topics_of(inquiry), _entries(found, "charges")
     if len(entries) != len(topics):
         raise ValueError(f"it gives {count(len(entries), 'answer')} to {count(len(topics), 'charge')}")
@@ -141,7 +137,7 @@ def read_verification(found: Mapping[str, Any], inquiry: Inquiry, *, whole: bool
         answers.update(topic.answers(answer, str(entry.get("fault") or ""), inquiry.output))
     return Verification(
         charges=tuple(answers[at] for at in sorted(answers)),
-        other=tuple(_doubts(_entries(found, "other"))),
+        other=() if inquiry.second_reading else tuple(_doubts(_entries(found, "other"))),
         figures=tuple(_figures(_entries(found, "figures"))) if found.get("figures") else (),
         saw_whole_source=whole,
     )

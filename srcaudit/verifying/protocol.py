@@ -105,6 +105,8 @@ class Verifier(Protocol):
     """Decides what the rules leave open. It runs in the main process, and srcaudit checks its quotes.
 
     One that never gives a formula may set `gives_formulas` to False, and is then not asked about figures.
+    It overrules a sighted judge's dispute only if it sets `gives_second_readings` to True, and so promises to make the
+    judge's case where an inquiry has `second_reading`. Asked twice in the same way, it would just agree with itself.
     """
 
     @property

@@ -13,7 +13,7 @@ from srcaudit.rules.lookup import Lookup
 from srcaudit.verifying.doubts import locate
 from srcaudit.verifying.figures import derive, unsettled_figures
 from srcaudit.verifying.inquiries import Asked, ask_about, is_contested, is_flagged
-from srcaudit.verifying.protocol import STANDS, Doubt, Inquiry, Metered, Verification, Verifier
+from srcaudit.verifying.protocol import STANDS, Answer, Doubt, Inquiry, Metered, Verification, Verifier
 from srcaudit.verifying.quotes import Quotes, find_quotes
 from srcaudit.verifying.rulings import after_second_reading, left_open, ruling_for
 
@@ -59,6 +59,7 @@ class Questioner:
         self.verifier = verifier
         self._verdicts = OPEN_FLAGS + _NOT_FLAGGED * (passes or everything) + ("confirmed",) * everything
         self._figures: bool = getattr(verifier, "gives_formulas", True)
+        self._reads_twice: bool = getattr(verifier, "gives_second_readings", False)
         self.counts: Counter[str] = Counter()
         """The fields of a `VerifierSummary`."""
         self.first_failure: str | None = None
@@ -104,7 +105,9 @@ class Questioner:
             if self._usable(reply, asked.inquiry):
                 self._enter(asked, reply)
                 entered[asked.case] = reply
-            if (batched or reply.pending or _overruled(asked)) and (second := asked.second_reading()):
+            if not self._reads_twice:
+                self._enter_second(asked, None)
+            elif (batched or reply.pending or _overruled(asked)) and (second := asked.second_reading()):
                 again.append(second)
         for asked, reply in zip(again, self._ask([asked.inquiry for asked in again]), strict=True):
             self._enter_second(asked, reply)
@@ -153,12 +156,13 @@ class Questioner:
                 ruling = left_open("no-quote", "the verifier reads no accusation in it, but shows no evidence at all")
             _replace_ruling(case, allegation, ruling)
 
-    def _enter_second(self, asked: Asked, reply: Verification) -> None:
+    def _enter_second(self, asked: Asked, reply: Verification | None) -> None:
         if not (overruled := _overruled(asked)):
             return
-        usable = self._usable(reply, asked.inquiry)
-        self.counts["second_readings"] += usable
-        answers = dict(zip(asked.allegations, reply.charges, strict=True)) if usable else {}
+        answers: dict[Allegation, Answer] = {}
+        if reply and self._usable(reply, asked.inquiry):
+            self.counts["second_readings"] += 1
+            answers = dict(zip(asked.allegations, reply.charges, strict=True))
         for allegation in overruled:
             answer = answers.get(allegation)
             quotes = self._quotes(answer.quotes if answer else (), asked)

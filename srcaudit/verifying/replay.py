@@ -58,6 +58,7 @@ class Replay:
         lines = [restore(Recorded, orjson.loads(line)) for line in path.read_bytes().splitlines()]
         self._recorded = {(line.id, line.output, line.second_reading): line for line in lines}
         self.gives_formulas = any(line.reply.figures for line in lines)
+        self.gives_second_readings = any(line.second_reading for line in lines)
         self.model = ", ".join(sorted({line.model for line in lines}))
         self.name = f"replay of {self.model}"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
+from typing import NamedTuple
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.document.parts import Part
@@ -19,6 +20,15 @@ _MOST_PASSAGES = 40
 _DEEPEST_INDENT = 8
 _ROW_PASSAGES = 8
 _BETWEEN_CELLS = r"[\s$€£¥|]+"
+
+
+class Lead(NamedTuple):
+    """A place at which the rules found a mention of the output, or its nearest miss."""
+
+    around: str
+    """The source's words there."""
+    value: str = ""
+    """The value as the source spells it, if any place that has it will do."""
 
 
 def _lines(parts: Iterable[Part]) -> Iterator[str]:
@@ -44,15 +54,33 @@ def _size(documents: list[SourceDocument]) -> int:
     return sum(len(document.content) for document in documents)
 
 
+def readable(passages: Iterable[Document]) -> list[SourceDocument]:
+    """Passages as text, with the pieces of each document in their order."""
+    return [document for passage in sorted(passages, key=_place) for document in _documents(passage.parts)]
+
+
+def _place(passage: Document) -> tuple[int, str, int]:
+    first = passage.parts[0]
+    return len(first.doc), first.doc, first.offset
+
+
 class SourceText:
     """The source of one record: all of it where it fits, or the passages that bear on some statements."""
 
-    def __init__(self, source: Source, leads: Sequence[str] = ()) -> None:
-        """`leads` are the source's words around what the rules found in it."""
-        self._leads = leads
+    def __init__(self, source: Source, leads: Sequence[Lead] = (), formulas: Sequence[str] = ()) -> None:
+        """`formulas` are those that the rules worked out. Only `whole` and `passages` are part of the public API."""
+        self.leads, self.formulas = leads, formulas
         self.searchable = source
-        """The source behind the text, for srcaudit's own verifiers. It is no part of the public API."""
+        """The source behind the text, for srcaudit's own verifiers."""
         self._shown: dict[Part, Document] = {}
+
+    def shared_with(self, others: Sequence["SourceText"]) -> "SourceText":
+        """This source, for an inquiry that stands for several. What it hands out can be found in each of them."""
+        leads = dict.fromkeys(lead for one in (self, *others) for lead in one.leads)
+        joint = SourceText(self.searchable, list(leads), self.formulas)
+        for one in self, *others:
+            one._shown = joint._shown
+        return joint
 
     def whole(self, limit: int) -> list[SourceDocument] | None:
         """Every document, with text as its `content`, or None if they take more than `limit` characters."""
@@ -69,7 +97,7 @@ class SourceText:
 
         Those that hold the output's mentions come first; then the best for each statement, the second best, and so on.
         """
-        rankings = [self._ranked(lead, 1) for lead in self._leads]
+        rankings = [self._ranked(text, 1) for text in (*(lead.around for lead in self.leads), *self.formulas)]
         rankings += [self._ranked(statement, _MOST_PASSAGES) for statement in dict.fromkeys(statements)]
         chosen: dict[Part, list[SourceDocument]] = {}
         for passage in (passage for rank in zip_longest(*rankings) for passage in rank if passage):
@@ -80,7 +108,7 @@ class SourceText:
         return [document for documents in chosen.values() for document in documents]
 
     def relevant(self, statement: str, count: int) -> list[Document]:
-        """The best passages for one statement, unconverted. Like `searchable`, it is no part of the public API."""
+        """The best passages for one statement, unconverted."""
         found = list(self._ranked(statement, count))
         self._shown.update((passage.parts[0], passage) for passage in found)
         return found

@@ -8,10 +8,16 @@ from srcaudit.text.fold import Span
 from srcaudit.verifying.protocol import Accusation, Answer, Inquiry
 
 _MOST_OF = 0.9
+_NO_FAULT = ("", "-", "no", "none", "null", "n/a")
 
 
 def _flat(text: str) -> str:
     return " ".join(text.split())
+
+
+def _stands_in(words: str, output: str) -> bool:
+    """Whether a model copied these from the output, and did not just write that there is no fault."""
+    return words.lower().strip(" .") not in _NO_FAULT and _flat(words) in _flat(output)
 
 
 @dataclass
@@ -49,8 +55,13 @@ class Topic:
         return " ".join([*pieces, f"{lead}: {'; '.join(parts)}"] if parts else pieces)
 
     def answers(self, answer: Answer, fault: str, output: str) -> Iterator[tuple[int, Answer]]:
-        """The answer to each charge. A fault in some accused parts says nothing of the others."""
+        """The answer to each charge. A fault in some accused parts says nothing of the others.
+
+        A model that names words which its quotes do not bear out, and yet answers `supported`, is unsure.
+        """
         start, fault = -1, fault.strip()
+        if fault and answer.answer == "supported" and _stands_in(fault, output):
+            answer = Answer(answer="unsure")
         if self.statement and fault and answer.answer in ("contradicted", "unsupported"):
             start = output.find(fault, *self.statement)
         spans = {at: charge.span for at, charge in self.charges.items() if charge.span and start >= 0}

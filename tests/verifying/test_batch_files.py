@@ -70,7 +70,7 @@ def test_the_benchmark_scores_a_batch_and_its_recording(root, folder):
     (folder / "ragtruth_blind.jsonl").write_text("\n".join(map(json.dumps, rows)))
     run("write", ".")
     (folder / "ragtruth.results.jsonl").write_text("".join(answered(folder / "ragtruth.requests.jsonl")))
-    for printed in run("score", "."), run("score", ".", "--replay"):
+    for printed in run("score", "."), run("score", "."), run("score", ".", "--replay"):
         assert "false flags cleared 0 of 1 (0.0%) 1 of 1 (100.0%)" in " ".join(printed.split())
         assert "sound flags overturned 0 of 1 (0.0%) 0 of 1 (0.0%)" in " ".join(printed.split())
 

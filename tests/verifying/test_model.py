@@ -132,6 +132,68 @@ def test_the_whole_of_a_long_source_follows_only_where_passages_lack_the_evidenc
     assert ["source" in request.blocks for request in server.asked] == [False, True][:calls]
 
 
+DEPOTS = [
+    f"The {town} depot keeps {vans} vans. " + f"Its yard lies by the {place}, and is swept on weekdays. " * 15
+    for town, vans, place in [("Harlow", 140, "canal"), ("Selby", 310, "mill"), ("Thirsk", 275, "quarry")]
+]
+
+
+def shown(output, rationale=CHARGE, source=None, script=lambda request: reply(request.prompt)):
+    """For each call, whether it held the whole source, and which depots."""
+    record = row(
+        output=output, source=source or [*DEPOTS, SOURCE], question="", judge={"flagged": True, "rationale": rationale}
+    )
+    with TestedServer(script) as server:
+        srcaudit.audit([record], verify=srcaudit.ModelVerifier(**server.options, log=None))
+    texts = [("source" in r.blocks, r.blocks.get("source") or r.blocks["passages"]) for r in server.asked]
+    return [(whole, [town for town in ("Harlow", "Selby", "Thirsk") if town in text]) for whole, text in texts]
+
+
+EVERYTHING = (True, ["Harlow", "Selby", "Thirsk"])
+
+
+@pytest.mark.parametrize(
+    ("output", "first"),
+    [
+        (OUTPUT, (False, [])),
+        (f"{OUTPUT} Selby has 310 vans.", (False, ["Selby"])),
+        (f"{OUTPUT} Harlow and Thirsk keep 415 vans in total.", (False, ["Harlow", "Thirsk"])),
+        (f"{OUTPUT} The depots keep 9,871 vans.", EVERYTHING),
+    ],
+)
+def test_a_model_is_first_shown_the_passages_that_hold_the_outputs_words_and_operands(output, first):
+    assert shown(output)[0] == first
+
+
+def test_a_translation_and_a_single_document_are_read_against_all_of_the_source():
+    german = "Ein Wasserschaden legte den Ostflügel lahm."
+    assert shown(german, f"“{german}” is not supported.")[0] == EVERYTHING
+    assert shown(OUTPUT, source="\n\n".join([*DEPOTS, SOURCE])) == [EVERYTHING]
+
+
+@pytest.mark.parametrize("answer", ["unsupported", "unsure"])
+def test_no_excerpt_has_the_last_word_on_what_the_source_lacks(answer):
+    def script(request):
+        return reply(request.prompt, "supported" if "source" in request.blocks else answer)
+
+    assert shown(OUTPUT, script=script) == [(False, []), EVERYTHING]
+
+
+def test_a_doubt_on_an_excerpt_changes_nothing_if_the_whole_source_gets_no_reply():
+    record = row(source=[*DEPOTS, SOURCE])
+    with TestedServer(lambda r: "No idea." if "source" in r.blocks else reply(r.prompt, other=[OUTPUT])) as server:
+        audit = srcaudit.audit([record], verify=srcaudit.ModelVerifier(**server.options, log=None))
+    assert (audit.records, audit.summary.verifier.failed) == (srcaudit.audit([record]).records, 1)
+
+
+@pytest.mark.parametrize(("fault", "verdict"), [("Water damage", "undecided"), ("", "artifact"), ("None.", "artifact")])
+def test_supported_does_not_count_beside_a_fault_in_the_output(fault, verdict):
+    said = {"charges": [{"quotes": [PROOF], "fault": fault, "answer": "supported"}], "other": []}
+    with TestedServer(lambda request: said) as server:
+        audit = srcaudit.audit([row()], verify=srcaudit.ModelVerifier(**server.options, log=None))
+    assert audit.records[0].verdict == verdict
+
+
 def test_a_statement_is_asked_about_once_and_in_full_and_a_fault_upholds_only_its_own_charge():
     source = "After a long and careful review by outside engineers, the hall got 240 seats, 18 lamps and a stage."
     statement = source.replace("240 seats, 18 lamps", "18 seats, 240 lamps").replace("a stage", "a stage for 3 bands")

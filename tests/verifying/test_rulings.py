@@ -18,6 +18,7 @@ class Scripted:
     """Answers every charge alike, or by a function of the charge."""
 
     name = "scripted"
+    gives_second_readings = True
 
     def __init__(self, answer="supported", *quotes, other=(), whole=True):
         self.answer = answer if callable(answer) else lambda charge: Answer(answer=answer, quotes=quotes)

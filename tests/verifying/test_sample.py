@@ -99,7 +99,7 @@ def test_the_interval_holds_the_true_rate_even_if_a_stratum_shows_no_fault(share
     rng, held, sizes = random.Random(0), 0, {"clean": 4500, "confirmed": 500}
     sample = Sample(200, 0)
     for at, verdict in enumerate(verdict for verdict, size in sizes.items() for _ in range(size)):
-        sample.add(at, srcaudit.Record(id=str(at), output=""), srcaudit.Result(id=str(at), verdict=verdict))
+        sample.add(at, (srcaudit.Record(id=str(at), output=""), srcaudit.Result(id=str(at), verdict=verdict)))
     strata, chances = [one.stratum for one in sample.drawn()], dict(zip(sizes, shares, strict=True))
     for _ in range(300):
         rate = sample.rate((stratum, "fault" if rng.random() < chances[stratum] else "sound") for stratum in strata)

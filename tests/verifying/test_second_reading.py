@@ -1,10 +1,13 @@
 """Overruling a sighted judge who disputes a statement."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import srcaudit
 from tests.verifying.scripted_model import TestedServer, answers
 from tests.verifying.test_model import CHARGE, PROOF, row
+from tests.verifying.test_rulings import Scripted
 
 DISPUTE = "That water damage closed the east wing is wrong."
 
@@ -44,3 +47,18 @@ def test_no_second_reading_is_paid_for_where_none_is_needed():
     assert verified(None, saw="reference") == ("artifact", ["verifier-supported"], 1)
     assert verified(None, CHARGE, saw="source") == ("artifact", ["verifier-supported"], 1)
     assert verified(None, first=("contradicted", PROOF)) == ("confirmed", ["verifier-contradicted"], 1)
+
+
+@pytest.mark.parametrize(
+    ("promise", "verdict", "code", "readings"),
+    [(False, "undecided", "readers-disagree", [False]), (True, "artifact", "verifier-supported", [False, True])],
+)
+def test_a_users_verifier_overrules_a_sighted_judge_only_if_it_promises_second_readings(
+    promise, verdict, code, readings
+):
+    scripted = Scripted("supported", PROOF)
+    verifier = scripted if promise else SimpleNamespace(name="plain", verify=scripted.verify)
+    audit = srcaudit.audit([row(judge={"flagged": True, "rationale": DISPUTE, "saw": "source"})], verify=verifier)
+    assert (audit.records[0].verdict, audit.records[0].charges[0].code) == (verdict, code)
+    assert [inquiry.second_reading for inquiry in scripted.asked] == readings
+    assert audit.summary.verifier.failed == 0

@@ -24,6 +24,7 @@ from srcaudit.reports.outlines import ranking as ranking_outline
 from srcaudit.reports.outlines.baseline import baseline_tables
 from srcaudit.reports.outlines.blindness import blindness_chart
 from srcaudit.reports.prose import split_code
+from srcaudit.reports.rates import verified_sentences
 from srcaudit.trust.gate import rank
 from srcaudit.version import __version__
 
@@ -115,6 +116,8 @@ def audit_page(
         notify(notice)
     to_review = max(len({r.id for r in results if r.verdict in TO_REVIEW}) - sum(left_out[v] for v in TO_REVIEW), 0)
     blocks: list[Block] = [*audit_outline.notes(audit), *baseline_tables(audit.baseline, everything=everything)]
+    if ranking and (verified := audit.summary.hallucination_rate.verified):
+        blocks.insert(0, verified_sentences(verified))
     gate = decided and gate_outline.outline(decided, with_rates=False)
     step = "" if ranking else advice(audit.summary, gate.advice if gate else "")
     answer = ranking.advice if ranking else headline(audit.summary)

@@ -9,6 +9,7 @@ from srcaudit.model.results import DISAGREED, Audit, Result
 from srcaudit.reports.outline import Block, Outline, Part, Piece, Table
 from srcaudit.reports.outlines import audit as one_judge
 from srcaudit.reports.outlines.ranking import disagreement_line, obstacles, table
+from srcaudit.reports.rates import verified_sentences
 from srcaudit.trust.gate import rank
 from srcaudit.trust.results.ranking import Ranking
 from srcaudit.verifying.wording import verifier_line
@@ -30,7 +31,9 @@ def _opening(audit: Audit, ranking: Ranking, show: Collection[str], everything: 
     """What follows the advice: the table, what keeps each judge from being trusted, and their disagreements."""
     listed = DISAGREED in show and bool(ranking.disagreements)
     hint = f" --show {DISAGREED} lists them." * (bool(ranking.disagreements) and not listed)
+    verified = audit.summary.hallucination_rate.verified
     blocks = [
+        verified_sentences(verified) if verified else "",
         table(ranking),
         *obstacles(ranking),
         verifier_line(audit.summary),
