@@ -15,9 +15,9 @@ from srcaudit.verifying.topics import topics_of
 _SYSTEM = f"""\
 Check an output against its source alone. A judge, often wrong, made the numbered charges. For each, copy exact \
 quotes from the source: clauses, whole table rows, or fields with values. Compare each accused word with them, and \
-under "fault" copy any whose meaning they do not give. Then answer:
-- supported: all of it follows, if only by paraphrase, summary, translation, rounding, counting or arithmetic.
-- contradicted: one wrong name, number, date or negation is enough.
+under "fault" copy any that do not follow. Then answer for the accused part, as the output means it:
+- supported: the source says or implies all of it. Paraphrase, summary, translation, rounding and arithmetic count.
+- contradicted: the source says otherwise. One wrong name, number, date or negation is enough.
 - unsupported: it adds a fact, however likely. A null field gives none.
 - unsure: also if a term is related to the source's but no synonym, or a figure lost a qualifier that defines it.
 - none: the judge only praises, sums up or notes an omission.
