@@ -8,9 +8,10 @@ import pytest
 import srcaudit
 from srcaudit.files.serial import dumps
 from srcaudit.llm.log import read_log
+from srcaudit.reports import formats
 
 STORED = Path(__file__).resolve().parents[2] / "fixtures" / "stored"
-KINDS = ("audit", "gate", "calibration", "pairwise-calibration", "comparison", "benchmark", "diff")
+KINDS = [kind.replace("_", "-") for kind in formats.KINDS]
 RESULTS = [path for kind in KINDS for path in sorted(STORED.glob(f"{kind}-*.json"))]
 
 
@@ -31,8 +32,11 @@ def test_there_is_a_result_of_every_kind():
 def test_a_result_opens_whole_and_renders(path):
     stored = json.loads(path.read_bytes())
     assert lost(stored, json.loads(srcaudit.report(path, "json"))) == []
+    opened = srcaudit.load(path)
+    assert path.name.startswith(formats.kind_of(opened).replace("_", "-") + "-")
+    shown = stored.get("signature", "").partition("|")[0] or stored.get("path") or stored["mentions"][0]["text"]
     for form in ("text", "markdown", "html"):
-        assert "srcaudit:0.1.0" in srcaudit.report(path, form)
+        assert shown in srcaudit.report(path, form)
 
 
 def test_an_audit_stands_in_for_its_records():
