@@ -138,7 +138,8 @@ def comparison_table(runs):
     results = (srcaudit.compare(experiment(seed), by="condition", pair_on="question_id", jobs=1) for seed in runs)
     outcomes = Counter(result.effects[0].outcome for result in results)
     rows = [("finds an effect", len(runs) - outcomes["none"] - outcomes["emerges"])]
-    rows += [("reports that it vanishes without the tainted score", outcomes["vanishes"])]
+    rows += [("does not find it without the tainted score", outcomes["vanishes"] + outcomes["unclear"])]
+    rows += [("also rules it out", outcomes["vanishes"])]
     return ("`compare`", "Runs"), [(name, f"{number} of {len(runs)}") for name, number in rows]
 
 

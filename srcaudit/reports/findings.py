@@ -52,7 +52,9 @@ def advice(summary: Summary, remedy: str = "") -> str:
         or summary.outputs_with_misbound
     ):
         return "Read the findings, and fix the outputs or log the sources that they lack."
-    return "" if summary.verifier else "A look-up does not read claims in prose: pass --verify for those."
+    if summary.verifier:
+        return "Before you rely on the judge, run `srcaudit gate`."
+    return "A look-up does not read claims in prose: pass --verify for those."
 
 
 def _looked_up(summary: Summary) -> bool:
@@ -76,6 +78,8 @@ def _of_flags(summary: Summary) -> str:
             f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in "
             f"the source{f', and {misbound:,} give a value to the wrong thing' if misbound else ''}."
         )
+    if not summary.flags and not verdicts["missed"]:
+        return f"The judge flagged none of {count(judged, 'output')}, and the audit finds no fault that it missed."
     if not summary.flags:
         return (
             f"The judge flagged none of {count(judged, 'output')}, and missed {verdicts['missed']:,} with "

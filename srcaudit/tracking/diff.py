@@ -216,4 +216,5 @@ def changes(before: Audit, after: Audit) -> Diff:
         ),
         rise=rise_of([*matches, *((then, []) for then in removed)], gaps, verified=verified and _is_verified(before)),
         judges={name: _change(pairs, partial(_flagged, name=name)) for name in shared},
+        looked_up=verified or any(n for status, n in after.summary.mentions.items() if status != "unchecked"),
     )

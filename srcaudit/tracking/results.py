@@ -117,6 +117,8 @@ class Diff(Displayed):
     """What makes the command exit 1. The report opens with it."""
     judges: Mapping[str, PairedChange] | None = None
     """Where both runs have several judges, the change in the flags of each."""
+    looked_up: bool = True
+    """Whether the new run has a mention that could be looked up, or a verifier."""
 
     def __post_init__(self) -> None:
         leave_out_if_empty(self, "judges")

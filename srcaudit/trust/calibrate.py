@@ -142,7 +142,9 @@ def _calibrate_flags(
     audit = as_audit(data, need_flags=not priced, keep=bool(queue), **options)
     if sample is None and not any(map(_is_reviewed, audit.records)):
         remedy = "Draw some to review with --sample 100 --queue sample.csv, and bring them in with --join sample.csv."
-        raise SrcauditError(f"there is no `review` in {count(len(audit.records), 'record')}", remedy=remedy)
+        raise SrcauditError(
+            f"there is no `review` in {count(len({r.id for r in audit.records}), 'record')}", remedy=remedy
+        )
     if several is False and audit.judges:
         raise several_judges(audit.judges, "Call srcaudit.calibrate_each for all of them")
     if several and not audit.judges:

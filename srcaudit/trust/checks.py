@@ -155,7 +155,7 @@ def missed_check(results: Sequence[Facts], summary: Summary, limit: float) -> Ch
     rate = rate_of(r.verdict == "missed" for r in passes if r.judge_kind == "hallucination")
     if not rate.total:
         return _untested("missed", "Misses were not counted: no hallucination judge passed an output with a source.")
-    remedy = "Read them with `srcaudit audit --show missed`, and run `srcaudit check` ahead of the judge."
+    remedy = "Read its misses with `srcaudit audit --show missed`, and run `srcaudit check` ahead of the judge."
     return _against_limit(
         "missed", rate, limit, "Passed outputs with something that the source does not bear out", remedy
     )
@@ -164,7 +164,7 @@ def missed_check(results: Sequence[Facts], summary: Summary, limit: float) -> Ch
 def unjudged_check(results: Sequence[Facts], limit: float) -> Check:
     """How often the judge gave neither a pass nor a flag."""
     rate = rate_of(r.verdict == "unjudged" for r in results)
-    remedy = "Find the cause with `srcaudit audit --show unjudged`, and judge those again."
+    remedy = "Find the cause with `srcaudit audit --show unjudged`, and judge those records again."
     return _against_limit("unjudged", rate, limit, "Records on which the judge gave no vote", remedy)
 
 

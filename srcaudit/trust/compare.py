@@ -79,12 +79,13 @@ def _condition(arm: Arm, rows: Sequence[int], results: Sequence[Result], scores:
 def _effects(
     contrasts: Sequence[tuple[Condition, Condition]],
     cells: Mapping[Arm, Cells],
-    names: Sequence[str],
+    scores: Scores,
     is_paired: bool,
     alpha: float,
     seed: int,
 ) -> list[Effect]:
     """The effects of one family. Holm's method runs over each composite, and over all dimensions together."""
+    names, spread = scores.names, scores.spread
     # Enough draws that the smallest p-value can stay under alpha once it is adjusted.
     draws = int(min(max(PERMUTATIONS, 4 * len(contrasts) * len(names) / max(alpha, 1e-6)), _MOST_DRAWS))
     measure = differences.paired if is_paired else differences.unpaired
@@ -104,7 +105,7 @@ def _effects(
             without_tainted=row[-1],
             dimensions={name: difference for name, difference in zip(names, row, strict=False) if difference},
             citations=other.citations - base.citations,
-            outcome=outcome_of(row[-2], row[-1]),
+            outcome=outcome_of(row[-2], row[-1], spread),
         )
         for base, other, row in found
     ]
@@ -163,7 +164,7 @@ def compare(
     for family in ([None], levels):
         sides = [((level, base), (level, other)) for level in family for base, other in contrasts]
         both = [(conditions[base], conditions[other]) for base, other in sides if base in rows and other in rows]
-        effects += _effects(both, cells, scores.names, bool(pair_on), alpha, seed)
+        effects += _effects(both, cells, scores, bool(pair_on), alpha, seed)
     if not any(effect.with_tainted for effect in effects):
         cause = "no two conditions have records with a score on every dimension"
         remedy = "Score each record on the same dimensions."

@@ -10,6 +10,8 @@ _NEGLIGIBLE = 0.05
 """The share of the scores' spread up to which a difference counts as none."""
 _FEWEST = 20
 """With fewer pairs or records, a narrow interval may only mean that no difference was drawn."""
+_UNNAMED = {"passed": "the flag", "score": "the score"}
+"""The one dimension of a judge that has no named scores, as a sentence calls it."""
 _JUDGE = {
     True: "The gate finds this judge blind to the source, so go by the figures without {}.",
     False: "The gate finds that this judge saw the source, so an effect that rests on {} may well be real.",
@@ -17,14 +19,22 @@ _JUDGE = {
 }
 
 
-def outcome_of(with_tainted: Difference | None, without: Difference | None) -> Outcome:
-    """Name the fate of the composite's effect."""
+def _room(difference: Difference) -> float | None:
+    """The largest difference that the interval allows, or None if it rests on too little to say."""
+    if difference.low is None or difference.high is None or difference.size < _FEWEST:
+        return None
+    return max(abs(difference.low), abs(difference.high))
+
+
+def outcome_of(with_tainted: Difference | None, without: Difference | None, spread: float) -> Outcome:
+    """Name the fate of the composite's effect. `spread` is from the lowest score to the highest."""
     if with_tainted is None or not with_tainted.significant:
         return "emerges" if without and without.significant else "none"
     if without is None:
         return "untestable"
     if not without.significant:
-        return "vanishes"
+        room = _room(without)
+        return "vanishes" if room is not None and room <= _NEGLIGIBLE * spread else "unclear"
     return "survives" if with_tainted.value * without.value > 0 else "reverses"
 
 
@@ -48,6 +58,11 @@ def _sentence(effect: Effect, tainted: str) -> str:
         sentence = f"{_contrast(effect, whole)}, but there is no dimension besides {tainted} to test that on."
     elif effect.outcome == "emerges":
         sentence = f"An effect emerges without {tainted}: {_contrast(effect, rest)}."
+    elif effect.outcome == "unclear":
+        sentence = (
+            f"{_contrast(effect, whole)}. Without {tainted} that is unclear: the data neither show it nor rule it out "
+            f"({_figures(rest)})."
+        )
     else:
         sentence = f"{_contrast(effect, whole)}, and that {effect.outcome} without {tainted} ({_figures(rest)})."
     if effect.outcome != "survives" and abs(effect.citations) >= 0.5:
@@ -60,23 +75,32 @@ def _none_found(effects: Sequence[Effect], tainted: str, spread: float) -> str:
     """Finding no difference shows that there is none only where every interval is narrow."""
     either = f", with or without {tainted}" if tainted and any(e.without_tainted for e in effects) else ""
     overall = [d for e in effects if e.within is None for d in (e.with_tainted, e.without_tainted) if d]
-    ends = [end for d in overall for end in (d.low, d.high)]
-    room = max((abs(end) for end in ends if end is not None), default=0.0)
-    enough = bool(overall) and None not in ends and all(d.size >= _FEWEST for d in overall)
+    rooms = list(map(_room, overall))
+    room, enough = max(filter(None, rooms), default=0.0), bool(rooms) and None not in rooms
     lead = "Too few records to tell" if not enough else "No effect" if room <= _NEGLIGIBLE * spread else "Inconclusive"
     tally = f"{lead}: in {count(len(effects), 'comparison')}, the mean score never differs beyond chance{either}."
     return tally + f" The intervals leave room for an overall difference of up to {room:.2f}." * enough
+
+
+def _tally(outcomes: Sequence[Outcome], tainted: str) -> str:
+    """What became of the effects that all dimensions together show."""
+    unclear, survive = outcomes.count("unclear"), outcomes.count("survives")
+    if unclear == len(outcomes):
+        effects = count(unclear, "effect")
+        return f"Inconclusive: the scores show {effects} that the data can neither show nor rule out without {tainted}."
+    tally = f"Effects that survive without {tainted}: {survive:,} of {len(outcomes):,}."
+    return tally + f" For {unclear:,} of the others, the data cannot tell." * bool(unclear)
 
 
 def conclusions(
     effects: Sequence[Effect], tainted: Sequence[str], source_blind: bool | None, spread: float
 ) -> tuple[str, ...]:
     """A sentence for each effect found, and last the tally. `spread` is from the lowest score to the highest."""
-    names = listed(tainted) if tainted else ""
+    names = listed(_UNNAMED.get(name, name) for name in tainted) if tainted else ""
     sentences = [sentence for effect in effects if (sentence := _sentence(effect, names))]
     for effect in effects:
         sound = [(name, d) for name, d in effect.dimensions.items() if d.significant and name not in tainted]
-        if effect.outcome in ("none", "vanishes"):
+        if effect.outcome in ("none", "vanishes", "unclear"):
             sentences += [f"On {name} alone, {_contrast(effect, difference)}." for name, difference in sound]
     outcomes = [effect.outcome for effect in effects if effect.outcome != "none"]
     if not outcomes:
@@ -86,5 +110,5 @@ def conclusions(
     if set(outcomes) != {"survives"}:
         sentences.append(_JUDGE[source_blind].format(names))
     if found := [outcome for outcome in outcomes if outcome not in ("emerges", "untestable")]:
-        sentences.append(f"Effects that survive without {names}: {found.count('survives'):,} of {len(found):,}.")
+        sentences.append(_tally(found, names))
     return tuple(sentences)

@@ -38,6 +38,7 @@ def test_a_check_has_one_answer_and_passes_only_what_it_checked(output, source, 
 def test_every_format_opens_with_the_outline(results):
     for kind, result in results.items():
         outline = outline_of(result)
+        assert outline.advice, kind
         opening = " ".join(printable(f"{outline.headline} {outline.advice}").split())
         assert " ".join(srcaudit.report(result, "text").split()).startswith(opening), kind
         assert " ".join(printable(outline.headline).split()) in " ".join(html.unescape(srcaudit.report(result)).split())
@@ -54,6 +55,41 @@ def test_a_calibration_leads_with_the_unmet_limit_and_says_when_it_is_too_small(
     for form in ("text", "markdown", "html"):
         report = words(srcaudit.report(result, form))
         assert report.index("Not met: agreement") < report.index("Review more before") < report.index("Kappa is")
+
+
+def invoices(flags, source="INV-2014"):
+    """Records of which every other cites what the source lacks, as its review says."""
+    return [
+        {"output": f"See INV-{2041 if n % 2 else 2014}.", "source": source, "judge": {"flagged": flags(n)}}
+        | {"review": {"flagged": bool(n % 2)}}
+        for n in range(200)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flags", "gate", "calibration"),
+    [
+        (lambda n: bool(n % 2), "Trusted", "Hold the judge to these figures"),
+        (lambda n: n % 4 < 2, "passes too many outputs", "better than guessing"),
+        (lambda n: None, "gave no vote", "Nothing was measured"),
+    ],
+)
+def test_the_opening_says_what_is_wrong_with_a_judge(flags, gate, calibration):
+    audit = srcaudit.audit(invoices(flags), jobs=1)
+    for result, said in ((srcaudit.gate(audit), gate), (srcaudit.calibrate(audit), calibration)):
+        assert said in words(srcaudit.report(result, "text").partition("\n\n")[0])
+
+
+@pytest.mark.parametrize("fail_on", ["new", "rise"])
+def test_a_diff_that_looked_nothing_up_is_no_pass(fail_on):
+    rows = [{"output": "all is well", "source": "It is."}] * 100
+    outline = outline_of(srcaudit.diff(rows, rows, fail_on=fail_on))
+    assert (outline.headline.partition(":")[0], outline.tone) == ("Nothing was compared", "unsure")
+
+
+def test_a_rise_needs_an_old_run_with_a_source():
+    diff = srcaudit.diff(invoices(bool, None), invoices(bool), fail_on="rise")
+    assert outline_of(diff).headline == "Nothing was compared: no output of the old run could be checked."
 
 
 def test_a_finding_names_its_rule_and_what_the_judge_saw():

@@ -34,26 +34,46 @@ def test_the_library_shows_no_effect_of_the_rendering(library):
     assert restore(Comparison, json.loads(dumps(result))) == result
 
 
-def test_an_effect_of_citing_more_appears_and_vanishes(simulation, cli, saved):
+def test_an_effect_of_citing_more_is_not_found_without_the_tainted_score(simulation, cli, saved):
     rows = simulation.experiment(0)
     [effect] = srcaudit.compare(rows, **PAIRED).effects
-    assert (effect.outcome, effect.citations) == ("vanishes", pytest.approx(4))
+    assert (effect.outcome, effect.citations) == ("unclear", pytest.approx(4))
     assert effect.with_tainted.high < 0
     assert effect.without_tainted.low < 0 < effect.without_tainted.high
     run = cli("compare", saved(rows), "--by", "meta.condition", "--pair-on", "meta.question_id")
-    assert run.stdout.startswith("Effects that survive without hallucination: 0 of 1.\nThe gate")
-    assert srcaudit.compare(rows, by="condition").effects[0].outcome == "vanishes"
+    assert run.stdout.startswith("Inconclusive: the scores show 1 effect")
+    assert "The gate" in run.stdout
+    assert srcaudit.compare(rows, by="condition").effects[0].outcome == "unclear"
 
 
 @pytest.mark.parametrize(
     ("clarity", "hallucination", "outcome"),
-    [(4, 3, "survives"), (3, 1, "vanishes"), (4, 1, "reverses"), (4, 2, "emerges"), (3, 3, "none")],
+    [(4, 3, "survives"), (3, 1, "unclear"), (4, 1, "reverses"), (4, 2, "emerges"), (3, 3, "none")],
 )
 def test_outcomes(clarity, hallucination, outcome):
     rows = experiment(a={"clarity": 3, "hallucination": 3}, b={"clarity": clarity, "hallucination": hallucination})
     result = srcaudit.compare(rows, **PAIRED)
     assert result.effects[0].outcome == outcome
     assert outcome.replace("none", "Too few records to tell") in result.conclusions[0]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "swing", "outcome", "headline"),
+    [
+        (24, 0, "vanishes", "Effects that survive without hallucination: 0 of 1."),
+        (24, 1, "unclear", "Inconclusive"),
+        (12, 0, "unclear", "Inconclusive"),
+    ],
+)
+def test_an_effect_vanishes_only_if_the_interval_rules_it_out(pairs, swing, outcome, headline):
+    rows = experiment(pairs, a={"clarity": 3, "hallucination": 5}, b={})
+    for row in rows:
+        if row["meta"]["condition"] == "b":
+            row["judge"] = {"scores": {"clarity": 3 + swing * (-1) ** row["meta"]["question_id"], "hallucination": 1}}
+    result = srcaudit.compare(rows, **PAIRED)
+    report = srcaudit.report(result, "text")
+    assert (result.effects[0].outcome, "vanishes" in report) == (outcome, outcome == "vanishes")
+    assert report.startswith(headline)
 
 
 @pytest.mark.parametrize(("swing", "lead"), [(0, "No effect"), (2, "Inconclusive")])

@@ -119,7 +119,7 @@ def audit_page(
     if ranking and (verified := audit.summary.hallucination_rate.verified):
         blocks.insert(0, verified_sentences(verified))
     gate = decided and gate_outline.outline(decided, with_rates=False)
-    step = "" if ranking else advice(audit.summary, gate.advice if gate else "")
+    step = ranking_outline.next_step(ranking) if ranking else advice(audit.summary, gate.advice if gate else "")
     answer = ranking.advice if ranking else headline(audit.summary)
     return _page(
         "audit.html",

@@ -9,6 +9,7 @@ from srcaudit.reports.outline import Block, Intervals, Note, Outline, Table
 from srcaudit.reports.outlines import gate
 from srcaudit.reports.outlines.calibration import rate_interval
 from srcaudit.reports.outlines.comparison import difference_axis, differences
+from srcaudit.reports.planning import after_planning
 from srcaudit.stats.intervals import Rate
 
 _MISTAKES = 3
@@ -123,14 +124,24 @@ def _simulation(simulation: Simulation) -> Iterator[Block]:
     yield _mistakes("Alarms on untouched text", simulation.strays)
 
 
+def _advice(result: Benchmark) -> str:
+    if not result.rows:
+        return after_planning(result.usage) if result.usage else "Choose data with complete queries."
+    if result.judge == "simulated":
+        return "A simulated judge tests only srcaudit. To test a real one, name it with --model or --judge-model."
+    if trusted := [trust.view for trust in result.trust if trust.gate.decision == "trusted"]:
+        return f"Compare the conditions by the {trusted[-1]} judge, which the gate trusts."
+    return "The gate trusts neither judge on this run, so read its reasons before you compare the conditions."
+
+
 def outline(result: Benchmark) -> Outline:
     """The conclusion, the set-up, the conditions under each judge, and how the audit did on planted faults."""
-    shown = _conclusion(result)
+    shown, cost = _conclusion(result), result.usage.describe() if result.usage else ""
     blocks = [
-        _set_up(result) if shown else None,
+        _set_up(result) if shown or cost else None,
         *map(Note, result.caveats),
         *_judges(result),
         *(_simulation(result.simulation) if result.simulation else ()),
-        result.usage.describe() if result.usage else None,
+        cost if shown else None,
     ]
-    return Outline("bench", shown or _set_up(result), blocks, result.signature)
+    return Outline("bench", shown or cost or _set_up(result), blocks, result.signature, advice=_advice(result))

@@ -16,9 +16,7 @@ def table(result: Calibrations) -> Table:
         rates = (given.agreement, given.failure_recall, given.false_passes, given.false_fails, given.unjudged)
         rows.append([printable(name), *map(rate_cell, rates), "-" if own.kappa is None else f"{own.kappa:.2f}"])
     header = ["judge", "agreement", "failure recall", "false passes", "false fails", "unjudged", "kappa"]
-    return Table(
-        "", header, rows, "l", f"Brackets hold 95% intervals. {KAPPA} `srcaudit gate` says which to use.", wide=True
-    )
+    return Table("", header, rows, "l", f"Brackets hold 95% intervals. {KAPPA}", wide=True)
 
 
 def headline(result: Calibrations) -> str:
@@ -37,4 +35,5 @@ def headline(result: Calibrations) -> str:
 def outline(result: Calibrations) -> Outline:
     """The table, and then each judge's calibration."""
     each = (Part(name, calibration.outline(own)) for name, own in result.judges.items())
-    return Outline("calibrate", headline(result), [table(result), *each], result.signature)
+    advice = "Run `srcaudit gate` on the same records to learn which of them may be used."
+    return Outline("calibrate", headline(result), [table(result), *each], result.signature, advice=advice)

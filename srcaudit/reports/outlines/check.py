@@ -54,11 +54,13 @@ def _answer(result: Result) -> str:
 def _advice(result: Result) -> str:
     if not result.has_source:
         return "Pass one with --source."
+    if not result.ok:
+        return "Correct the output, or add what the source lacks."
     if figures := sum(mention.is_unchecked_figure for mention in result.mentions):
         return (
             f"{count(figures, 'worked-out figure')} could not be checked: pass --verify, or read the output yourself."
         )
-    return ""
+    return "This does not prove the claims in prose: read them, or have --verify do so."
 
 
 def _tables(result: Result) -> list[Block]:

@@ -125,6 +125,8 @@ def _level(result: Comparison, level: str | None, shared: Axis) -> Iterator[Bloc
 def _design_line(result: Comparison) -> str:
     """What was compared, and what is called tainted."""
     line = f"{count(result.records, 'record')} by {result.by}{f', paired on {result.pair_on}' * bool(result.pair_on)}."
+    if len(result.dimensions) > 1:
+        line += " The composite is the mean of a record's scores."
     if result.tainted:
         line += f" Scores that a blind judge would distort are marked as tainted: {listed(result.tainted)}."
     return line
@@ -134,11 +136,15 @@ def _answer(result: Comparison) -> tuple[str, str, list[str]]:
     """The headline, what to do about it, and the other conclusions."""
     *rest, last = result.conclusions or ("Nothing was compared.",)
     if last.startswith(("Too few", "Inconclusive")):
-        return last, "Add records before you conclude that the conditions are alike.", rest
+        return last, "Add records before you conclude that the conditions differ, or that they are alike.", rest
+    if last.startswith("No effect"):
+        return last, "Choose between the conditions on other grounds, such as cost.", rest
     if rest and rest[-1].startswith("The gate"):
         return last, rest[-1], rest[:-1]
     # Where no effect can be tested without the tainted scores, the conclusions end on what to do.
-    return (rest[0], last, rest[1:]) if rest and last.startswith("The gate") else (last, "", rest)
+    if rest and last.startswith("The gate"):
+        return rest[0], last, rest[1:]
+    return last, "Report each effect with its interval, which shows how large it may be.", rest
 
 
 def outline(result: Comparison) -> Outline:

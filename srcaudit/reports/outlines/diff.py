@@ -17,6 +17,17 @@ def _is_void(diff: Diff) -> bool:
     return diff.rise is not None and not diff.rise.new.total and not diff.failed
 
 
+def _nothing_compared(diff: Diff) -> str:
+    """Why the runs could not be compared at all, if so."""
+    if _is_void(diff):
+        return "no output of the new run could be checked"
+    if diff.fail_on == "rise" and diff.rise and not diff.rise.old.total:
+        return "no output of the old run could be checked"
+    if not diff.looked_up and not (diff.new or diff.fixed or diff.changed):
+        return "no output of the new run cites anything that could be looked up"
+    return ""
+
+
 def _headline(diff: Diff) -> str:
     if not (diff.new or diff.fixed or diff.changed):
         return "No finding is new or fixed, and no verdict changed."
@@ -119,13 +130,21 @@ def _unshared(diff: Diff, everything: bool) -> Table:
 
 
 def _advice(diff: Diff, rise: Rise | None) -> str:
-    if _is_void(diff):
+    if _is_void(diff) or (diff.rise and not diff.rise.old.total):
         return "Give both runs their sources, with --corpus or --map."
-    if rise:
-        return "Read the new findings, alarms first." if rise.rose else ""
-    if diff.new_alarms:
+    if _nothing_compared(diff):
+        return "To compare claims in prose, audit both runs with --verify."
+    if rise and rise.rose:
+        return "Read the new findings, alarms first."
+    if rise and rise.too_small:
+        return "Add records before you rely on this check."
+    if diff.new_alarms and not rise:
         return "Fix each new alarm. If every run writes new answers, use --fail-on rise instead."
-    return "" if diff.matched else "The audits share no record, so give both the same ids, or use --fail-on rise."
+    if not (rise or diff.matched):
+        return "The audits share no record, so give both the same ids, or use --fail-on rise."
+    if diff.warnings:
+        return "Read the notes first: the runs differ in more than their outputs."
+    return "Keep the new run, to compare the next one with."
 
 
 def outline(diff: Diff, *, everything: bool = False) -> Outline:
@@ -151,9 +170,9 @@ def outline(diff: Diff, *, everything: bool = False) -> Outline:
         *_verdicts(diff, everything, folded=bool(rise) and not everything),
         _unshared(diff, everything),
     ]
-    doubtful = warnings or _is_void(diff) or not (rise or diff.matched)
+    doubtful = warnings or _nothing_compared(diff) or not (rise or diff.matched)
     tone: Tone = "bad" if diff.failed else "unsure" if doubtful else "good"
     headline = _rise_headline(diff, rise) if rise else _headline(diff)
-    if _is_void(diff):
-        headline = "Nothing was compared: no output of the new run could be checked."
+    if cause := _nothing_compared(diff):
+        headline = f"Nothing was compared: {cause}."
     return Outline("diff", headline, blocks, diff.signature, tone, _advice(diff, rise))

@@ -15,6 +15,16 @@ _STATUSES: dict[CheckStatus, tuple[str, str]] = {
     "passed": ("✓", "passed"),
     "untested": ("–", "not tested"),
 }
+_FAULTS = {
+    "evidence": "The judge hardly tells faulty outputs from others.",
+    "context": "The judge was not shown evidence that the outputs cite.",
+    "refuted": "The source refutes too many of the judge's charges.",
+    "style": "The judge marks outputs down for citing more.",
+    "missed": "The judge passes too many outputs that the source does not bear out.",
+    "unjudged": "The judge gave no vote on too many records.",
+    "calibration": "The saved calibration does not vouch for this judge.",
+}
+"""What it means that a check failed."""
 
 
 def headline(result: Gate) -> str:
@@ -25,7 +35,8 @@ def headline(result: Gate) -> str:
         return f"Trusted: on {records}, {follows}the judge passed every check that could run."
     blind = " The judge behaves as if it cannot see the source." if result.source_blind else ""
     if result.decision == "untrusted":
-        return f"Untrusted: do not use these scores as they stand.{blind}"
+        faults = (f" {_FAULTS[c.name]}" for c in result.checks if c.status == "failed" and c.name in _FAULTS)
+        return f"Untrusted: do not use these scores as they stand.{blind or next(faults, '')}"
     return f"Inconclusive: {records} cannot settle whether this judge may be trusted.{blind}"
 
 

@@ -27,12 +27,13 @@ def _facts(info: IndexInfo) -> list[tuple[str, str]]:
 
 def outline(info: IndexInfo, *, built: bool | None = None) -> Outline:
     """What it holds, and which files a build read or would read. Only `built` tells which of the two."""
-    state = "is up to date" if built or not any(info.changes.values()) else "is stale: run `srcaudit index` again"
-    headline = f"The index in {info.path}." if built is None else f"The index in {info.path} {state}."
+    stale = not built and any(info.changes.values())
+    headline = f"The index in {info.path}{'' if built is None else ' is stale' if stale else ' is up to date'}."
+    advice = "Run `srcaudit index` again." if stale and built is not None else "Pass it as --corpus or --source."
     files = [[name, how] for how, names in info.changes.items() if len(names) > _NAMED for name in names]
     blocks: list[Block] = [
         Table("", ["", ""], _facts(info), "l"),
         Table("Files", ["file", "change"], files, "l", short=0),
         *(() if built else map(Note, info.notices)),
     ]
-    return Outline("index", headline, blocks)
+    return Outline("index", headline, blocks, advice=advice)

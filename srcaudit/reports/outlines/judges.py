@@ -8,7 +8,7 @@ from srcaudit.model.labels import judge_label
 from srcaudit.model.results import DISAGREED, Audit, Result
 from srcaudit.reports.outline import Block, Outline, Part, Piece, Table
 from srcaudit.reports.outlines import audit as one_judge
-from srcaudit.reports.outlines.ranking import disagreement_line, obstacles, table
+from srcaudit.reports.outlines.ranking import disagreement_line, next_step, obstacles, table
 from srcaudit.reports.rates import verified_sentences
 from srcaudit.trust.gate import rank
 from srcaudit.trust.results.ranking import Ranking
@@ -62,4 +62,4 @@ def outline(audit: Audit, *, show: Collection[str] = (), everything: bool = Fals
     for number, (name, own) in enumerate(_shown_judges(audit, ranking, show, everything)):
         told = replace(own, notices=()) if number else own
         blocks.append(Part(name, one_judge.outline(told, show=verdicts, everything=everything)))
-    return Outline("audit", ranking.advice, blocks, audit.signature)
+    return Outline("audit", ranking.advice, blocks, audit.signature, advice=next_step(ranking))

@@ -8,6 +8,7 @@ from srcaudit.judging.judge import Judged, Judging
 from srcaudit.judging.rubric import Criterion
 from srcaudit.llm.client import NOT_ASKED
 from srcaudit.reports.outline import Diagnostics, Outline, Piece, Table, Tone
+from srcaudit.reports.planning import after_planning
 from srcaudit.reports.text.table import paragraph
 
 _MOST_LISTED = 20
@@ -101,8 +102,18 @@ def _tables(asked: Sequence[Judged]) -> list[Table]:
     ]
 
 
+def _advice(run: Judging) -> str:
+    if run.usage.dry_run:
+        return after_planning(run.usage)
+    if not run.judged:
+        return "Name other verdicts in --only, or leave it out."
+    if run.outcomes["unjudged"]:
+        return "Mend what left records unjudged, and run this command again."
+    return "Run `srcaudit gate` on the judged records before you use these scores."
+
+
 def outline(run: Judging) -> Outline:
-    """The _totals, every grade that is no pass, and the totals by criterion. A dry run has only its cost."""
+    """The totals, every grade that is no pass, and the totals by criterion. A dry run has only its cost."""
     dry = run.usage.dry_run
     asked = [item for item in run.judged if not dry or item.error not in (None, NOT_ASKED)]
     blocks: list[Piece] = [
@@ -112,4 +123,4 @@ def outline(run: Judging) -> Outline:
         "" if dry else run.usage.describe(),
     ]
     tone: Tone | None = None if dry else "bad" if not run.passed else "good" if run.judged else "unsure"
-    return Outline("judge", run.usage.describe() if dry else _totals(run), blocks, run.signature, tone)
+    return Outline("judge", run.usage.describe() if dry else _totals(run), blocks, run.signature, tone, _advice(run))

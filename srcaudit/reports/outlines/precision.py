@@ -1,6 +1,7 @@
 """How often srcaudit was right."""
 
 from srcaudit.display import count, share
+from srcaudit.reports.agreement import is_vague
 from srcaudit.reports.outline import Note, Outline, Table
 from srcaudit.trust.results.precision import Checked, Precision
 
@@ -18,6 +19,17 @@ def _headline(result: Precision, sorts: dict[str, Checked]) -> str:
     if parts:
         return f"By your reviews, srcaudit is right on {' and on '.join(parts)}."
     return f"Drew {count(len(result.drawn), 'output')} to review." if result.drawn else "No review is a pass or a fail."
+
+
+def _advice(result: Precision) -> str:
+    measured = [checked for checked in (result.alarms, result.artifacts) if checked.right.total]
+    if result.drawn or not measured:
+        return "Pass or fail each output of the sample, and bring the reviews in with --join."
+    if any(is_vague(c.right) and c.right.total + c.unsure < c.outputs for c in measured):
+        return "The intervals are wide: pass --sample beside --join to draw more."
+    if any(checked.wrong for checked in measured):
+        return "Read the outputs on which it was wrong before you act on such findings unread."
+    return "Measure again when your outputs or your judge change."
 
 
 def _wrong(name: str, checked: Checked) -> Table:
@@ -43,4 +55,4 @@ def outline(result: Precision) -> Outline:
         Note(doubt) if biased else None,
         *(_wrong(name, checked) for name, checked in sorts.items()),
     ]
-    return Outline("precision", _headline(result, sorts), blocks, result.signature)
+    return Outline("precision", _headline(result, sorts), blocks, result.signature, advice=_advice(result))

@@ -8,6 +8,7 @@ from srcaudit.display import count, printable, shorten
 from srcaudit.monitoring.probes.alerts import headline
 from srcaudit.monitoring.probes.results import JudgeTest, ProbeResult, Probing, Test
 from srcaudit.reports.outline import Diagnostics, Note, Outline, Table
+from srcaudit.reports.planning import after_planning
 from srcaudit.reports.text.table import paragraph, table
 
 _TESTS = {
@@ -88,14 +89,27 @@ def _tables(run: Probing) -> list[Table]:
     ]
 
 
+def _advice(run: Probing) -> str:
+    outcomes = {result.outcome for result in run.probes} | {test.outcome for test in run.judge_tests}
+    if run.passed:
+        return "Run this again when the judge changes." if run.judge_tests else "Run this again each day."
+    if "service_failed" in outcomes:
+        return "Check that the service is running."
+    if "fail" not in outcomes:
+        return "Mend the calls to the judge, and run this again."
+    if run.judge_tests:
+        return "Do not rely on this judge for these probes: give them keywords, or try another model."
+    return "Read each answer, and mend the service or the probe."
+
+
 def outline(run: Probing) -> Outline:
     """Each probe, the failed ones first; or the tests that the judge failed, and a tally of all."""
     if run.usage.dry_run:
-        return Outline("probe", run.usage.describe(), [], run.signature)
+        return Outline("probe", run.usage.describe(), [], run.signature, advice=after_planning(run.usage))
     blocks = [
         Diagnostics(lambda _: _painted(run), lambda: _tables(run)),
         Table("Tests of the judge", *_tally_of_tests(run.judge_tests), "llr") if run.judge_tests else None,
         *(Note(f"An alert was not delivered: {error}") for error in run.alert_errors),
         run.usage.describe() if run.usage.calls else None,
     ]
-    return Outline("probe", _answer(run), blocks, run.signature, "good" if run.passed else "bad")
+    return Outline("probe", _answer(run), blocks, run.signature, "good" if run.passed else "bad", _advice(run))

@@ -1,5 +1,7 @@
 """Several judges side by side."""
 
+import shlex
+
 from srcaudit.display import count, printable
 from srcaudit.reports.outline import Outline, Part, Piece, Table, Tone
 from srcaudit.reports.outlines import gate
@@ -57,6 +59,17 @@ def disagreement_line(ranking: Ranking) -> str:
     return f"The judges disagree on {len(ranking.disagreements):,} of {count(ranking.outputs, 'output')}."
 
 
+def next_step(ranking: Ranking) -> str:
+    """What to do about the choice, or about the lack of one."""
+    trusted = [judge for judge in ranking.judges if judge.gate.decision == "trusted"]
+    if ranking.choice:
+        return f"To audit or gate that judge alone, pass --metric {shlex.quote(printable(ranking.choice))}."
+    if trusted:
+        return "Take the cheapest of them, or add reviews to tell them apart."
+    first = ranking.judges[0]
+    return f"Start with {printable(first.name)}. {gate.outline(first.gate).advice}".rstrip()
+
+
 def outline(ranking: Ranking) -> Outline:
     """The advice, the table, and then each judge's gate."""
     blocks: list[Piece] = [table(ranking), disagreement_line(ranking)]
@@ -64,4 +77,4 @@ def outline(ranking: Ranking) -> Outline:
         blocks.append(Part(judge.name, gate.outline(judge.gate)))
     decisions = {judge.gate.decision for judge in ranking.judges}
     tone: Tone = "good" if "trusted" in decisions else "unsure" if "inconclusive" in decisions else "bad"
-    return Outline("gate", ranking.advice, blocks, ranking.signature, tone)
+    return Outline("gate", ranking.advice, blocks, ranking.signature, tone, next_step(ranking))

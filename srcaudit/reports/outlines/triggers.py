@@ -9,17 +9,32 @@ from srcaudit.llm.client import NOT_ASKED
 from srcaudit.monitoring.triggers.decisions import Decision
 from srcaudit.monitoring.triggers.triggers import Counts, Triggering
 from srcaudit.reports.outline import Diagnostics, Outline, Table
+from srcaudit.reports.planning import after_planning
 
 _FIRING_COLUMNS = ("rule and keyword", "user", "assistant", "tool", "ambient", "ambient alone")
 _DECISION_COLUMNS = ("rule", "helpful", "no-op", "harmful", "precision", "95% interval", "P(keep)", "draw", "decision")
 
 
-def _totals(run: Triggering) -> str:
-    """What was counted."""
+def _answer(run: Triggering) -> str:
+    """How many rules need attention, and what was counted."""
+    ambient = sum(rule.status == "ambient_only" for rule in run.rules)
     return (
-        f"{count(len(run.firings), 'firing')} of {count(len(run.rules), 'rule')} in "
-        f"{count(run.messages, 'message')} of {count(run.conversations, 'conversation')}."
+        f"Rules that fire only on ambient text, such as the system prompt: {ambient:,} of {len(run.rules):,}. "
+        f"That is from {count(len(run.firings), 'firing')} in {count(run.messages, 'message')} of "
+        f"{count(run.conversations, 'conversation')}."
     )
+
+
+def _advice(run: Triggering) -> str:
+    if run.usage and run.usage.dry_run:
+        return after_planning(run.usage)
+    if any(rule.firings.ambient_only for rule in run.rules):
+        return "Narrow the keywords that fire on ambient text alone, or keep that text from your matcher."
+    if not run.firings:
+        return "Check the keywords, or give more transcripts."
+    if any(rule.decision for rule in run.rules):
+        return "Read P(keep), the chance that a rule's labels keep it, before you delete one."
+    return "To learn whether the firings help, name a model with --model."
 
 
 def _cells(name: str, counts: Counts) -> list[str]:
@@ -80,4 +95,4 @@ def outline(run: Triggering) -> Outline:
         *(f"unjudged: {error} ({count(n, 'firing')})" for error, n in errors.most_common(10)),
         run.usage.describe() if run.usage else None,
     ]
-    return Outline("triggers", _totals(run), blocks, run.signature)
+    return Outline("triggers", _answer(run), blocks, run.signature, advice=_advice(run))

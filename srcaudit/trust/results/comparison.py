@@ -8,7 +8,7 @@ from srcaudit.model.displayed import Displayed
 from srcaudit.stats.intervals import Rate
 from srcaudit.trust.results import TRUST_SCHEMA
 
-Outcome = Literal["survives", "vanishes", "reverses", "emerges", "untestable", "none"]
+Outcome = Literal["survives", "vanishes", "unclear", "reverses", "emerges", "untestable", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +63,8 @@ class Effect:
     citations: float
     """The difference in citations per output."""
     outcome: Outcome
-    """What becomes of the composite's effect when the tainted dimensions are left out."""
+    """What becomes of the composite's effect when the tainted dimensions are left out. It `vanishes` only if the
+    interval rules it out, and is `unclear` if that is too wide."""
 
 
 @dataclass(frozen=True, kw_only=True)
