@@ -198,19 +198,31 @@ def test_another_source_or_judge_shares_no_decision_unasked(visit, small, change
     assert decisions(page) == ["fail", None, None, None]
 
 
+def test_the_page_waits_for_the_browser_before_it_opens_a_store(visit, small):
+    """The race itself is too rare to test. Chromium gives a store that keeps nothing to a file that asks too early."""
+    page = visit(small)
+    page.add_init_script(
+        """window.used = [];
+        for (const [owner, name] of [[Document.prototype, "cookie"], [window, "localStorage"]]) {
+          const { get } = Object.getOwnPropertyDescriptor(owner, name);
+          Object.defineProperty(owner, name, { get() { used.push(name); return get.call(this); } });
+        }"""
+    )
+    page.reload()
+    assert page.evaluate("used")[:2] == ["cookie", "localStorage"]
+
+
 def test_decisions_of_version_0_2_go_to_the_first_audit_and_stay_stored(visit, root):
     audit = srcaudit.load(root / "fixtures/stored/audit-1-full.json")
     assert (outputs_digest(audit), audit_digest(audit)) == ("072bf97f98f8f5c5", "6ced5c67dcbc0bab")
     key = f"srcaudit:review:{outputs_digest(audit)}:{audit.records[0].id}"
     page = visit(srcaudit.report(audit), f"#record={audit.records[0].id}")
-    page.add_init_script(f"localStorage.setItem('{key}', JSON.stringify({{decision: 'fail', note: 'old'}}))")
+    page.evaluate("key => localStorage.setItem(key, JSON.stringify({decision: 'fail', note: 'old'}))", key)
     for _ in range(2):
         page.reload()
         assert (decisions(page), page.input_value(".decision input")) == (["fail"], "old")
     page.click(".decision .fail")
     assert "fail" in page.evaluate("key => localStorage.getItem(key)", key)
-    # Under load, a load may miss what was stored just before it. The seeded decision never does, so seed the rest too.
-    page.add_init_script(f"Object.assign(localStorage, {page.evaluate('JSON.stringify(localStorage)')})")
     page.reload()
     assert decisions(page) == [None]
     records = tuple(dataclasses.replace(r, judge=dataclasses.replace(r.judge, rationale="No.")) for r in audit.records)

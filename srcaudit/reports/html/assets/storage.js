@@ -1,5 +1,13 @@
 // What the page remembers. A browser may refuse, as in a sandboxed frame or when its store is full.
 
+// If a local file opens its store before Chromium has registered the page, it can get an empty one that silently keeps
+// nothing. Reading the cookies waits for an answer from the browser, so this must come before any use of a store.
+try {
+  void document.cookie;
+} catch {
+  // A frame that may not read cookies has no store either.
+}
+
 function recall(key, store = "localStorage") {
   try {
     return JSON.parse(window[store].getItem(`srcaudit:${key}`));
