@@ -265,9 +265,17 @@ class Binding:
             return None
         cells = [cell for cell in self.best_cells(self.rows) if self.fits[cell.label].full and not cell.row.failed]
         held = [cell for cell in cells if holds(cell, self.query)]
+        if not held:
+            return None
         # Rows of the same table that share the name must agree, or else the name does not pick the row out.
-        rivals = {c.row for c in cells if held and c.row.table == held[0].row.table} - {cell.row for cell in held}
-        return held[0] if held and not rivals else None
+        if {c.row for c in cells if c.row.table == held[0].row.table} - {cell.row for cell in held}:
+            return None
+        # `The order shipped on 2 March` has a word of `ordered_on` too, but that of `shipped_on` stands nearer.
+        nearest = max(map(self._nearness, held))
+        return None if any(self._nearness(c) > nearest and is_comparable(c, self.query) for c in cells) else held[0]
+
+    def _nearness(self, cell: Cell) -> int:
+        return max((at for at, word in enumerate(self.statement.lead) if word in cell.label.required), default=-1)
 
     def names_another(self, cell: Cell) -> bool:
         """Whether the statement names other rows of a cell's table, or another column of its row."""
