@@ -11,9 +11,11 @@ from srcaudit.document.statements import Statement
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
 from srcaudit.values.items import Day, Item, Quantity, moment
+from srcaudit.values.tags import DOCUMENT_WORDS
 
 _GAP_IN_A_LINE = pattern(r"[\s$€£%()|—-]*")
 _YEAR = pattern(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,.]\d|\d)")
+_LABEL_WORDS = tuple(f"{word} " for word in DOCUMENT_WORDS.split("|"))
 _LABEL_REACH = 120
 _NO_WORDS = frozenset[str]()
 
@@ -135,13 +137,17 @@ def _of_text(document: Document, items: Sequence[Item]) -> Iterator[Fact]:
         yield from _of_sentence(document, list(together))
 
 
+def _is_label(document: Document, item: Item) -> bool:
+    return document.lower.endswith(_LABEL_WORDS, 0, item.start) and document.lower.startswith(":", item.end)
+
+
 def _read(document: Document, _: None) -> list[Fact]:
     records = document.records
     found = [fact for row in records.rows for fact in _of_row(row)]
     free: list[Item] = []
     for item in sorted(document.items, key=lambda item: (item.start, item.end)):
         # `412 409` may be read as one number too, but in a run of figures it is two.
-        if item.kind != "identifier" and not (free and item.start < free[-1].end):
+        if item.kind != "identifier" and not (free and item.start < free[-1].end) and not _is_label(document, item):
             cell = records.cell_at(item.start)
             free += [item] if not cell or (cell.start <= item.start and cell.is_prose) else []
     return found + list(_of_text(document, free))

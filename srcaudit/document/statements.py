@@ -16,6 +16,7 @@ from srcaudit.values.number_words import CARDINALS
 from srcaudit.values.units import SCALES
 
 _NOUN = pattern(r"\**[ -]\**[^\W\d_][\w' -]*")
+_NEXT_WORD = pattern(r"\**[ -]\**([^\W\d_]{2,})")
 _PLURAL = pattern(r" [a-z]{3,}s\b")
 _DATING = pattern(r"(?:\b(?:in|of|the|for|since|from|to|by|its|his|her|their|fiscal|and)|'s|^|[.,]) ?$")
 _LONGEST_NOUN = 4
@@ -37,6 +38,12 @@ def _without_amounts(said: list[str]) -> list[str]:
         elif not counted:
             kept.append(label_word(token))
     return kept
+
+
+def is_counted(lower: str, item: Item) -> bool:
+    """Whether a content word follows a number, as the noun does that it counts."""
+    after = _NEXT_WORD.match(lower, item.end)
+    return after is not None and after[1] not in STOP_WORDS
 
 
 class Statement:
@@ -137,7 +144,7 @@ class Statement:
             elif (
                 other.depth == depth == block.depth
                 and other.role == "item"
-                and ":" in self.document.text[other.start : other.end]
+                and ":" in self.document.text[other.start : other.end] + self.document.text[block.start : block.end]
             ):
                 siblings.append((other.start, other.end))
         return found + siblings

@@ -1,6 +1,6 @@
 """The rules for figures that are worked out."""
 
-from itertools import islice
+from collections import Counter
 
 from srcaudit.document.facts import year_of
 from srcaudit.lang.meanings import saying
@@ -8,11 +8,11 @@ from srcaudit.rules import aggregates
 from srcaudit.rules.cells import conflict_of
 from srcaudit.rules.context import Context
 from srcaudit.rules.copies import original_of
-from srcaudit.rules.figure import Figure
+from srcaudit.rules.figure import Figure, Formula
 from srcaudit.rules.formula_search import UNSPOKEN, Search, search_for, searches
 from srcaudit.rules.formulas import in_unit
 from srcaudit.rules.lookup import Lookup, Outcome
-from srcaudit.rules.operations import Operation
+from srcaudit.rules.operations import Operation, operations_in
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.stated import is_copied, is_stated_otherwise
 from srcaudit.rules.subjects import Subjects
@@ -48,6 +48,16 @@ def _is_idle(lookup: Lookup) -> bool:
         isinstance(value, Quantity)
         and (value.ordinal or (lookup.item.no_alarm and not (value.readings[0].unit or lookup.accused)))
     )
+
+
+def _is_announced(figure: Figure, formula: Formula) -> bool:
+    """Whether the output says, or shows within the sentence, that it works a figure out so."""
+    statement = figure.statement
+    start, end = statement.sentence
+    if figure.is_date or figure.operands.answers_question or _is_result(figure):
+        return True
+    said = figure.stated_operations | operations_in(statement.document.lower, statement.clause) | {"conversion", "scale"}
+    return formula.operation in said or all(o.own and start <= o.fact.item.start < end for o in formula.operands)
 
 
 SALES = "Revenue was $412 million in 2024 and $375 million in 2023."
@@ -103,11 +113,10 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
         return None
     if formula.operation not in ("conversion", "rate") and original_of(lookup, context):
         return None
-    start, end = figure.statement.sentence
-    shown_here = all(operand.own and start <= operand.fact.item.start < end for operand in formula.operands)
-    unsaid = not shown_here and formula.operation not in figure.stated_operations | {"conversion", "scale"}
-    if unsaid and not (figure.is_date or figure.operands.answers_question or _is_result(figure)) and is_copied(search):
-        return None
+    if not _is_announced(figure, formula):
+        plain = all(operand.own or operand.fact.tabled for operand in formula.operands)
+        if is_copied(search) if plain else is_stated_otherwise(search):
+            return None
     named = not formula.operands or any(operand.named for operand in formula.operands)
     return Outcome("derived", "worked-out", formula=formula.text, operands_named=named)
 
@@ -144,18 +153,21 @@ def _has_operands(search: Search, operation: Operation) -> bool:
             figure.operands.occurrences(figure.statement.noun) > 2
         )
     if operation not in ("duration", "rate"):
-        shared = figure.unit == "%" or operation == "ratio"
-        fitting = (
-            o for o in figure.operands.everything() if o.is_amount and (shared or in_unit(figure, o) is not None)
-        )
-        return (
-            len(list(islice((o for o in fitting if o.unit in _SHORT_TIMES or figure.unit not in _SHORT_TIMES), 2))) > 1
-        )
+        # A percent may be a change or a share of any two amounts of one sort.
+        any_sort = operation == "ratio" or (figure.unit == "%" and operation in ("change", "share"))
+        sorts = Counter[object]()
+        for operand in figure.operands.everything():
+            timed = operand.unit in _SHORT_TIMES or figure.unit not in _SHORT_TIMES
+            if operand.is_amount and timed and (any_sort or in_unit(figure, operand) is not None):
+                sorts[sort := operand.unit if any_sort and not operand.fact.tabled else "any"] += 1
+                if sorts[sort] > 1:
+                    return True
+        return False
     found = (formula.operands for formula in search.ranked if formula.operation == operation)
     # An age may be counted up to today, so one date in a cell is enough for it.
-    sort, fewest = Clock if figure.unit in _SHORT_TIMES else object, 1 if figure.unit in (None, "year") else 2
+    kind, fewest = Clock if figure.unit in _SHORT_TIMES else object, 1 if figure.unit in (None, "year") else 2
     cells = (o.fact.item for o in figure.operands.everything() if o.fact.tabled) if operation == "duration" else ()
-    dated = len({when for item in cells if isinstance(when := moment(item) or year_of(item), sort) and when}) >= fewest
+    dated = len({when for item in cells if isinstance(when := moment(item) or year_of(item), kind) and when}) >= fewest
     return dated or any(all(o.own or o.fact.tabled or o.score > 1 for o in operands) for operands in found)
 
 
@@ -173,7 +185,7 @@ def _is_worked_out(lookup: Lookup, context: Context) -> bool:
     if _is_result(figure) or figure.statement.says(_IMPLIED) or aggregates.may_count_rows(figure):
         return True
     rough = HEDGE.search(line[-40:]) is not None
-    named = figure.operations if rough or figure.operands.answers_question else figure.stated_operations
+    named = figure.operations if rough or figure.operands.answers_question else figure.attached_operations
     return any(_has_operands(search, operation) for operation in named)
 
 

@@ -100,7 +100,8 @@ def _may_mean(binding: Binding, best: Cell, holder: Cell) -> bool:
     """Whether the statement may mean a cell that holds its value, and not the one that fits best."""
     fit, other = binding.fits[best.label], binding.fits.get(holder.label)
     # `business price` says more than a bare `price` does, which may be that of another record of the same thing.
-    exact = fit.full and fit.near > 1 and (not other or other.near < fit.near)
+    named_here = not other and any(naming.rows == {best.row} for naming in binding.own_namings)
+    exact = fit.full and (fit.near > 1 or named_here) and (not other or other.near < fit.near)
     if binding.is_price and holder.row is not best.row and is_money(holder.label) and not exact:
         return True
     if not other:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from srcaudit.document.statements import Statement
+from srcaudit.document.statements import Statement, is_counted
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.operands import Operand, Operands
@@ -12,6 +12,7 @@ from srcaudit.rules.operations import Operation, direction, is_level, operations
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
+from srcaudit.text.fold import Span
 from srcaudit.values import units
 from srcaudit.values.items import ONE, Item, Quantity, Reading
 
@@ -19,6 +20,10 @@ _JOINTS = (" ", ", ", " and ")
 _LETTERS = {"h": "h", "m": "min", "s": "s"}
 _TIMES = pattern(r"(?<=\dx)|×(?! ?[\d$(])")
 _PART_OF = (" of the ", " out of ", " of all ")
+_WORDS_BEFORE, _WORDS_AFTER = pattern(r"(?<= )(?:\S+ ){4}\S*$"), pattern(r"\S*(?: \S+){4}")
+_PREDICATE = pattern(r"(?:\b(?:is|are|was|were|be|of|by|at|to)\b|[:=(~])(?: [a-z]+)?\W*$")
+"""What stands before a figure that all the rest of its clause describes."""
+_SHARE_ASIDE = pattern(r" of (?:\w+ ){1,3}\($")
 _PRECISE = 90
 _OLDEST = 120
 _OF = (" of ", " as a percent", " as a %")
@@ -88,6 +93,7 @@ class Figure:
         self.unit = self.quantity.readings[0].unit if self.quantity else None
         self.value = float(self.quantity.readings[0].value) if self.quantity else 0.0
         self.is_date = not self.quantity or self.quantity.year
+        self.counts_things = not (self.unit or self.is_date) and is_counted(context.output.lower, self.query.item)
 
     @lazy
     def operands(self) -> Operands:
@@ -117,17 +123,29 @@ class Figure:
     @lazy
     def stated_operations(self) -> set[Operation]:
         """Those that its clause or its table's titles name, or its own form: `+4%`, `25% of`, `1.4x`, `a year`."""
+        return self._operations_in(self.statement.clause)
+
+    @property
+    def attached_operations(self) -> set[Operation]:
+        """Those that are said of the figure itself, as `remaining` is not in `the remaining six play for $500`."""
+        lower, item, (start, end) = self.context.output.lower, self.query.item, self.statement.clause
+        before, after = _WORDS_BEFORE.search(lower, start, item.start), _WORDS_AFTER.match(lower, item.end, end)
+        start = before.start() if before and not _PREDICATE.search(lower, start, item.start) else start
+        return self._operations_in((start, after.end() if after else end))
+
+    def _operations_in(self, span: Span) -> set[Operation]:
         statement, item = self.statement, self.query.item
         lower = statement.document.lower
-        named = operations_in(lower, statement.clause, *statement.titles)
+        named = operations_in(lower, span, *statement.titles)
         if self.is_date:
             return named & {"duration"}
         if is_level(statement):
             named.discard("change")
         signed = self.quantity and (self.quantity.sign == "+" or (self.quantity.sign == "-" and self.unit == "%"))
-        if signed or lower.endswith(" by ", 0, item.start) or lower.startswith((" below ", " above "), item.end):
+        by = lower.endswith(" by ", 0, item.start) and not lower.startswith(" of ", item.end)
+        if signed or by or lower.startswith((" below ", " above "), item.end):
             named.add("change")
-        if self.unit == "%" and lower.startswith(_OF, item.end):
+        if self.unit == "%" and (lower.startswith(_OF, item.end) or _SHARE_ASIDE.search(lower, span[0], item.start)):
             named.add("share")
         if self.is_whole:
             named.add("total")

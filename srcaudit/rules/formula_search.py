@@ -36,6 +36,12 @@ _SCALES = (1.0, 1e3, 1e6, 1e9)
 _score = attrgetter("score")
 
 
+def _roundness(value: float) -> float:
+    """The place of the last digit that is no zero; 0 for a fraction."""
+    digits = f"{value:.0f}"
+    return 10.0 ** (len(digits) - len(digits.rstrip("0"))) if value and value == int(value) else 0
+
+
 class Search:
     """The formulas for one figure, the likeliest first."""
 
@@ -159,8 +165,9 @@ class Search:
         """How many different results rank as high, and the chance that one of them gives the figure by luck."""
         figure = self.figure
         rivals = [other for other in self.ranked if other.score >= formula.score - _SAME_SCORE]
-        if formula.operation == "count" and not figure.stated_operations - {"count", "mean"}:
-            rivals = [other for other in rivals if other.operation == "count"]
+        counted = formula.operation == "count" and not figure.stated_operations - {"count", "mean"}
+        if counted or formula.operation == "conversion":
+            rivals = [other for other in rivals if other.operation == formula.operation]
         if figure.is_date:
             return len(rivals) // 2, len(rivals) / (
                 30 if figure.quantity else 2000 if year_of(figure.query.item) else 1000
@@ -168,7 +175,11 @@ class Search:
         (low, high), size = figure.range, figure.value or figure.range[1]
         results = {round(abs(other.value), 9) for other in rivals}
         near = sum(size / _SPREAD <= result <= size * _SPREAD for result in results)
-        return len(results), near * max(high - low + 2 * formula.leeway, size * 1e-9) / (size or 1) / 2.2
+        width = max(high - low + 2 * formula.leeway, size * 1e-9)
+        if formula.operation in ("total", "change") and formula.operation not in figure.stated_operations:
+            # Round operands give round results, which meet far more often.
+            width = max(width, min(_roundness(operand.value) for operand in formula.operands))
+        return len(results), near * width / (size or 1) / 2.2
 
     def _covered(self, operands: Sequence[Operand]) -> set[str]:
         """The words of the figure's own clause that some operands account for."""
@@ -214,7 +225,7 @@ class Search:
             # An output that works a figure out without a word for it mostly shows what from.
             shown = all(operand.own for operand in formula.operands)
             return formula if luck <= _LUCK_OTHERWISE / (1 if shown else 8) and self._is_of_its_noun(formula) else None
-        best = formula.score >= self.ranked[0].score - _SAME_SCORE or (formula.operation == "count" and results == 1)
+        best = formula.score >= self.ranked[0].score - _SAME_SCORE or (formula.operation in ("count", "conversion") and results == 1)
         allowed = _LUCK_OF_THE_BEST if best else _LUCK_OTHERWISE if formula.operation == "product" else _LUCK_IF_NAMED
         return formula if (best and results <= 2) or luck <= allowed else None
 
@@ -235,7 +246,10 @@ class Search:
             close = [formula for formula in named if formula.score >= best.score - 0.3]
             nearest = min(close, key=lambda formula: abs(abs(formula.value) - figure.value))
             return nearest if self._is_near(nearest) and not any(map(self._gives, named[:_LIKELIEST])) else None
-        if any(self._gives(formula) and not self._is_outdone(formula) for formula in self.ranked):
+        tabled = all(operand.fact.tabled for operand in best.operands)
+        if any(self._gives(formula) and not (tabled and self._is_outdone(formula)) for formula in self.ranked):
+            return None
+        if not (tabled or self._stand_together(best.operands)):
             return None
         used = {id(operand.fact) for operand in best.operands}
         others = (f for f in named if f.score >= best.score - 0.8 and not {id(o.fact) for o in f.operands} < used)
@@ -245,6 +259,11 @@ class Search:
         clear = named_well and len({round(abs(f.value), 9) for f in rivals}) == 1
         stated = best.operation in figure.stated_operations - {"duration", "ratio"}
         return best if clear and stated and self._is_near(best) else None
+
+    def _stand_together(self, operands: Sequence[Operand]) -> bool:
+        """Prose has many figures that no rule can place, so all operands must be of one sentence of it."""
+        groups = (self.figure.operands.group(operand.fact.series) for operand in operands if not operand.own)
+        return all({o.value for o in operands} <= {o.value for o in group} for group in groups)
 
     def _is_near(self, formula: Formula) -> bool:
         """A result of another size altogether is likelier another formula than a slip."""

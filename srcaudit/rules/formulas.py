@@ -31,9 +31,12 @@ def in_unit(figure: Figure, operand: Operand) -> float | None:
     if figure.unit == "%" or operand.unit == "%":
         bare = not operand.unit and operand.fact.tabled and abs(operand.value) < 100
         return operand.value if operand.unit == figure.unit else operand.value / 100 if bare else None
+    if figure.unit and not operand.unit:
+        return None if operand.counts_things else operand.value
+    if operand.unit in units.CURRENCIES and figure.counts_things:
+        return None
     if units.compatible(figure.unit, operand.unit):
-        # A count in words is no amount of money.
-        return None if figure.unit and not operand.unit and operand.fact.item.no_alarm else operand.value
+        return operand.value
     converted = units.convert(Decimal(repr(operand.value)), operand.unit, figure.unit)
     return None if converted is None else float(converted)
 

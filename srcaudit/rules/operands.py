@@ -8,7 +8,7 @@ from srcaudit.document.document import Document
 from srcaudit.document.facts import Fact, facts_of, year_of
 from srcaudit.document.labels import label_word, spoken
 from srcaudit.document.rows import Row
-from srcaudit.document.statements import Statement
+from srcaudit.document.statements import Statement, is_counted
 from srcaudit.rules.binding import is_money
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
@@ -20,7 +20,7 @@ from srcaudit.search.source import Data
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
 from srcaudit.values.items import Item, Quantity, moment
-from srcaudit.values.units import CURRENCIES, FRACTIONAL, SCALES
+from srcaudit.values.units import CURRENCIES, FRACTIONAL, SCALES, measure_of
 
 _CLAUSE, _SENTENCE, _HEADING, _QUESTION, _ASIDE = 1.0, 0.6, 0.4, 0.9, 0.25
 """What a word counts for, by where it stands. The question counts in full only for the figure that answers it."""
@@ -30,6 +30,7 @@ _SERIAL = 10
 _CITED, _PRICED = 0.6, 0.6
 _FEW_FACTS = 6
 """Among so few, an operand need share no word with the statement."""
+_FEW_MEASURES = 12
 _OWN_REACH = 1500
 _IN_LINE = 3.0
 """What it counts for that a cell of the output's own table stands in the figure's row or column."""
@@ -60,7 +61,15 @@ class Operand(NamedTuple):
         value = self.fact.item.value
         if not isinstance(value, Quantity) or value.year or value.ordinal:
             return False
+        if self.fact.cell and "id" in self.fact.label:
+            return False
         return bool(self.unit) or len(value.digits) < _SERIAL or not value.digits.isdigit()
+
+    @property
+    def counts_things(self) -> bool:
+        """Whether a bare number is a count, and so no amount of money or of any unit: `4 chairs`."""
+        fact = self.fact
+        return fact.item.no_alarm or (not fact.tabled and is_counted(fact.document.lower, fact.item))
 
     @property
     def named(self) -> bool:
@@ -79,7 +88,7 @@ def _index(document: Document, _: None) -> _Index:
     for number, fact in enumerate(index.facts):
         for word in fact.label | fact.subject:
             index.by_word[word].append(number)
-        for group in {fact.series, fact.record}:
+        for group in {fact.series, fact.record, measure_of(value_of(fact)[1])}:
             index.by_group[group].append(fact)
     return index
 
@@ -117,7 +126,8 @@ class Operands:
         """`measure` is the figure with its other parts, such as the hours before some minutes."""
         self._lookup, self._measure, self._context = lookup, measure, context
         self.statement: Statement = lookup.query.statement
-        self._is_price = isinstance(measure.value, Quantity) and measure.value.readings[0].unit in CURRENCIES
+        self._unit = measure.value.readings[0].unit if isinstance(measure.value, Quantity) else None
+        self._is_price = self._unit in CURRENCIES
         self._groups: dict[object, list[Operand]] = {}
 
     @lazy
@@ -242,7 +252,8 @@ class Operands:
         item = self._measure
         for other in self._context.values_in((item.start - _OWN_REACH, item.end + _OWN_REACH // 2)):
             wordy = other.tentative or (other.item.no_alarm and not other.is_evidence)
-            if not item.start <= other.item.start < item.end and other.status in _KNOWN and not (other.alarm or wordy):
+            # The two ends of a range are not worked out from each other.
+            if not item.start - 1 <= other.item.start <= item.end + 1 and other.item.end != item.start - 1 and other.status in _KNOWN and not (other.alarm or wordy):
                 yield self.own(other)
 
     def _likely(self, index: _Index) -> Iterable[int]:
@@ -260,11 +271,14 @@ class Operands:
         few = self.available <= _FEW_FACTS
         found = list(self._own())
         # A fee or a deadline often follows from a record that the output named earlier, and its sentence does not.
-        distant = self._is_price or self._measure.kind == "date"
+        groups: list[object] = list(self._cited) if self._is_price or self._measure.kind == "date" else []
+        # The unit of a length or a weight names the source's lengths or weights.
+        if (measure := measure_of(self._unit)) and sum(len(i.by_group.get(measure, ())) for i in self._indexes) < _FEW_MEASURES:
+            groups.append(measure)
         for index in self._indexes:
             numbers = self._likely(index)
             facts = index.facts if few else [index.facts[number] for number in sorted(numbers)]
-            about = {id(fact): fact for row in (self._cited if distant else ()) for fact in index.by_group.get(row, ())}
+            about = {id(fact): fact for key in groups for fact in index.by_group.get(key, ())}
             facts = [*(fact for fact in facts if id(fact) not in about), *about.values()]
             found += [self.operand(fact) for fact in facts if not self._is_of_another(fact)]
         if few and sum(bool(operand.gains) and operand.is_amount and not operand.own for operand in found) > 1:

@@ -8,7 +8,7 @@ from srcaudit.rules.operands import Operand, operations_of
 from srcaudit.values.items import Quantity
 from srcaudit.values.units import CURRENCIES
 
-_LIKELY, _LIKELIEST = 30, 8
+_LIKELY, _LIKELIEST, _VERY_BEST = 30, 8, 3
 _MANY_DIGITS = 4
 _FEWEST_SHARED = 3
 
@@ -39,6 +39,8 @@ def is_stated_otherwise(search: Search) -> bool:
         if operand.own or _is_given(figure, fact):
             continue
         if (labelled or (number < _LIKELIEST and operand.value * figure.trend < 0)) and _is_slip(figure, operand):
+            return True
+        if number < _VERY_BEST and fact.cell and operand.score > 1 and _is_slip(figure, operand, _MANY_DIGITS - 1):
             return True
         if (
             number >= _LIKELIEST
@@ -79,10 +81,10 @@ def _is_given(figure: Figure, fact: Fact) -> bool:
     return any(any(other.query.among(fact.document, [fact.item], rounding=False)) for other in others)
 
 
-def _is_slip(figure: Figure, operand: Operand) -> bool:
+def _is_slip(figure: Figure, operand: Operand, fewest: int = _MANY_DIGITS) -> bool:
     """Whether a figure is a fact with a slip: its digits with another unit or sign, or one of many digits changed."""
     ours, theirs = figure.quantity, operand.fact.item.value
     assert ours and isinstance(theirs, Quantity)
     a, b = (quantity.digits.replace(",", "") for quantity in (ours, theirs))
-    changed = len(a) == len(b) >= _MANY_DIGITS and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
+    changed = len(a) == len(b) >= fewest and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
     return changed or (a == b and (not operand.fact.tabled or operand.value * figure.trend < 0))

@@ -15,6 +15,7 @@ _TABLE_REACH = 800
 _STARTS, _ENDS = r"(?<![\d$€£#])(?<!\d[.,/:])", r"(?![\d%]|[.,/:]\d)"
 _HASH = pattern(r"(?=.*\d)[0-9a-f]{7,40}")
 _FILE_AND_LINE = pattern(r"(.+\.[a-z]{1,5}):(\d+)(?::\d+)?")
+_MINUS = pattern(r"(?<=-)(?<!\d-)")
 _PERCENT = pattern(r"%|pct|percent|per cent")
 
 
@@ -37,7 +38,11 @@ def _of_clock(clock: Clock) -> Iterator[str]:
     # A time in four digits looks like a year, unless it is led up to or stands in a range.
     led = r"(?<!in )(?<!of )(?<!, )" if 1900 <= int(f"{hour}{minute}") <= 2059 else ""
     yield rf"{_STARTS}{led}{hour:02}{minute}{_ENDS}(?! [a-z]{{3,}}s\b)"
-    yield rf"(?<=\d-){hour % 12 or 12}:{minute}{_ENDS}(?! ?[ap]\.?m\b)"
+    # The end of `9:00-5:30` is in the afternoon, since it must come after the start.
+    starts = "|".join(map(str, range(hour % 12 + 1, 13)))
+    yield rf"{_STARTS}0?(?:{starts})(?::\d\d?)?-{hour % 12 or 12}:{minute}{_ENDS}(?! ?[ap]\.?m\b)"
+    if not clock.minute:
+        yield rf"(?<=[a-z] ){hour % 12 or 12}(?=[.,;?!](?!\d)|$)"
     yield rf"{_STARTS}0?{hour} ?h(?: ?{minute}){'?' * (not clock.minute)}(?![a-z]| ?\d)"
     yield rf"{_STARTS}0?(?:{hour}|{hour % 12 or 12})\.{minute}{_ENDS}(?! ?(?:[€$£]|[ap]\.?m\b))"
 
@@ -101,7 +106,7 @@ def _with_other_letters(quantity: Quantity, passage: Document) -> Iterator[tuple
     written = re.compile(rf"{_STARTS}(?<![a-z]){re.escape(digits or f'{quantity.shown:f}')}{_ENDS}([a-z]*)(?!\w)")
     for number, found in enumerate(written.finditer(lower)):
         start, end = found.span()
-        if number >= _MOST_PLACES or (lower[start - 1] != "(" and (lower[start - 1] == "-") != (quantity.sign == "-")):
+        if number >= _MOST_PLACES or (lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")):
             continue
         if unit == "%":
             bare = not found[1] and not any(_has_unit(item.value) for item in passage.items_at(start))

@@ -43,7 +43,12 @@ LENGTHS = frozenset(_SIZES["length"])
 SECONDS = {unit: float(size) for unit, size in _SIZES["time"].items()}
 """The units of time, each with its length."""
 _DATA = tuple(_SIZES["data"])
-_FAMILY = {unit: family for family in _SIZES.values() for unit in family}
+_MEASURE = {unit: measure for measure, family in _SIZES.items() for unit in family}
+
+
+def measure_of(unit: str | None) -> str | None:
+    """What a unit measures, such as `length`, if it can be converted."""
+    return "temperature" if unit in ("°C", "°F") else _MEASURE.get(unit or "")
 
 
 def compatible(one: str | None, other: str | None) -> bool:
@@ -62,7 +67,7 @@ def convert(value: Decimal, unit: str | None, target: str | None) -> Decimal | N
         return (value - 32) * 5 / 9
     if target == "°F" and unit in ("°C", "°"):
         return value * 9 / 5 + 32
-    family = _FAMILY.get(unit or "")
+    family = _SIZES.get(_MEASURE.get(unit or "", ""))
     if not unit or not family or not target or target not in family or unit == target:
         return None
     return value * family[unit] / family[target]

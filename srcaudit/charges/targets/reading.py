@@ -131,12 +131,13 @@ class RationaleAllegations:
             at = at if at is not None and at >= 0 and text.startswith(item.text, at) else None
             # A judge who quotes the source has read it, and may mean something finer than a description shows.
             guessed = self._quotes_source and not item.lookups and not item.span
-            roles = list(filter(cues.is_role, item.words)) if form == "asserted" or form == "named" else []
+            roles = list(filter(cues.is_role, item.words)) if form == "asserted" else []
             # A word of the judge's trade, such as `treated`, is a claim where the mention's own sentence has it.
             said = {
                 w for f in item.lookups[:3] for w in roots(f.query.document.lower[slice(*f.query.statement.sentence)])
             }
-            roles += [w for w in item.words if root(w) in said and w not in (*item.claims, *item.things)]
+            repeated = (w for w in item.words if root(w) in said and w not in (*item.claims, *item.things))
+            roles += [w for w in repeated if form == "asserted" or w.endswith(("ed", "ing"))]
             found.append(
                 Allegation(
                     text, item.text, "missing", tuple(lookups), item.span, at, form, (*item.claims, *roles),

@@ -20,7 +20,7 @@ from srcaudit.search.match.signs import Signed, signs_agree
 from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Day, Item, Quantity, Reading
 from srcaudit.values.number_words import SMALL_WORDS
-from srcaudit.values.units import CURRENCIES, FRACTIONAL, PER, compatible
+from srcaudit.values.units import CURRENCIES, FRACTIONAL, PER, SECONDS, UNITS, compatible
 
 HEDGE = pattern(
     rf"(?:\b(?:{any_of('about')}|(?P<ceiling>{any_of('under')})|(?P<floor>{any_of('over')})) (?:[a-z]+ (?=\W*$))?"
@@ -32,10 +32,12 @@ _BEFORE_A_YEAR = pattern(
 )
 _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
+_THINGS = pattern(r" (?:[a-z]+[^\Ws] )?([a-z]{3,}s)\b")
 _FEW_ITEMS = 8
 _SCALED, _UNSCALED = (1.0, *HEADER_SCALES), tuple(1 / scale for scale in HEADER_SCALES)
 _FRACTIONS = tuple({float(factor) for _, factor in FRACTIONAL.values()})
 OTHER_RATE = "only one side gives it as a rate"
+A_PERIOD = "the source gives it as a length of time"
 COARSE = "it matches only when rounded to one digit"
 
 
@@ -73,7 +75,7 @@ class Amount:
                 below = above = max(min(last / 2, value / 10), below)
                 above = max(min(last, value / 5), above) if hedge["floor"] else above
                 below = max(min(last, value / 5), below) if hedge["ceiling"] else below
-            elif last >= step * 1000 and not (len(quantity.digits) > 6 and quantity.digits.isdigit()):
+            elif last >= step * 1000 and not (quantity.scaled or (len(quantity.digits) > 6 and quantity.digits.isdigit())):
                 below = above = last / 2 if len(digits.digits) > 1 else value / 50
             found.append((value - below, value + above))
         return found
@@ -157,7 +159,7 @@ class Amount:
                 if (unit == "%") != (other.unit == "%") and (other.step if unit == "%" else step) >= 1:
                     continue
                 if self._signs_agree(theirs, passage, item):
-                    doubt = doubt or self._rate_doubt(unit, other.unit, passage, item)
+                    doubt = doubt or self._unit_doubt(unit, other.unit, passage, item)
                     return (
                         ("value", doubt)
                         if value == other.value
@@ -171,8 +173,10 @@ class Amount:
             return False
         return bool(self.quantity.readings[0].unit) or _dated(self._lower, self._start)
 
-    def _rate_doubt(self, ours: str | None, theirs: str | None, passage: Document, item: Item) -> str | None:
-        """`250 mg` is not `250 mg/kg`, unless words such as `per kilogram` follow."""
+    def _unit_doubt(self, ours: str | None, theirs: str | None, passage: Document, item: Item) -> str | None:
+        """`25 countries` is not `25 years`. Nor is `250 mg` `250 mg/kg`, unless words such as `per kilogram` follow."""
+        if theirs in SECONDS and not ours and (things := _THINGS.match(self._lower, self._end)):
+            return None if UNITS.get(things[1]) == theirs or things[1] in passage.related(item.start, 80) else A_PERIOD
         if not ours or not theirs or ours.count(PER) == theirs.count(PER):
             return None
         shorter = (self._lower, self._end) if len(ours) < len(theirs) else (passage.lower, item.end)
