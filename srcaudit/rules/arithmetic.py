@@ -56,7 +56,9 @@ def _is_announced(figure: Figure, formula: Formula) -> bool:
     start, end = statement.sentence
     if figure.is_date or figure.operands.answers_question or _is_result(figure):
         return True
-    said = figure.stated_operations | operations_in(statement.document.lower, statement.clause) | {"conversion", "scale"}
+    said = (
+        figure.stated_operations | operations_in(statement.document.lower, statement.clause) | {"conversion", "scale"}
+    )
     return formula.operation in said or all(o.own and start <= o.fact.item.start < end for o in formula.operands)
 
 

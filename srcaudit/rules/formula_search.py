@@ -225,7 +225,9 @@ class Search:
             # An output that works a figure out without a word for it mostly shows what from.
             shown = all(operand.own for operand in formula.operands)
             return formula if luck <= _LUCK_OTHERWISE / (1 if shown else 8) and self._is_of_its_noun(formula) else None
-        best = formula.score >= self.ranked[0].score - _SAME_SCORE or (formula.operation in ("count", "conversion") and results == 1)
+        best = formula.score >= self.ranked[0].score - _SAME_SCORE or (
+            formula.operation in ("count", "conversion") and results == 1
+        )
         allowed = _LUCK_OF_THE_BEST if best else _LUCK_OTHERWISE if formula.operation == "product" else _LUCK_IF_NAMED
         return formula if (best and results <= 2) or luck <= allowed else None
 

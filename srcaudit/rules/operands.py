@@ -253,7 +253,12 @@ class Operands:
         for other in self._context.values_in((item.start - _OWN_REACH, item.end + _OWN_REACH // 2)):
             wordy = other.tentative or (other.item.no_alarm and not other.is_evidence)
             # The two ends of a range are not worked out from each other.
-            if not item.start - 1 <= other.item.start <= item.end + 1 and other.item.end != item.start - 1 and other.status in _KNOWN and not (other.alarm or wordy):
+            if (
+                not item.start - 1 <= other.item.start <= item.end + 1
+                and other.item.end != item.start - 1
+                and other.status in _KNOWN
+                and not (other.alarm or wordy)
+            ):
                 yield self.own(other)
 
     def _likely(self, index: _Index) -> Iterable[int]:
@@ -273,7 +278,9 @@ class Operands:
         # A fee or a deadline often follows from a record that the output named earlier, and its sentence does not.
         groups: list[object] = list(self._cited) if self._is_price or self._measure.kind == "date" else []
         # The unit of a length or a weight names the source's lengths or weights.
-        if (measure := measure_of(self._unit)) and sum(len(i.by_group.get(measure, ())) for i in self._indexes) < _FEW_MEASURES:
+        if (measure := measure_of(self._unit)) and sum(
+            len(i.by_group.get(measure, ())) for i in self._indexes
+        ) < _FEW_MEASURES:
             groups.append(measure)
         for index in self._indexes:
             numbers = self._likely(index)

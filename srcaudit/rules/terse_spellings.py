@@ -106,7 +106,9 @@ def _with_other_letters(quantity: Quantity, passage: Document) -> Iterator[tuple
     written = re.compile(rf"{_STARTS}(?<![a-z]){re.escape(digits or f'{quantity.shown:f}')}{_ENDS}([a-z]*)(?!\w)")
     for number, found in enumerate(written.finditer(lower)):
         start, end = found.span()
-        if number >= _MOST_PLACES or (lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")):
+        if number >= _MOST_PLACES or (
+            lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")
+        ):
             continue
         if unit == "%":
             bare = not found[1] and not any(_has_unit(item.value) for item in passage.items_at(start))

@@ -75,7 +75,9 @@ class Amount:
                 below = above = max(min(last / 2, value / 10), below)
                 above = max(min(last, value / 5), above) if hedge["floor"] else above
                 below = max(min(last, value / 5), below) if hedge["ceiling"] else below
-            elif last >= step * 1000 and not (quantity.scaled or (len(quantity.digits) > 6 and quantity.digits.isdigit())):
+            elif last >= step * 1000 and not (
+                quantity.scaled or (len(quantity.digits) > 6 and quantity.digits.isdigit())
+            ):
                 below = above = last / 2 if len(digits.digits) > 1 else value / 50
             found.append((value - below, value + above))
         return found
