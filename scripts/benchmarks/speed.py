@@ -100,8 +100,7 @@ def growth(scale: float) -> Iterator[Row]:
 
     for title, make, full in LARGE_RECORDS:
         size = max(int(full * scale), 100)
-        small = make(size // 10)
-        tenth, whole = min(seconds(small) for _ in range(3)), seconds(make(size))
+        tenth, whole = (min(seconds(make(part)) for _ in range(3)) for part in (size // 10, size))
         work = f"One record: {title.format(size)}"
         yield (
             work,

@@ -3,11 +3,13 @@
 import json
 import random
 from collections.abc import Callable
+from itertools import count
 
 from benchmarks.speed_workloads import Writer
 
 Record = dict[str, object]
 _STATED = 10
+_FIRST_ORDERS = count(10_000, 1000)
 
 
 def _judged(output: str, source: object) -> Record:
@@ -53,10 +55,11 @@ def long_output(mentions: int) -> Record:
 
 
 def chat(turns: int) -> Record:
-    """An agent that looks an order up in each turn, and reports on it."""
+    """An agent that looks an order up in each turn, and reports on it. No chat has the orders of an earlier one."""
     messages: list[Record] = []
+    first = next(_FIRST_ORDERS)
     for turn in range(turns):
-        order = {"order": f"ORD-{10_000 + turn}", "units": 20 + turn % 70, "price": 500 + turn}
+        order = {"order": f"ORD-{first + turn}", "units": 20 + turn % 70, "price": 500 + turn}
         call = {"id": f"c{turn}", "type": "function", "function": {"name": "get_order", "arguments": "{}"}}
         messages += [
             {"role": "user", "content": "And the next order?"},

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from srcaudit.charges.rationale.stances import Stance
+from srcaudit.charges.rationale.stances import Against, Stance
 from srcaudit.charges.view import JudgeView, View
 from srcaudit.document.document import Document
 from srcaudit.model.records import Record
@@ -51,7 +51,7 @@ class Allegation:
     """The words of the next clause, if that goes on without accusing."""
     scope: Span | None = None
     """The part of the output that its rationale is about: all of it, or one claim."""
-    speaks_of: Literal["ground_truth", "reference"] | None = None
+    speaks_of: Against | None = None
     """What its sentence holds the output against, where that may be less than the source."""
     leads_up: bool = False
     """Its clause may only introduce or repeat another allegation."""

@@ -78,7 +78,7 @@ def presence(hearing: Hearing) -> Ruling:
     return _PRESENT
 
 
-def _words_beside(place: Place, kind: str) -> set[str]:
+def _words_beside(place: Place, kind: str) -> set[str] | frozenset[str]:
     """The roots of a place's record, or those of its sentence that stand no nearer to another mention of its kind."""
     passage, hit, (start, end) = place.passage, place.hit, place.sentence
     if place.cell:

@@ -1,5 +1,6 @@
 """An output, a rationale or a stretch of source as one folded text. Each layer is read once, on first use."""
 
+import functools
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from decimal import Decimal
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from srcaudit.document.blocks import Block, blocks
 from srcaudit.document.parts import UNNAMED, Part
 from srcaudit.document.records import Records
+from srcaudit.document.rows import SHORT_VALUE
 from srcaudit.document.scales import header_scales
 from srcaudit.document.sentences import clauses, sentence_around
 from srcaudit.document.sizes import Sizes
@@ -39,6 +41,16 @@ _WORDS_REACH = 50
 _BARE = pattern(BARE)
 _MOST_LOCAL_PARSES = 24
 _MOST_RECENT = 4096
+
+
+def _read(text: str, lower: str) -> list[Item]:
+    digits = scan_digits(text, lower, 0, len(text), source=True)
+    words = scan_words(text, lower, digits, source=True)
+    return sorted(digits + words, key=_start) if words else digits
+
+
+_read_cell = functools.lru_cache(maxsize=1024)(_read)
+"""The cells of a column often repeat."""
 
 
 class Document(Folded):
@@ -188,16 +200,11 @@ class Document(Folded):
 
     def _items_in(self, span: Span) -> list[Item]:
         start, end = span
-        text, lower = self.text[start:end], self.lower[start:end]
+        text = self.text[start:end]
         if _BARE.fullmatch(text):
             return [Item("number", start, end, bare(text))]
-        digits = scan_digits(text, lower, 0, len(text), source=True)
-        words = scan_words(text, lower, digits, source=True)
-        items = sorted(digits + words, key=_start) if words else digits
-        for item in items:
-            item.start += start
-            item.end += start
-        return items
+        found = (_read_cell if end - start <= SHORT_VALUE else _read)(text, self.lower[start:end])
+        return [Item(item.kind, start + item.start, start + item.end, item.value, item.no_alarm) for item in found]
 
     def items_in(self, start: int, end: int) -> list[Item]:
         """The values and codes of a sentence or a cell, in order."""

@@ -12,7 +12,8 @@ CsvRows = list[list[tuple[str, int]]]
 
 _OPENING = pattern(r"""[\[{](?:(?<=\[)[\s\[]{0,200}[\[{]|(?<=\{))\s{0,200}["']""")
 _BRACKET = pattern(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|([\[{])|([\]}])""")
-_TIGHT_DELIMITER = pattern(r'[,;](?<=[A-Za-z_)%"].)[A-Za-z_"\d]')
+_TIGHT = {d: pattern(rf'{d}(?<=[A-Za-z_)%"].)[A-Za-z_"\d]') for d in (",", ";", "[,;]")}
+"""A delimiter with no space after it. One plain character is far quicker to seek than either of two."""
 _CELLS = {d: pattern(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
 _NO_HEADER = pattern(r"[,;] |\d,\d{3}\b|[.!?:{}]\s*$")
 _DEEPEST = 100
@@ -111,8 +112,8 @@ def _has_digit(cells: list[tuple[str, int]]) -> bool:
 
 def find_csv(text: str) -> Iterator[Embedded]:
     """The CSV tables of a text, in order. A header has no space after its delimiters, as prose has."""
-    at = 0
-    while (tight := _TIGHT_DELIMITER.search(text, at)) and (end := text.find("\n", tight.end())) >= 0:
+    at, delimiter = 0, _TIGHT["[,;]" if _TIGHT[";"].search(text) else ","]
+    while (tight := delimiter.search(text, at)) and (end := text.find("\n", tight.end())) >= 0:
         start = text.rfind("\n", 0, tight.start()) + 1
         header, at = text[start:end], end
         if (

@@ -8,6 +8,7 @@ from srcaudit.document.document import Document
 from srcaudit.document.labels import content, spoken
 from srcaudit.document.rows import Cell, Row
 from srcaudit.document.statements import Statement
+from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
 from srcaudit.values.items import Day, Item, Quantity, moment
@@ -17,6 +18,7 @@ _GAP_IN_A_LINE = pattern(r"[\s$€£%()|—-]*")
 _YEAR = pattern(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,.]\d|\d)")
 _LABEL_WORDS = tuple(f"{word} " for word in DOCUMENT_WORDS.split("|"))
 _LABEL_REACH = 120
+_CONSTANTS = ("null", "true", "false")
 _NO_WORDS = frozenset[str]()
 
 
@@ -59,22 +61,26 @@ def year_of(item: Item) -> int:
 
 
 def _year_in(text: str) -> int:
-    return int(years[-1]) if len(set(years := _YEAR.findall(text))) == 1 else 0
+    years = _YEAR.findall(text) if "19" in text or "20" in text else ()
+    return int(years[-1]) if len(set(years)) == 1 else 0
 
 
 def _of_row(row: Row) -> Iterator[Fact]:
     names = " ".join(value if key else spoken(value) for holder in row.lineage() for key, value in holder.names)
     subject, year = frozenset(content(names.lower())), _year_in(" ".join(value for _, value in row.names))
     for cell in row.cells:
+        text = cell.text
+        if (text.replace(" ", "").isalpha() and not text.islower()) or "://" in text or text in _CONSTANTS:
+            continue
         section = row.sections.get(cell.start, "")
-        for item in cell.items if not cell.text.replace(" ", "").isalpha() or cell.text.islower() else ():
+        for item in cell.items:
             if isinstance(value := item.value, Quantity) and value.year and cell.label in row.document.records.counting:
                 item = Item(item.kind, item.start, item.end, value._replace(year=False))
             if item.kind != "identifier":
                 about = subject.union(content(section.lower())) if section else subject
                 series = row.table, cell.label, section
                 dated = _year_in(cell.title) or year or _year_in(section)
-                yield Fact(row.document, item, cell.label.words, about, series, row, dated, cell, True)
+                yield named_tuple(Fact, (row.document, item, cell.label.words, about, series, row, dated, cell, True))
 
 
 def _lines(document: Document, items: Sequence[Item]) -> Iterator[list[Item]]:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from srcaudit.document.document import Document
 from srcaudit.document.sentences import sentence_around
 from srcaudit.lang.meanings import read_file
 from srcaudit.runtime.patterns import pattern
-from srcaudit.text.fold import Folded
+from srcaudit.text.fold import Folded, Span
 from srcaudit.values.items import Clock, Item, moment
 
 WEEK: list[str] = read_file("en")["meanings"]["weekday"].split()
@@ -17,7 +18,9 @@ _DAYS = pattern(
     rf"\b(?:({_DAY})(?:\.?(?: ?- ?| (?:to|through|thru|until|till) )({_DAY}))?|(weekdays?)\b|(weekends?)\b"
     r"|daily\b|every ?day\b|(?:seven|7) days a week)"
 )
-_UNTIL = pattern(r"\.?(?: ?[-—] ?| (?:to|until|till|through) )")
+_JOINT = r"(?:[-—] ?| (?:to|until|till|through) )"
+_UNTIL = pattern(rf"\.?(?: (?=[-—]))?{_JOINT}")
+_SPANNING = pattern(rf"{_JOINT}(?:\d\d?(?![\d-])|\d{{4}}|noon|mid)")
 _LISTED = pattern(r"(?:, ?| ?[/&] ?|,? and )")
 _HOURS_THEN_DAYS = pattern(r"\.?,? \(?(?:on |from |every |during )?(?:the )?")
 _DAYS_THEN_HOURS = pattern(r"""[\s,:|*"(-]*(?:(?:it|they|is|are|opens?|operates?|with|hours|from|at) ){0,5}""")
@@ -84,3 +87,10 @@ def read_hours(folded: Folded, items: Iterable[Item]) -> list[Hours]:
     spans = [Hours(a, b) for a, b in pairwise(times) if _UNTIL.fullmatch(folded.lower, a.end, b.start)]
     sentences = groupby(spans, key=lambda span: sentence_around(folded.text, span.first.start, span.last.end))
     return [span for sentence, group in sentences for span in _with_days(folded, sentence, list(group))]
+
+
+def stated_hours(document: Document, span: Span) -> list[Hours]:
+    """The same for a range of a source. Only the sentences that may hold a span of hours are parsed."""
+    joints = _SPANNING.finditer(document.lower, *span)
+    spanning = dict.fromkeys(document.sentence(*joint.span()) for joint in joints)
+    return read_hours(document, (item for sentence in spanning for item in document.items_in(*sentence)))

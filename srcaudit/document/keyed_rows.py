@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from srcaudit.document.parts import is_csv_cell
 from srcaudit.document.rows import Cell, Row
-from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.patterns import pattern
 
 if TYPE_CHECKING:
@@ -40,14 +39,16 @@ def _objects(document: "Document") -> _Objects:
             table, opening = table + (not opening), opening or key
             line += key == opening
             owner = f"{path}.{'#' * table}[{line}]".lstrip(".")
-        elif path[-1:] == "]" and (cell := _MATRIX.fullmatch(path)):
+        elif path[-1:] != "]":
+            owner, opening = path.removesuffix(key).rstrip(". ,"), ""
+        elif cell := _MATRIX.fullmatch(path):
             names = titles.get((doc, _parent(cell[1]))) or titles[doc, cell[1] + "[]"]
             if cell[2] == "0" and len(names) <= int(cell[3]):
                 names.append(text)
                 continue
             owner, key = f"{cell[1]}[{cell[2]}]", "".join(names[int(cell[3]) :][:1])
         else:
-            listed = path[-1:] == "]" and not path.endswith(key)
+            listed = not path.endswith(key)
             owner, opening = (_INDEXES.sub("", path) if listed else path).removesuffix(key).rstrip(". ,"), ""
             if listed and key in _COLUMN_KEYS:
                 titles[doc, owner].append(text)
@@ -100,5 +101,5 @@ def keyed_rows(document: "Document") -> Iterator[Row]:
 
     for (doc, path), fields in objects.items():
         row, outer = row_of(doc, path)
-        row.cells += [named_tuple(Cell, (start, end, key, row, outer)) for start, end, key in fields]
+        row.cells += [Cell(start, end, key, row, outer) for start, end, key in fields]
     return (row for row in rows.values() if row.cells)

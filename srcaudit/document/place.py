@@ -1,10 +1,15 @@
 """Where a hit stands in the source: its cell or its sentence, and the words there."""
 
-from srcaudit.document.document import Hit
-from srcaudit.document.rows import Cell
+from srcaudit.document.document import Document, Hit
+from srcaudit.document.rows import Cell, Row
 from srcaudit.runtime.lazy import lazy
 from srcaudit.text.fold import Span
 from srcaudit.text.words import roots
+
+
+def _roots(passage: Document, place: tuple[Span, Row | None]) -> frozenset[str]:
+    sentence, row = place
+    return frozenset(roots(passage.lower[slice(*sentence)] + (row.text if row else "")))
 
 
 class Place:
@@ -36,9 +41,9 @@ class Place:
         return self.cell.label.words if self.cell else frozenset()
 
     @lazy
-    def words(self) -> set[str]:
+    def words(self) -> frozenset[str]:
         """The roots of its sentence, and of the keys and short values of its record."""
-        return roots(self.passage.lower[slice(*self.sentence)] + (self.field.row.text if self.field else ""))
+        return self.passage.recall(_roots, (self.sentence, self.field.row if self.field else None))
 
     def holds(self, other: "Place") -> bool:
         """Whether another place is in the same sentence or record. A record is one with those that hold it."""

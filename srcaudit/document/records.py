@@ -11,6 +11,7 @@ from srcaudit.document.labels import Label, label_of, label_word, spoken
 from srcaudit.document.rows import Cell, Row
 from srcaudit.document.text_rows import may_have_rows, text_rows
 from srcaudit.lang.meanings import words
+from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import STOP_WORDS, tokens
@@ -35,10 +36,19 @@ class Name(NamedTuple):
     rows: frozenset[Row]
 
 
-@functools.lru_cache(maxsize=65536)
 def name_words(written: str) -> tuple[str, ...]:
     """A name in the form in which names are compared."""
     return tuple(label_word(token) for token in tokens(lowered(written)) if token not in ("the", "s"))
+
+
+@functools.lru_cache(maxsize=8192)
+def _entries(value: str, is_key: bool) -> list[tuple[str, ...]]:
+    """What a value is filed under, its words first; nothing if it is no name."""
+    said = name_words(spoken(value) if is_key else value)
+    if not 0 < len(said) <= LONGEST_NAME or (not value.isupper() and STOP_WORDS.issuperset(tokens(value.lower()))):
+        return []
+    proper = len(said) > 1 and value[0].isupper() and "".join(said).isalpha()
+    return [said, *(("", word) for word in set(said) if proper)]
 
 
 @functools.lru_cache(maxsize=64)
@@ -61,7 +71,7 @@ class Records:
     @lazy
     def _text_rows(self) -> list[Row]:
         document = self._document
-        texts = [n for n, part in enumerate(document.parts) if part.key in _PROSE_KEYS or "\n" in part.text]
+        texts = [n for n, (_, _, key, text, _) in enumerate(document.parts) if key in _PROSE_KEYS or "\n" in text]
         laid_out = [n for n in texts if may_have_rows(document.parts[n].text)]
         return [row for n in laid_out for row in text_rows(document, *document.value_spans[n])]
 
@@ -124,12 +134,10 @@ class Records:
                     named[key_and_value].add(row)
         index = defaultdict(list)
         for (key, value), rows in named.items():
-            said = name_words(value if key else spoken(value))
-            if 0 < len(said) <= LONGEST_NAME and (value.isupper() or not STOP_WORDS.issuperset(tokens(value.lower()))):
-                name = Name(said, not value.islower(), key, frozenset(rows))
-                index[said].append(name)
-                for word in set(said) if len(said) > 1 and value[0].isupper() and "".join(said).isalpha() else ():
-                    index["", word].append(name)
+            if entries := _entries(value, not key):
+                name = named_tuple(Name, (entries[0], not value.islower(), key, frozenset(rows)))
+                for entry in entries:
+                    index[entry].append(name)
         return index
 
     @lazy

@@ -1,7 +1,7 @@
 """A record and its cells."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from srcaudit.document.labels import Label, content, label_of, spoken
 from srcaudit.lang.meanings import saying, words
@@ -22,38 +22,23 @@ _FAILURE = saying("failure")
 _NAMING = frozenset(content(" ".join(words("key_naming"))))
 
 
-class Cell(NamedTuple):
+class Cell:
     """A value under its key. The range is that of the value in the document."""
 
-    start: int
-    end: int
-    key: str
-    row: "Row"
-    outer: str = ""
-    """The keys between the row and the cell, as `hours` is in `hours.Monday`."""
+    __slots__ = ("end", "is_prose", "key", "label", "outer", "row", "start", "text", "title")
 
-    @property
-    def title(self) -> str:
-        """Its keys."""
-        return f"{self.outer} {self.key}" if self.outer else self.key
-
-    @property
-    def label(self) -> Label:
-        """The words of its keys."""
-        return label_of(self.title)
-
-    @property
-    def text(self) -> str:
-        """Its value."""
-        return self.row.document.text[self.start : self.end]
-
-    @property
-    def is_prose(self) -> bool:
+    def __init__(self, start: int, end: int, key: str, row: "Row", outer: str = "") -> None:
+        """`outer` has the keys between the row and the cell, as `hours` is in `hours.Monday`."""
+        self.start = start
+        self.end = end
+        self.key = key
+        self.row = row
+        self.outer = outer
+        self.title = title = f"{outer} {key}" if outer else key
+        self.label = label_of(title)
+        self.text = text = row.document.text[start:end]
+        self.is_prose = end - start > SHORT_VALUE or (text[-1:] in ".!?" and text.count(" ") >= _SENTENCE_WORDS - 1)
         """Whether it holds a sentence, and not a value."""
-        start, end, text = self.start, self.end, self.row.document.text
-        return end - start > SHORT_VALUE or (
-            text[end - 1] in ".!?" and text.count(" ", start, end) >= _SENTENCE_WORDS - 1
-        )
 
     @property
     def items(self) -> list[Item]:
@@ -100,7 +85,7 @@ class Row:
             value = cell.text
             if not value or value.lower() in _BLANK or cell.is_prose:
                 continue
-            figure = not value.lstrip("-+$€£( ")[:1].isalpha() and sum(map(str.isalpha, value)) < 3
+            figure = value.isdigit() or not (value.lstrip("-+$€£( ")[:1].isalpha() or sum(map(str.isalpha, value)) > 2)
             if not figure or (len(value) > 3 and (needed := cell.label.required) and needed <= _NAMING):
                 found.append((cell.title, value))
         return found

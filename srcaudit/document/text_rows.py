@@ -17,8 +17,10 @@ _PAIR = pattern(
     r"|(?<![\w?&/])(?P<name>[a-zA-Z_][\w.]*) ?= ?"
     r"(?P<setting>\"[^\"]{1,60}\"|(?:[^\s,;)=]|,(?=\d{3})){1,60}+)(?=$|[,;)]| +[\w.]+=)"
 )
-_SHORT_PAIR = pattern(r": (?:[^\n:]{1,62}+(?:\n|$)|[^\n:.]{1,100}: )|=")
-_ALIGNED = pattern(r"  (?<=\S  ) *\S[^\n]{0,200}\n[^\n]{0,200}\S  +\S|, -?\d[\d.]*(?:, [^\n]{0,80}[^\n.])?\n")
+# Each of these opens with plain characters, which lets `re` skip to them.
+_SHORT_PAIR = pattern(r": (?:[^\n:]{1,62}+(?:\n|$)|[^\n:.]{1,100}: )")
+_ALIGNED = pattern(r"  (?<=\S  ) *\S[^\n]{0,200}\n[^\n]{0,200}\S  +\S")
+_LISTED = pattern(r", -?\d[\d.]*(?:, [^\n]{0,80}[^\n.])?\n")
 _FIGURE = pattern(r"\W{0,3}(?!(?:19|20)\d\d\b)\d[\d.,]*\W{0,3}[a-z]{0,3}")
 _YEAR = pattern(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)|\b(?:fy|q[1-4]) ?'?\d\d\b")
 _RUN_IN = pattern(r"[a-z)] +[$(]* ?\d[\d.]*(?:,\d{3}|\)|$)(?<!\d{4})|[a-z] \$")
@@ -30,12 +32,15 @@ _MOST_HEADER_LINES = 4
 _LONGEST_LINE = 2000
 
 
+def _may_have_pair(text: str) -> bool:
+    return "=" in text or _SHORT_PAIR.search(text) is not None
+
+
 def may_have_rows(text: str) -> bool:
     """A quick look for the marks of a table or of key-value lines."""
     return (
-        "|" in text or "\t" in text or "<t" in text or "<T" in text
-        or ((": " in text or "=" in text) and _SHORT_PAIR.search(text) is not None)
-        or ("\n" in text and _ALIGNED.search(text) is not None)
+        "|" in text or "\t" in text or ("<" in text and ("<t" in text or "<T" in text)) or _may_have_pair(text)
+        or ("\n" in text and bool(_ALIGNED.search(text) or _LISTED.search(text)))
     )  # fmt: skip
 
 
@@ -115,7 +120,7 @@ def _pairs(document: "Document", lines: list[Block]) -> list[Row]:
     text, rows, keys, last = document.text, list[Row](), set[str](), -1
     for line in lines:
         written = text[line.start : line.end]
-        for pair in _PAIR.finditer(written) if len(written) < _LONGEST_LINE and _SHORT_PAIR.search(written) else ():
+        for pair in _PAIR.finditer(written) if len(written) < _LONGEST_LINE and _may_have_pair(written) else ():
             key = pair["key"] or pair["name"]
             start, end = pair.span("value" if pair["key"] else "setting")
             if key in keys or last < 0 or text.count("\n", last, line.start) > 1:
@@ -130,8 +135,6 @@ def _pairs(document: "Document", lines: list[Block]) -> list[Row]:
 def text_rows(document: "Document", start: int, end: int) -> Iterator[Row]:
     """The rows in one run of text."""
     text = document.text
-    if not may_have_rows(text[start:end]):
-        return
     for grid in html_tables(text, start, end):
         yield from _table(document, grid, ruled=False)
     laid_out = list(blocks(text, start, end))

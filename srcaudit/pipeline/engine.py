@@ -1,6 +1,6 @@
 """The audit of one record."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -27,11 +27,16 @@ _CACHED_CHARACTERS = 16_000_000
 
 
 class _Recent:
-    """The texts that the last records had, each prepared once however many records share it."""
+    """The texts that the last records had, each prepared once however many records share it.
+
+    Most come in one run of records and never again. So only the last is kept, and those that have come back.
+    """
 
     def __init__(self, prepare: Callable[[Any], MemorySource], most: int) -> None:
         self._prepare, self._most = prepare, most
         self._prepared: OrderedDict[str | bytes, MemorySource] = OrderedDict()
+        self._seen: deque[int] = deque(maxlen=most)
+        self._last: tuple[str | bytes, MemorySource] | None = None
         self._size = 0
 
     def get(self, source: Any) -> MemorySource:
@@ -39,13 +44,21 @@ class _Recent:
             key = source if isinstance(source, str) else orjson.dumps(source)
         except TypeError:
             return self._prepare(source)
-        if (prepared := self._prepared.pop(key, None)) is None:
-            prepared = self._prepare(source)
-            self._size += len(key)
-            while self._prepared and (len(self._prepared) >= self._most or self._size > _CACHED_CHARACTERS):
-                self._size -= len(self._prepared.popitem(last=False)[0])
+        if key in self._prepared:
+            self._prepared.move_to_end(key)
+            return self._prepared[key]
+        if not self._last or self._last[0] != key:
+            self._last = key, self._prepare(source)
+            if hash(key) in self._seen:
+                self._keep(*self._last)
+            self._seen.append(hash(key))
+        return self._last[1]
+
+    def _keep(self, key: str | bytes, prepared: MemorySource) -> None:
+        self._size += len(key)
+        while self._prepared and (len(self._prepared) >= self._most or self._size > _CACHED_CHARACTERS):
+            self._size -= len(self._prepared.popitem(last=False)[0])
         self._prepared[key] = prepared
-        return prepared
 
 
 class Engine:

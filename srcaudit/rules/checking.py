@@ -53,7 +53,7 @@ def check_output(context: Context, extractor: Extractor, *, names: bool) -> list
     lookups = [context.find(item) for item in items]
     if tags:
         context.view(Citations).enter(tags, lookups, output)
-    if context.view(Subjects).tables and (counts := outside(sorted(_small_counts(output), key=by_position), items)):
+    if (counts := outside(sorted(_small_counts(output), key=by_position), items)) and context.view(Subjects).tables:
         for count in counts:
             lookups.append(Lookup(Query(count, output), []))
             lookups[-1].tentative = True

@@ -15,7 +15,7 @@ _REACH = 200
 
 
 def _has(passages: list[Document], first: str, mark: str, second: str) -> bool:
-    written = re.compile(rf"(?<![\d.]){re.escape(first)} ?{mark} ?{re.escape(second)}(?!\d)")
+    written = re.compile(rf"{re.escape(first)}(?<![\d.].{{{len(first)}}}) ?{mark} ?{re.escape(second)}(?!\d)")
     return any(written.search(passage.text) for passage in passages)
 
 

@@ -19,32 +19,45 @@ _MINUS = pattern(r"(?<=-)(?<!\d-)")
 _PERCENT = pattern(r"%|pct|percent|per cent")
 
 
+def _opening(digits: object, *, padded: bool = False) -> str:
+    """A pattern for digits that begin a figure, if `padded` perhaps after a zero. `re` skips straight to them."""
+
+    def begins(back: int) -> str:
+        return rf"(?<![\d$€£#].{{{back}}})(?<!\d[.,/:].{{{back}}})"
+
+    size = len(str(digits))
+    after_zero = rf"|(?<=0.{{{size}}}){begins(size + 1)}" if padded else ""
+    return f"{re.escape(str(digits))}(?:{begins(size)}{after_zero})"
+
+
 def _of_day(day: Day) -> Iterator[str]:
     if day.month and day.day:
-        month, number = f"0?{day.month}", f"0?{day.day}"
-        yield rf"{_STARTS}(?:{month}/{number}|{number}/{month}){_ENDS}"
-        yield rf"{_STARTS}{number}\.{month}\.(?!\d)"
-        yield rf"{_STARTS}{day.year or '(?:19|20)[0-9]{2}'}{day.month:02}{day.day:02}(?!\d)"
+        month, number = _opening(day.month, padded=True), _opening(day.day, padded=True)
+        yield rf"{month}/0?{day.day}{_ENDS}"
         names = "|".join(name for name, month in MONTHS.items() if month == day.month)
         year = rf"(?:(?:{day.year // 100})?{day.year % 100:02})?" if day.year else r"(?:\d\d){0,2}"
-        yield rf"{_STARTS}{number}(?:(?:{names}){year}| (?!may\b|mar(?:ch)?\b)(?:{names})(?! ?\d))\b"
+        named = rf"(?:(?:{names}){year}| (?!may\b|mar(?:ch)?\b)(?:{names})(?! ?\d))\b"
+        yield rf"{number}(?:/0?{day.month}{_ENDS}|\.0?{day.month}\.(?!\d)|{named})"
+        for years in [_opening(day.year)] if day.year else [rf"{_opening(century)}\d\d" for century in (19, 20)]:
+            yield rf"{years}{day.month:02}{day.day:02}(?!\d)"
 
 
 def _of_clock(clock: Clock) -> Iterator[str]:
-    hour, minute = clock.hour, f"{clock.minute:02}"
+    hour, minute, on_dial = _opening(clock.hour, padded=True), f"{clock.minute:02}", clock.hour % 12 or 12
     if clock.second > 0:
-        yield rf"{_STARTS}0?{hour} ?h ?{minute} ?(?:'|m|min) ?{clock.second:02}(?!\d)"
+        yield rf"{hour} ?h ?{minute} ?(?:'|m|min) ?{clock.second:02}(?!\d)"
         return
     # A time in four digits looks like a year, unless it is led up to or stands in a range.
-    led = r"(?<!in )(?<!of )(?<!, )" if 1900 <= int(f"{hour}{minute}") <= 2059 else ""
-    yield rf"{_STARTS}{led}{hour:02}{minute}{_ENDS}(?! [a-z]{{3,}}s\b)"
+    led = r"(?<!in ....)(?<!of ....)(?<!, ....)" if 1900 <= clock.hour * 100 + clock.minute <= 2059 else ""
+    yield rf"{_opening(f'{clock.hour:02}{minute}')}{led}{_ENDS}(?! [a-z]{{3,}}s\b)"
     # The end of `9:00-5:30` is in the afternoon, since it must come after the start.
-    starts = "|".join(map(str, range(hour % 12 + 1, 13)))
-    yield rf"{_STARTS}0?(?:{starts})(?::\d\d?)?-{hour % 12 or 12}:{minute}{_ENDS}(?! ?[ap]\.?m\b)"
+    starts = "|".join(map(str, range(clock.hour % 12 + 1, 13)))
+    yield rf"{_STARTS}0?(?:{starts})(?::\d\d?)?-{on_dial}:{minute}{_ENDS}(?! ?[ap]\.?m\b)"
     if not clock.minute:
-        yield rf"(?<=[a-z] ){hour % 12 or 12}(?=[.,;?!](?!\d)|$)"
-    yield rf"{_STARTS}0?{hour} ?h(?: ?{minute}){'?' * (not clock.minute)}(?![a-z]| ?\d)"
-    yield rf"{_STARTS}0?(?:{hour}|{hour % 12 or 12})\.{minute}{_ENDS}(?! ?(?:[€$£]|[ap]\.?m\b))"
+        yield rf"{on_dial}(?<=[a-z] {on_dial})(?=[.,;?!](?!\d)|$)"
+    yield rf"{hour} ?h(?: ?{minute}){'?' * (not clock.minute)}(?![a-z]| ?\d)"
+    for opening in dict.fromkeys([hour, _opening(on_dial, padded=True)]):
+        yield rf"{opening}\.{minute}{_ENDS}(?! ?(?:[€$£]|[ap]\.?m\b))"
 
 
 def _of_moment(moment: Moment) -> Iterator[str]:
@@ -63,13 +76,13 @@ def _of_quantity(quantity: Quantity) -> Iterator[str]:
     if unit == "%":
         return
     if unit in ("year", "month", "week", "day"):
-        yield rf"{_STARTS}{re.escape(shown)}{unit[0]}\b"
+        yield rf"{_opening(shown)}{unit[0]}\b"
     # Pages, or per person, and not percentage points.
-    yield rf"{_STARTS}{re.escape(shown)} ?pp\b"
+    yield rf"{_opening(shown)} ?pp\b"
     if shown.isdigit() and len(shown) > 3:
-        yield _STARTS + re.escape(f"{int(shown):,}".replace(",", ".")) + _ENDS
+        yield _opening(f"{int(shown):,}".replace(",", ".")) + _ENDS
     if "." in quantity.digits and not unit:
-        yield rf"{_STARTS}{re.escape(quantity.digits)}\.0{_ENDS}"
+        yield rf"{_opening(quantity.digits)}\.0{_ENDS}"
 
 
 def _of_code(code: Code) -> Iterator[str]:
@@ -103,7 +116,8 @@ def _with_other_letters(quantity: Quantity, passage: Document) -> Iterator[tuple
     """The same digits without their percent sign, or run into letters that are no other unit: `2.5ba`, `MPN/100mL`."""
     lower, unit = passage.lower, quantity.readings[0].unit
     digits = quantity.digits if quantity.digits.replace(".", "").isdigit() and quantity.readings[0].step else ""
-    written = re.compile(rf"{_STARTS}(?<![a-z]){re.escape(digits or f'{quantity.shown:f}')}{_ENDS}([a-z]*)(?!\w)")
+    digits = digits or f"{quantity.shown:f}"
+    written = re.compile(rf"{_opening(digits)}(?<![a-z].{{{len(digits)}}}){_ENDS}([a-z]*)(?!\w)")
     for number, found in enumerate(written.finditer(lower)):
         start, end = found.span()
         if number >= _MOST_PLACES or (
@@ -147,10 +161,11 @@ def places(value: Value, passage: Document) -> Iterator[tuple[int, int]]:
     ):
         return
     for spelling in spellings:
-        yield from (found.span() for found in re.compile(spelling).finditer(passage.lower))
+        for found in re.finditer(spelling, passage.lower):
+            yield found.start() - (found[0][0].isdigit() and passage.lower.endswith("0", 0, found.start())), found.end()
     if isinstance(value, tuple) and isinstance(day := value[0], Day):
         # A table of one month has the month as a title, and bare days under it.
         cells = (cell for row in passage.records.rows for cell in row.cells if cell.text == str(day.day))
-        yield from (cell[:2] for cell in cells if MONTHS.get(cell.key.lower()) == day.month)
+        yield from ((cell.start, cell.end) for cell in cells if MONTHS.get(cell.key.lower()) == day.month)
     if isinstance(value, Quantity) and not (value.year or value.ordinal or (value.scaled and not value.digits)):
         yield from (_without_scale if value.scaled else _with_other_letters)(value, passage)

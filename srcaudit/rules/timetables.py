@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from srcaudit.document.document import Document
-from srcaudit.document.hours import WEEK, Hours, read_hours
+from srcaudit.document.hours import WEEK, Hours, read_hours, stated_hours
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
-from srcaudit.text.fold import Span
 from srcaudit.values.items import Clock, Item
 
 _FEWEST_DAYS = 3
@@ -51,10 +50,6 @@ def _faults(claim: Hours, passage: Document, stated: list[Hours]) -> Iterator[tu
                     yield end, Outcome("present", "misbound", note, expected=expected, misbound=True)
 
 
-def _timetable(passage: Document, extent: Span) -> list[Hours]:
-    return read_hours(passage, [item for item in passage.items if extent[0] <= item.start < extent[1]])
-
-
 def _checked_hours(context: Context) -> dict[Item, Outcome | None]:
     """The times that were held against a timetable, each with its fault if it has one."""
     times = {f.item: f for f in context.values if f.hits and f.item.kind == "date"}
@@ -62,7 +57,7 @@ def _checked_hours(context: Context) -> dict[Item, Outcome | None]:
     for claim in read_hours(context.output, times) if len(times) > 1 else ():
         if claim.days:
             hit = times[claim.first].hits[0]
-            stated = hit.passage.recall(_timetable, hit.passage.extent(hit.start))
+            stated = hit.passage.recall(stated_hours, hit.passage.extent(hit.start))
             if all(any(day in hours.days and _agree(claim, hours) for hours in stated) for day in claim.days):
                 found |= {claim.first: None, claim.last: None}
             found.update(_faults(claim, hit.passage, stated))

@@ -1,6 +1,8 @@
 """Agent traces: what the assistant wrote itself never vouches for it, even when a tool repeats it."""
 
 from collections.abc import Sequence
+from itertools import count
+from operator import attrgetter
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.document.mentions import Extractor
@@ -11,7 +13,7 @@ from srcaudit.rules.formula_search import search_for
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.memory import MemorySource, TurnSource
+from srcaudit.search.memory import MemorySource, TurnSource, read_in_runs
 from srcaudit.search.query import Query
 from srcaudit.values.items import Code, Item, is_year
 
@@ -44,7 +46,7 @@ class Trace:
         record = context.record
         self._context, self._steps = context, record.steps
         self._results: Sequence[object] = record.source if isinstance(record.source, list | tuple) else ()
-        self._said = TurnSource([{"id": str(number), "text": step.text} for number, step in enumerate(record.steps)])
+        self._said = read_in_runs(tuple(zip(map(str, count()), map(attrgetter("text"), record.steps), strict=False)))
         self._before: dict[int, MemorySource | None] = {}
         self.withdrawn: set[Lookup] = set()
         """The mentions whose only evidence was the assistant's own words."""
@@ -62,7 +64,7 @@ class Trace:
 
     def _first_to_write(self, query: Query, before: int | None) -> int | None:
         """The first step that holds a mention."""
-        for document in self._said.documents:
+        for document in self._said:
             if starts := [hit.start for hit in query.search(document) if hit.match != "rounded"]:
                 first = int(document.part_at(min(starts)).doc)
                 return first if before is None or first < before else None

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_THRESHOLD = 50_000
+_THRESHOLD = 10_000
 
 
 @contextmanager

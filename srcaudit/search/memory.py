@@ -2,6 +2,8 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from srcaudit.document.citable import CitableNames
@@ -22,6 +24,7 @@ _MOST_WORK = 30_000_000
 _LEAD_IN = 40
 _PASSAGE = 800
 _RUN = 32
+_ID_AND_TEXT, _TEXT = itemgetter("id", "text"), itemgetter(1)
 _LONGEST_KEPT = 50_000
 
 
@@ -149,31 +152,41 @@ def _count_word(document: Document, word: str) -> int:
     return count
 
 
-def _read_results(results: tuple[tuple[str, str], ...]) -> Document:
+Results = tuple[tuple[str, str], ...]
+"""Texts, each after its id."""
+
+
+def _read_results(results: Results) -> Document:
     return Document(source_parts([{"id": name, "text": text} for name, text in results])[0])
 
 
-_kept_results = functools.lru_cache(maxsize=512)(_read_results)
+_kept_results = functools.lru_cache(maxsize=256)(_read_results)
 
 
-def _is_result(item: Any) -> bool:
-    return isinstance(item, dict) and len(item) == 2 and type(item.get("id")) is type(item.get("text")) is str
+def read_in_runs(results: Results) -> list[Document]:
+    """The texts of a chat so far. Each turn has the last one's and a little more, so what was read of them is kept."""
+    full = len(results) - len(results) % _RUN
+    runs = [results[at : at + _RUN] for at in range(0, full, _RUN)] + [(result,) for result in results[full:]]
+    short = (sum(map(len, map(_TEXT, run))) <= _LONGEST_KEPT * len(run) for run in runs)
+    return [(_kept_results if kept else _read_results)(run) for run, kept in zip(runs, short, strict=True)]
 
 
 class TurnSource(MemorySource):
-    """The texts of a chat so far. Each turn has the last one's and a little more, so what was read of them is kept."""
+    """The source of one turn of a chat."""
+
+    @lazy
+    def _results(self) -> Results:
+        """Its documents, if each is only an id and a text."""
+        source = self._source
+        if set(map(type, source)) != {dict} or not set(map(tuple, source)) <= {("id", "text"), ("text", "id")}:
+            return ()
+        results = tuple(map(_ID_AND_TEXT, source))
+        return results if set(map(type, chain.from_iterable(results))) == {str} else ()
 
     @lazy
     def documents(self) -> list[Document]:
-        if not self._source or not all(map(_is_result, self._source)):
-            return [self.whole]
-        results = tuple([(result["id"], result["text"]) for result in self._source])
-        full = len(results) - len(results) % _RUN
-        runs = [results[at : at + _RUN] for at in range(0, full, _RUN)] + [(result,) for result in results[full:]]
-        short = (sum([len(text) for _, text in run]) <= _LONGEST_KEPT * len(run) for run in runs)
-        return [(_kept_results if kept else _read_results)(run) for run, kept in zip(runs, short, strict=True)]
+        return read_in_runs(self._results) or [self.whole]
 
     @property
     def parts(self) -> list[Part]:
-        kept = self._source and all(map(_is_result, self._source))
-        return [part for document in self.documents for part in document.parts] if kept else self._flat[0]
+        return [part for document in self.documents for part in document.parts] if self._results else self._flat[0]

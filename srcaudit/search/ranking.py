@@ -129,8 +129,9 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
         return hit
     # Where the output cites a code of the hit's own document, the size of the rest is of no account.
     extent = hit.passage.extent(hit.start)
-    if any(hit.passage.lower.find(code, *extent) >= 0 for code in query.document.recall(_codes, None)):
-        digits = min(digits, hit.passage.recall(_digits_in, extent))
+    own = hit.passage.recall(_digits_in, extent)
+    if own < digits and any(hit.passage.lower.find(code, *extent) >= 0 for code in query.document.recall(_codes, None)):
+        digits = own
     expected = rate * (digits + _LEAST_DIGITS)
     around = hit.passage.recall(_surroundings, hit.start)[0]
     shared = [word for word, root in zip(query.context, query.roots, strict=True) if root in around]

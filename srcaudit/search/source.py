@@ -109,8 +109,10 @@ class Source(ABC):
         read = 0
         for passages in self._proposals(query):
             found += self._best_in(query, passages, most)
+            if len([hit for hit in found if not hit.weak_reason]) >= most:
+                break
             read += sum(1 + len(query.likely(passage)) // 4 for passage in passages) if found else 0
-            if read >= min(_READ, 4 * most) or sum(not hit.weak_reason for hit in found) >= most:
+            if read >= min(_READ, 4 * most):
                 break
         return sorted(found, key=lambda hit: hit.weak_reason is not None)[:most] if len(found) > 1 else found
 

@@ -94,15 +94,16 @@ def _lower_char(char: str) -> str:
     )
 
 
-def _beyond_ascii(text: str) -> set[str]:
-    return set(text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+def beyond_ascii(text: str) -> str:
+    """The characters of a text that are not ASCII."""
+    return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
 
 
 def lowered(text: str) -> str:
     """Lower case without accents, of exactly the same length."""
     if text.isascii():
         return text.lower()
-    changes = {char: low for char in _beyond_ascii(text) if (low := _lower_char(char)) != char}
+    changes = {char: low for char in set(beyond_ascii(text)) if (low := _lower_char(char)) != char}
     return _replace(text, changes).encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
 
 
@@ -144,7 +145,7 @@ class Folded:
         self.lower = lowered(self.text)
 
     def _clean(self, original: str, latex: bool) -> str:
-        chars = _beyond_ascii(original)
+        chars = set(beyond_ascii(original))
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}
         text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
         if "·" in chars:

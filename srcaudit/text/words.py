@@ -9,7 +9,7 @@ import Stemmer
 
 from srcaudit.lang.meanings import words
 from srcaudit.runtime.patterns import unicode_pattern
-from srcaudit.text.fold import UNSPACED, is_unspaced
+from srcaudit.text.fold import UNSPACED, beyond_ascii, is_unspaced
 
 STOP_WORDS = words("stop")
 NEGATIONS = words("negation")
@@ -19,33 +19,32 @@ TOKEN = unicode_pattern(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 RUN = unicode_pattern(rf"\d+|[^\W\d_{UNSPACED}]+|[{UNSPACED}]")
 """The digits, or the letters, within a token."""
 
-_ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(128)) + bytes(range(128, 256))
+_ONLY_ALNUM = bytes(c if chr(c).isalnum() else 32 for c in range(256))
+_ONLY_LETTERS = bytes(c if chr(c).isalpha() else 32 for c in range(256))
 _NO_CONTEXT = STOP_WORDS | {"00", "000", *"0123456789"}
-_TYPOGRAPHY = "“”‘’—…•°€£·"
 _PREFIXES = ("int", "und", "ove", "cou", "tra", "sup", "mic", "con", "com")
 _PARTICLE = re.compile(r"(?<=[a-z]{3})(?:back|out|over|down)s?$")
 _SHORTEST_FORM = 5
 """Two forms of one root begin with the same so many letters."""
 
 
+def _has_plain_words(text: str) -> bool:
+    """Whether all its letters and digits are ASCII, so that tables of bytes can split it."""
+    return text.isascii() or not TOKEN.search(beyond_ascii(text))
+
+
 def tokens(text: str) -> list[str]:
     """What `TOKEN` finds, but faster."""
-    if not text.isascii():
-        for mark in _TYPOGRAPHY:
-            text = text.replace(mark, " ")
-        if not text.isascii():
-            return TOKEN.findall(text)
-    return text.encode().translate(_ONLY_ALNUM).decode().split()
+    if _has_plain_words(text):
+        return text.encode("ascii", "replace").translate(_ONLY_ALNUM).decode().split()
+    return TOKEN.findall(text)
 
 
 def letter_words(lower: str) -> list[str]:
     """The tokens without their digits."""
-    found = tokens(lower)
-    if "".join(found).isalpha():
-        return found
-    return [
-        run for token in found for run in ((token,) if token.isalpha() else RUN.findall(token)) if not run.isdigit()
-    ]
+    if _has_plain_words(lower):
+        return lower.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
+    return list(filterfalse(str.isdigit, RUN.findall(lower)))
 
 
 def context_words(lower: str) -> set[str]:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 from srcaudit.charges.rationale.cues import OUTPUT, QUOTED, SOURCE, Cue, Cues, cues_for
 from srcaudit.charges.rationale.lines import Line, lines
-from srcaudit.charges.rationale.stances import NEUTRAL, Stance
+from srcaudit.charges.rationale.stances import NEUTRAL, Against, Stance
 from srcaudit.document.document import Document
 from srcaudit.document.sentences import sentences
 from srcaudit.text.fold import Span, blanked
@@ -22,6 +21,7 @@ _STANCES: dict[str, Stance] = {
     "denial": "unknown",
 }  # fmt: skip
 """The stance of each sort of cue. Of two cues on the same words, the one listed first wins."""
+_LESS_THAN_SOURCE: tuple[Against, ...] = ("ground_truth", "reference")
 _SCANNED = (*_STANCES, "turn")
 _PRECEDENCE: tuple[Stance, ...] = ("retraction", "dispute", "omission", "correction", "missing", "praise", *NEUTRAL)
 _BREAK = re.compile(r",\s(?!\d{4}\b)|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
@@ -97,6 +97,7 @@ class Rationale:
         self._default = self._heading = default
         self._heading_says_unsupported = True
         self._columns: dict[int, Stance] = {}
+        self._spoken_of: dict[Span, Against | None] = {}
         self.clauses: list[Clause] = []
         for block in lines(folded):
             self._add(self._block(block), cell=block.role == "cell")
@@ -124,10 +125,12 @@ class Rationale:
         """A clause in lower case, with its cues but without its quotations."""
         return self._masked[clause.start : clause.end]
 
-    def speaks_of(self, clause: Clause) -> Literal["ground_truth", "reference"] | None:
+    def speaks_of(self, clause: Clause) -> Against | None:
         """What a clause's sentence holds the output against, where that may be less than the source."""
-        sorts: tuple[Literal["ground_truth", "reference"], ...] = ("ground_truth", "reference")
-        return next((sort for sort in sorts if self.cues.pattern(sort).search(self._masked, *clause.sentence)), None)
+        if (sentence := clause.sentence) not in self._spoken_of:
+            found = (sort for sort in _LESS_THAN_SOURCE if self.cues.pattern(sort).search(self._masked, *sentence))
+            self._spoken_of[sentence] = next(found, None)
+        return self._spoken_of[sentence]
 
     def _stance(self, sorts: list[str], *, question: bool) -> Stance:
         """`_denied` keeps what a bare `is not` means: the opposite of the last praise."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from srcaudit.charges.case import Allegation, Form
 from srcaudit.charges.rationale.clauses import Rationale
-from srcaudit.charges.rationale.stances import NEUTRAL
+from srcaudit.charges.rationale.stances import NEUTRAL, Against
 from srcaudit.charges.targets.concessions import conceded_mentions, goes_on_about_it
 from srcaudit.charges.targets.descriptions import Resolver, comparable, corrects
 from srcaudit.charges.targets.items import listed_items
@@ -44,7 +44,7 @@ class RationaleAllegations:
                 self.allegations += self._object(read, leads_up=leads_up)
 
     @lazy
-    def speaks_of(self) -> Literal["ground_truth", "reference"] | None:
+    def speaks_of(self) -> Against | None:
         """What any of its clauses holds the output against, where that may be less than the source."""
         return next(filter(None, map(self._rationale.speaks_of, self._rationale.clauses)), None)
 

@@ -38,6 +38,18 @@ class Layout:
         for anchors in self._anchors.values():
             anchors.sort()
         self.size = sum(len(text.text) for text in self.texts)
+        self._runs = [(0, self._anchors)]
+        """The anchors of each layout that this is joined from, after the number of its first text."""
+
+    @classmethod
+    def joined(cls, layouts: Iterable["Layout"]) -> "Layout":
+        """Some layouts one after the other. They are shared and not copied, as the turns of a chat need."""
+        whole = cls([])
+        for layout in layouts:
+            whole._runs.append((len(whole.texts), layout._anchors))
+            whole.texts += layout.texts
+            whole.size += layout.size
+        return whole
 
     def _written_out(self, parts: Iterable[Part]) -> str:
         """The next text. A JSON value starts a line, and the cells of a table's row share one."""
@@ -64,10 +76,10 @@ class Layout:
         """Where a record's evidence stands, as far as it is in these texts."""
         places = []
         for doc, path, start, words, mention, charge in pieces:
-            anchors = self._anchors.get((doc, path), [])
+            first, anchors = next(((n, run[doc, path]) for n, run in self._runs if (doc, path) in run), (0, []))
             if after := bisect_right(anchors, start, key=_OFFSET):
                 offset, text, at = anchors[after - 1]
-                at += start - offset
+                text, at = first + text, at + start - offset
                 # The evidence may stand in a passage that was not kept.
                 if self.texts[text].text.startswith(words, at):
                     place = {"text": text, "start": at, "end": at + len(words), "mention": mention, "charge": charge}

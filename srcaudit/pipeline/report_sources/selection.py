@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import islice, repeat
 from typing import NamedTuple
 
+from srcaudit.document.document import Document
 from srcaudit.document.parts import Part, source_parts
 from srcaudit.document.splitting import rejoin
 from srcaudit.files.serial import dumps
@@ -36,6 +37,10 @@ _SEARCHES = (2000, 200, 200)
 _CORPUS = object()
 
 
+def _laid_out(document: Document, _: None) -> Layout:
+    return Layout([document.parts])
+
+
 class _Shared(NamedTuple):
     """A source, until it is known whether there is room for it. Records with one `key` share it."""
 
@@ -44,6 +49,7 @@ class _Shared(NamedTuple):
     content: Layout | CitedCorpus | str | bytes | None
     """A JSON value is pickled, which takes a fraction of its memory."""
     whole: bool = True
+    is_turn: bool = False
 
     def laid_out(self) -> Layout | None:
         if isinstance(self.content, CitedCorpus):
@@ -51,10 +57,9 @@ class _Shared(NamedTuple):
         if self.content is None or isinstance(self.content, Layout):
             return self.content
         source = pickle.loads(self.content) if isinstance(self.content, bytes) else self.content
-        return Layout(
-            [TurnSource(source).parts if isinstance(source, list) else source_parts(source)[0]],
-            source if isinstance(source, str) else "",
-        )
+        if self.is_turn:
+            return Layout.joined(run.recall(_laid_out, None) for run in TurnSource(source).documents)
+        return Layout([source_parts(source)[0]], source if isinstance(source, str) else "")
 
 
 _NOTHING = _Shared(None, 0, None)
@@ -161,7 +166,10 @@ class Keeper:
                     corpus.excerpt(result)
                 return _Shared(_CORPUS, corpus.size, corpus)
         elif len(key := own if isinstance(own, str) else dumps(own).decode()) <= self.limit:
-            return rank.sources.get(key) or _Shared(key, len(key), own if isinstance(own, str) else pickle.dumps(own))
+            if key in rank.sources:
+                return rank.sources[key]
+            content = own if isinstance(own, str) else pickle.dumps(own)
+            return _Shared(key, len(key), content, is_turn=bool(record.steps) and isinstance(own, list))
         elif key != self._last_searched:
             cost, self._last_searched = max(cost, len(key)), key
         if cost > rank.effort or not (source := self._source_of(record)):

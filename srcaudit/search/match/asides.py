@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from srcaudit.runtime.patterns import pattern
-from srcaudit.text.fold import Span
+from srcaudit.text.fold import Span, blanked
 from srcaudit.text.words import negated
 
 _NUMBERS = r"[1-9]\d{0,2}[a-z]?(?: ?[,;-]{1,2} ?\d{1,3}[a-z]?){0,20}"
@@ -94,9 +94,4 @@ def without_asides(lower: str) -> str:
     spans = [match.span() for match in _marks(lower)]
     if "\n" in lower:
         spans += [*_line_numbers(lower), *_page_furniture(lower)]
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        if end > done:
-            pieces += [lower[done:start], "*" * (end - max(start, done))]
-            done = end
-    return "".join(pieces) + lower[done:]
+    return blanked(lower, spans, "*")
