@@ -292,11 +292,6 @@ def same_row(one: Row, other: Row) -> bool:
     return one is other or (one.document is not other.document and one.text == other.text)
 
 
-def _bindings(_: Context) -> dict[Lookup, Binding]:
-    return {}
-
-
 def binding_of(lookup: Lookup, context: Context) -> Binding:
     """A mention's binding, made once."""
-    known = context.view(_bindings)
-    return known.get(lookup) or known.setdefault(lookup, Binding(lookup, context))
+    return context.about(Binding, lookup)

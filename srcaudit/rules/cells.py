@@ -14,14 +14,13 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import NO_MENTION, Lookup, Outcome
 from srcaudit.rules.operations import bound_side, is_level, operations_in
 from srcaudit.rules.rule import VALUES, Example, rule
-from srcaudit.rules.subjects import Subjects
+from srcaudit.rules.subjects import PRONOUN, Subjects
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.ranking import affinity
 from srcaudit.text.words import negated
 from srcaudit.values.items import Quantity
 
 _NOT_OF_ONE_ROW = saying("respectively", "condition", "exception")
-_PRONOUN = saying("pronoun")
 _PAIRED_BEFORE = pattern(
     r"\d(?: ?[-/:x×+*] ?|-? ?(?:of|for|to|out of|or)(?: the| his| her| its)?[ -])[$€£]?$"
     r"|(?:=|\bthan|\bbetween) ?[*$€£]*$"
@@ -92,7 +91,7 @@ def _is_clear(binding: Binding, label: Label) -> bool:
     if binding.is_price:
         named = statement.words(*((naming.start, naming.end) for naming in binding.own_namings))
         return bool(binding.near & label.words & MONEY) or binding.near <= named
-    named_here = any(naming.strong for naming in binding.own_namings) or statement.says(_PRONOUN)
+    named_here = any(naming.strong for naming in binding.own_namings) or statement.says(PRONOUN)
     return label.unit == "%" and (fit.near > 1 or not statement.noun) and (named_here or fit.near > 2)
 
 
@@ -179,17 +178,11 @@ def _settles(hit: Hit, lookup: Lookup) -> bool:
     return prose and affinity(lookup.query, hit.passage, hit.start) >= _SAME_SUBJECT
 
 
-def _conflicts(_: Context) -> dict[Lookup, Conflict | None]:
-    return {}
-
-
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:
     """The cells that contradict a number or a date, if any do. A sentence of the source that has it settles that."""
     if lookup.step is not None or not context.view(Subjects).tables:
         return None
-    if lookup not in (known := context.view(_conflicts)):
-        known[lookup] = _conflict(lookup, context)
-    return known[lookup]
+    return context.about(_conflict, lookup)
 
 
 def _conflict(lookup: Lookup, context: Context) -> Conflict | None:

@@ -24,6 +24,11 @@ _MOST_NEAR_MISSES = 200
 _start = attrgetter("item.start")
 
 
+def _places(lookup: Lookup, context: "Context") -> list[Hit]:
+    more = look_up(lookup.query, context.searched, _MOST_PLACES) if lookup.hits and context.searched else []
+    return list(dict.fromkeys([*lookup.hits, *more]))
+
+
 class Context:
     """A record's output with its source, and the texts that the output may merely echo."""
 
@@ -48,13 +53,19 @@ class Context:
         self.searched = source
         """The source, in the form that is quickest to search for so many mentions."""
         self._views: dict[object, Any] = {}
-        self._places: dict[Lookup, list[Hit]] = {}
 
     def view(self, read: Callable[["Context"], T]) -> T:
         """`read(self)`, worked out once. Rules keep here what they find out about the whole record."""
         if read not in self._views:
             self._views[read] = read(self)
         found: T = self._views[read]
+        return found
+
+    def about(self, read: Callable[[Lookup, "Context"], T], lookup: Lookup) -> T:
+        """The same for what they find out about one mention."""
+        if (key := (read, lookup)) not in self._views:
+            self._views[key] = read(lookup, self)
+        found: T = self._views[key]
         return found
 
     @lazy
@@ -83,10 +94,7 @@ class Context:
 
     def places(self, lookup: Lookup) -> list[Hit]:
         """The best hit of a mention, and the next best."""
-        if lookup not in self._places:
-            more = look_up(lookup.query, self.searched, _MOST_PLACES) if lookup.hits and self.searched else []
-            self._places[lookup] = list(dict.fromkeys([*lookup.hits, *more]))
-        return self._places[lookup]
+        return self.about(_places, lookup)
 
     def each_place(self, lookup: Lookup) -> Iterator[Hit]:
         """The same, where the best is mostly enough."""

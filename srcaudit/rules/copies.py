@@ -15,6 +15,10 @@ _REACH, _LONGEST_FIGURE = 80, 24
 
 def original_of(lookup: Lookup, context: Context) -> Evidence | None:
     """The other figure that the source has between the very words which stand around a mention."""
+    return context.about(_original, lookup)
+
+
+def _original(lookup: Lookup, context: Context) -> Evidence | None:
     if lookup.step is not None or lookup.item.no_alarm or not context.source:
         return None
     lower, item, (start, end) = context.output.lower, lookup.item, lookup.query.statement.sentence

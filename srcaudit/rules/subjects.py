@@ -20,7 +20,7 @@ from srcaudit.text.words import STOP_WORDS, TOKEN
 from srcaudit.values.items import Day, moment
 from srcaudit.values.months import MONTHS
 
-_PRONOUN = saying("pronoun")
+PRONOUN = saying("pronoun")
 _CONTRAST = saying("contrast")
 _NO_NAMES = STOP_WORDS | words("weekday", "no_name") | MONTHS.keys()
 _CODE = pattern(r"[A-Za-z][\w-]*\d[\w-]*")
@@ -204,7 +204,7 @@ class Subjects:
         document = statement.document
         yield from (self.within(document, span) for span in statement.above)
         start = statement.sentence[0]
-        for _ in range(_LOOK_BACK if _PRONOUN.search(document.lower, start, statement.item.start) else 0):
+        for _ in range(_LOOK_BACK if PRONOUN.search(document.lower, start, statement.item.start) else 0):
             if start < 2:
                 break
             start, end = document.sentence(start - 2, start - 1)

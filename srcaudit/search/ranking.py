@@ -24,7 +24,7 @@ RANKED = 32
 """How many places of one mention are compared word by word."""
 
 _FEW, _RARE = 0.05, 0.02
-_CODE = pattern(r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|\d{8,})\b")
+_CODE = pattern(r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|[a-z]+(?:[-_#][a-z]+[-_]\d\d|[-_#]\d{4})\w*|\d{8,})\b|§ ?\d+\.\d+")
 _LARGE = 20_000
 """A source with more digits tells of the same topics again and again, with their usual words and numbers."""
 _MOST_CROWDED = 4
@@ -119,6 +119,15 @@ def _codes(document: Document, _: None) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(document.lower)))[:RANKED]
 
 
+def _digits_that_count(query: Query, hit: Hit, digits: int) -> int:
+    """Where the output cites the hit's own document, or a code in it, the size of the rest is of no account."""
+    passage, extent = hit.passage, hit.passage.extent(hit.start)
+    if (own := passage.recall(_digits_in, extent)) >= digits:
+        return digits
+    name, codes = passage.part_at(hit.start).doc.lower(), query.document.recall(_codes, None)
+    return own if any(code in name or passage.lower.find(code, *extent) >= 0 for code in codes) else digits
+
+
 def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], float]) -> Hit:
     """The hit, marked weak if chance could explain it.
 
@@ -127,11 +136,7 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
     rate = commonness(query, hit)
     if hit.weak_reason or rate * (digits + _LEAST_DIGITS) <= _FEW:
         return hit
-    # Where the output cites a code of the hit's own document, the size of the rest is of no account.
-    extent = hit.passage.extent(hit.start)
-    own = hit.passage.recall(_digits_in, extent)
-    if own < digits and any(hit.passage.lower.find(code, *extent) >= 0 for code in query.document.recall(_codes, None)):
-        digits = own
+    digits = _digits_that_count(query, hit, digits)
     expected = rate * (digits + _LEAST_DIGITS)
     around = hit.passage.recall(_surroundings, hit.start)[0]
     shared = [word for word, root in zip(query.context, query.roots, strict=True) if root in around]

@@ -97,11 +97,9 @@ class Source(ABC):
                     break
             if len(found) > 1:
                 found.sort(key=lambda hit: (hit.weak_reason is not None, -affinity(query, hit.passage, hit.start)))
-        return (
-            [weighed(query, hit, self.digits, self.frequency) for hit in found[:most]]
-            if query.by_value
-            else found[:most]
-        )
+        if not query.by_value:
+            return found[:most]
+        return [weighed(query, hit, self.digits, self.frequency) for hit in found[:most]]
 
     def hits(self, query: Query, most: int = 1) -> list[Hit]:
         """The best places of a mention, best first. Empty only if it stands nowhere."""

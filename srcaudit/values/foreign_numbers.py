@@ -9,7 +9,12 @@ from srcaudit.values.items import ONE, Item, Quantity
 from srcaudit.values.number_words import SMALL_COUNT
 from srcaudit.values.suffixes import read_tail, readings
 
-_MARKERS = {code: frozenset(read_file(code)["markers"].split()) for code in ("de", "es", "fr", "it", "pt")}
+_MARKERS = {
+    code: frozenset(read_file(code)["markers"].split()).difference(read_file("en")["markers"].split())
+    for code in ("de", "es", "fr", "it", "pt")
+}
+_SPARSEST = 50
+"""A text in a language has one of its markers among so many words. A stray `de` is part of a name."""
 _ENGLISH = pattern(r" (?:the|and|of|is|to|was|in) ")
 _SAMPLE = 2000
 _LONGEST = 8
@@ -32,8 +37,8 @@ def find_foreign_numbers(text: str, lower: str) -> list[Item]:
     """The numbers in words of a text that is not in English."""
     if _ENGLISH.search(lower, 0, _SAMPLE) or len(text) > 50 * _SAMPLE:
         return []
-    sample = set(tokens(lower[:_SAMPLE])) - set(read_file("en")["markers"].split())
-    languages = [code for code, markers in _MARKERS.items() if not markers.isdisjoint(sample)]
+    sample = tokens(lower[:_SAMPLE])
+    languages = [code for code, own in _MARKERS.items() if sum(map(own.__contains__, sample)) * _SPARSEST > len(sample)]
     words = [token for token in TOKEN.finditer(lower) if token[0].isalpha()] if languages else []
     found, at = [], 0
     while at < len(words):
