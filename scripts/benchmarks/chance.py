@@ -16,6 +16,7 @@ from statistics import mean
 import srcaudit
 from benchmarks.measurements import markdown, publish
 from srcaudit.display import share
+from srcaudit.files.examples import shipped
 
 NUMBER = re.compile(r"(?<![\w.,])\$?\d+(?:[.,]\d+)*%?(?![\w(])")
 DIGITS = (2, 3, 4)
@@ -51,6 +52,23 @@ def in_a_corpus(folder: Path, seeds: int) -> str:
         ("unchanged, of those that the answer's own documents refute", share(len(by_own & by_corpus), len(by_own))),
     ]
     return markdown(("Numbers", "Charges refuted"), rows)
+
+
+def with_padding(folder: Path) -> str:
+    """Audit the library against its own corpus, and again with ever more of FiQA beside that."""
+    library, rows = shipped("library"), []
+    own = (library / "corpus.jsonl").read_text(encoding="utf-8")
+    padding = (folder / "corpus.jsonl").read_text(encoding="utf-8").rstrip("\n").split("\n")
+    before = srcaudit.audit(library / "answers.jsonl", corpus=library / "corpus.jsonl").records
+    for size in (100, 1000, len(padding)):
+        documents = ({"id": f"fiqa-{n}", "text": json.loads(line)["text"]} for n, line in enumerate(padding[:size]))
+        with tempfile.TemporaryDirectory() as scratch:
+            corpus = Path(scratch, "corpus.jsonl")
+            corpus.write_text(own + "".join(json.dumps(document) + "\n" for document in documents), encoding="utf-8")
+            after = srcaudit.audit(library / "answers.jsonl", corpus=corpus).records
+        changed = sum(old.verdict != new.verdict for old, new in zip(before, after, strict=True))
+        rows.append((f"{size:,}", share(changed, len(before))))
+    return markdown(("Documents added", "Verdicts that change"), rows)
 
 
 def by_a_formula(trials: int) -> list[str]:
@@ -147,5 +165,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.fiqa:
         publish("chance", in_a_corpus(arguments.fiqa, seeds=5), write=arguments.write)
+        publish("padding", with_padding(arguments.fiqa), write=arguments.write)
     figures = [by_a_formula(trials=1000), *by_a_table(trials=900), *by_prose(trials=900)]
     publish("derivation", markdown(("Digits of the figure", *map(str, DIGITS)), figures), write=arguments.write)

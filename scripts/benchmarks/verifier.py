@@ -12,6 +12,7 @@ import argparse
 import shutil
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import srcaudit
@@ -55,12 +56,9 @@ def flag_sets(data):
     """Each set's name, records and corpus."""
     library = shipped("library")
     yield "library", sets.rows(library / "answers.jsonl"), library / "corpus.jsonl"
-    yield (
-        "panel",
-        [flag for name in verifier_flags.PANEL for flag in verifier_flags.panel(data, name, PANEL_FLAGS)],
-        None,
-    )
-    yield "tatqa", [{**flag, "judge": None} for flag in verifier_flags.panel(data, "tatqa", TATQA_FIGURES)], None
+    held_out = partial(verifier_flags.panel, data, held_out=True)
+    yield "panel", [flag for name in verifier_flags.PANEL for flag in held_out(name, PANEL_FLAGS)], None
+    yield "tatqa", [{**flag, "judge": None} for flag in held_out("tatqa", TATQA_FIGURES)], None
     yield "filings", verifier_flags.filings(data), None
     yield "ragtruth", flags(sets.find(data, "ragtruth_blind.jsonl")), None
     yield "reasoned", verifier_flags.some(flags(sets.find(data, "reasoned.jsonl")), REASONED_FLAGS), None

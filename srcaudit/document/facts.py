@@ -61,7 +61,7 @@ def year_of(item: Item) -> int:
 
 
 def _year_in(text: str) -> int:
-    years = _YEAR.findall(text) if "19" in text or "20" in text else ()
+    years = _YEAR.findall(text) if "19" in text or "20" in text else []
     return int(years[-1]) if len(set(years)) == 1 else 0
 
 

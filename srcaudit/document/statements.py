@@ -19,6 +19,7 @@ _NOUN = pattern(r"\**[ -]\**[^\W\d_][\w' -]*")
 _NEXT_WORD = pattern(r"\**[ -]\**([^\W\d_]{2,})")
 _PLURAL = pattern(r" [a-z]{3,}s\b")
 _DATING = pattern(r"(?:\b(?:in|of|the|for|since|from|to|by|its|his|her|their|fiscal|and)|'s|^|[.,]) ?$")
+_CODE_NUMBER = pattern(r"-(?<=[a-z]-)(?<!-of-)(?<!-to-)(?<!-for-)\d[\d-]*(?![\w-])")
 _LONGEST_NOUN = 4
 _MOST_BLOCKS_ABOVE = 60
 
@@ -27,10 +28,10 @@ def _is_amount(token: str) -> bool:
     return token in CARDINALS or (token.isdigit() and not (len(token) == 4 and token[:2] in ("19", "20")))
 
 
-def _without_amounts(said: list[str]) -> list[str]:
-    """The roots of some tokens, less other amounts and the nouns that those count."""
+def _without_amounts(lower: str) -> list[str]:
+    """The roots of some words, less other amounts and the nouns that those count. A code's number counts nothing."""
     kept, counted = [], False
-    for token in said:
+    for token in tokens(_CODE_NUMBER.sub("", lower)):
         if token in STOP_WORDS:
             counted = False
         elif _is_amount(token):
@@ -76,7 +77,7 @@ class Statement:
     @lazy
     def lead(self) -> list[str]:
         """The roots before it in its clause."""
-        return _without_amounts(tokens(self.document.lower[self.clause[0] : self.item.start]))
+        return _without_amounts(self.document.lower[self.clause[0] : self.item.start])
 
     @lazy
     def trail(self) -> list[str]:
@@ -87,7 +88,7 @@ class Statement:
     @lazy
     def rest(self) -> list[str]:
         """The roots of its whole sentence, less other amounts and the nouns that those count."""
-        return _without_amounts(tokens(self.document.lower[slice(*self.sentence)]))
+        return _without_amounts(self.document.lower[slice(*self.sentence)])
 
     @property
     def is_year(self) -> bool:

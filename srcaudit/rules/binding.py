@@ -218,7 +218,9 @@ class Binding:
         if len(rows) != 1 or not (source and source.data(self._context.output, prose=False).whole):
             return None
         (row,) = rows
-        return None if row.names and self._subjects.has_stranger(self.statement) else row
+        others = (n for n in self._subjects.in_sentence(self.statement) if n.strong and row not in n.rows)
+        elsewhere = (n for n in others if any(other.table == row.table for other in n.rows))
+        return None if row.names and (self._subjects.has_stranger(self.statement) or any(elsewhere)) else row
 
     @lazy
     def choices(self) -> list[frozenset[Row]]:

@@ -168,6 +168,8 @@ class Figure:
         """Those, with the operations of its sentence, or of the question that it answers."""
         statement, question = self.statement, self.context.question
         named = operations_in(statement.document.lower, statement.sentence, *statement.above[:1])
+        if self.unit and statement.document.lower[slice(*statement.sentence)].rstrip(" *\n").endswith(":"):
+            named.add("total")  # of the list that it introduces
         asked = operations_in(question.lower, (0, len(question.text))) if self.operands.answers_question else set()
         return self.stated_operations | (asked or named) - {"duration", "count"} | self._possible(asked)
 

@@ -82,3 +82,11 @@ def test_a_source_a_corpus_and_an_index_agree(seed, tmp_path, through_postings, 
     assert outcome(output, judge, corpus=srcaudit.index(corpus, tmp_path / "index", jobs=1).path) == expected
     monkeypatch.setattr(memory, "SMALL", 0)
     assert outcome(output, judge, rows) == expected
+
+
+@pytest.mark.parametrize(("output", "weak"), [("See RB-PAY-12.", False), ("See the runbook.", True)])
+def test_figures_elsewhere_make_no_hit_in_a_cited_document_a_coincidence(output, weak):
+    rng = random.Random(0)
+    ledger = " ".join(f"{word(rng)} {rng.randrange(1000, 99999)}" for _ in range(9000))
+    source = [{"id": "RB-PAY-12", "text": "Escalate after 20 minutes."}, {"id": "ledger", "text": ledger}]
+    assert srcaudit.check(f"It applies at 20 minutes. {output}", source).mentions[0].weak == weak

@@ -39,14 +39,16 @@ def _flag(name, group, output):
     }
 
 
-def panel(data, name, size):
-    """`size` false flags and as many sound ones. Unless the set has charges, one sentence is called unsupported."""
+def panel(data, name, size, *, held_out=False):
+    """`size` false flags and as many sound ones. Unless the set has charges, one sentence is called unsupported.
+
+    A prompt is developed on the first of the draw, and measured on the last, which are `held_out`.
+    """
     path = sets.find(data, f"panel/{name}.jsonl")
     groups = sets.rows(path) if path else []
     flags = [_flag(f"{name}:{g['id']}:{n}", g, output) for g in groups for n, output in enumerate(g["outputs"])]
-    return [
-        flag for sound in (False, True) for flag in some([f for f in flags if f["review"]["flagged"] == sound], size)
-    ]
+    sorts = (some([f for f in flags if f["review"]["flagged"] == sound], len(flags)) for sound in (False, True))
+    return [flag for drawn in sorts for flag in (drawn[-size:] if held_out else drawn[:size])]
 
 
 def filings(data):
