@@ -116,8 +116,8 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
     if formula.operation not in ("conversion", "rate") and original_of(lookup, context):
         return None
     if not _is_announced(figure, formula):
-        # Prose offers too many sums by chance, but a rate fits only its own period.
-        plain = formula.operation == "rate" or all(o.own or o.fact.tabled for o in formula.operands)
+        # Prose offers many sums by chance, but seldom a rate, its base and a period that fit.
+        plain = formula.is_accrual or all(o.own or o.fact.tabled for o in formula.operands)
         if is_copied(search) if plain else is_stated_otherwise(search):
             return None
     named = not formula.operands or any(operand.named for operand in formula.operands)

@@ -45,6 +45,11 @@ class Formula:
     """How far the value is uncertain, as an age is that is taken from two years."""
 
     @property
+    def is_accrual(self) -> bool:
+        """Whether it is a percent of an amount for each of some periods."""
+        return self.operation == "rate" and len(self.operands) > 2
+
+    @property
     def text(self) -> str:
         """As a reader sees it."""
         return self.template.format(*(operand.fact.described for operand in self.operands))

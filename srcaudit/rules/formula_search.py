@@ -188,8 +188,7 @@ class Search:
 
     def _is_outdone(self, formula: Formula) -> bool:
         """Whether other operands account for all the words that a formula's do, and for more: the right year, say."""
-        accrual = formula.operation == "rate" and len(formula.operands) > 2
-        if accrual or not formula.operands or any(operand.own for operand in formula.operands):
+        if formula.is_accrual or not formula.operands or any(operand.own for operand in formula.operands):
             return False
         rivals: list[Sequence[Operand]] = [
             other.operands
