@@ -44,7 +44,7 @@ _LIKELY_SCALES = (Decimal(10**3), Decimal(10**6))
 Implied = Iterator[tuple[Reading, str | None]]
 
 
-def _is_cell(lower: str, item: Item) -> bool:
+def is_cell(lower: str, item: Item) -> bool:
     """Whether a number stands by itself, or in a row of numbers, rather than in a sentence."""
     lead = lower[max(item.start - 6, 0) : item.start]
     if _BESIDE_A_NUMBER.match(lower, item.end) or lead.rstrip(" )(")[-1:].isdigit():
@@ -69,7 +69,7 @@ def as_percent(passage: Document, item: Item, quantity: Quantity) -> Implied:
     """Its reading as a percent: sure under a key, row or column that says so, doubtful in a table of percents."""
     value, unit, step = quantity.readings[0]
     lower, reading = passage.lower, Reading(value * _HUNDREDTH, "%", step * _HUNDREDTH)
-    cell = not unit and _is_cell(lower, item)
+    cell = not unit and is_cell(lower, item)
     if not cell and (unit or lower[max(item.start - 3, 0) : item.start].rstrip(" \"'")[-1:] not in ("=", ":")):
         return
     label = lower[max(item.start - 80, 0) : item.start].rpartition("\n")[2].rpartition(SEPARATOR)[2]
@@ -124,17 +124,17 @@ def as_scaled(passage: Document, item: Item, quantity: Quantity) -> Implied:
             or passage.text[item.end + 1 : item.end + 3].islower()
         )
         per_share = quantity.digits[-3:-2] == "." and "except per" in passage.related(item.start)
-        if (unit or not counted or _is_cell(lower, item)) and not per_share:
+        if (unit or not counted or is_cell(lower, item)) and not per_share:
             unit = unit or _column_currency(lower, item.start) or _header_currency(passage.related(item.start))
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
-    elif len(quantity.digits) >= 3 and _is_cell(lower, item) and _FOUR_FIGURES.match(passage.related(item.start, 120)):
+    elif len(quantity.digits) >= 3 and is_cell(lower, item) and _FOUR_FIGURES.match(passage.related(item.start, 120)):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
 
 
 def in_header_currency(passage: Document, item: Item, quantity: Quantity) -> Reading | None:
     """A cell's reading in the one currency that its table's header names."""
     reading = quantity.readings[0]
-    if reading.unit or quantity.year or not _is_cell(passage.lower, item):
+    if reading.unit or quantity.year or not is_cell(passage.lower, item):
         return None
     currency = _column_currency(passage.lower, item.start) or _header_currency(passage.related(item.start))
     return reading._replace(unit=currency) if currency else None

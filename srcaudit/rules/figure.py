@@ -43,6 +43,8 @@ class Formula:
     """For a change whose order is known, 1 if it is a rise and -1 if it is a fall."""
     leeway: float = 0.0
     """How far the value is uncertain, as an age is that is taken from two years."""
+    scale: float = 1.0
+    """What the value was multiplied by, where one side leaves its table's scale unsaid."""
 
     @property
     def is_accrual(self) -> bool:
@@ -150,7 +152,9 @@ class Figure:
         by = lower.endswith(" by ", 0, item.start) and not lower.startswith(" of ", item.end)
         if signed or by or lower.startswith((" below ", " above "), item.end):
             named.add("change")
-        if self.unit == "%" and (lower.startswith(_OF, item.end) or _SHARE_ASIDE.search(lower, span[0], item.start)):
+        titled = any(lower.find("% of ", *title) >= 0 for title in statement.titles)
+        of = titled or lower.startswith(_OF, item.end) or _SHARE_ASIDE.search(lower, span[0], item.start)
+        if self.unit == "%" and of:
             named.add("share")
         if self.is_whole:
             named.add("total")

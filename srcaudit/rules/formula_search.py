@@ -114,7 +114,7 @@ class Search:
         if not self.is_named(operation):
             return 0.0
         if operation in UNSPOKEN or operation not in named:
-            return _NAMED * (0.4 if named and operation == "product" else 0.8)
+            return _NAMED * (0.4 if named - {"total"} and operation == "product" else 0.8)
         return _NAMED * (0.6 if operation in ("total", "share") and not named.isdisjoint(("change", "mean")) else 1)
 
     def _rescale(self, formula: Formula, scaled: bool) -> None:
@@ -129,7 +129,8 @@ class Search:
         # A header that states the scale settles it.
         stated = [float(scale) for fact in facts[:1] for scale in fact.document.scales_at(fact.item.start)]
         factors = ([1.0, *stated] if stated else _SCALES) if scaled else [1 / scale for scale in _SCALES]
-        formula.value *= min(factors, key=lambda factor: max(value * factor / ours, ours / (value * factor)))
+        formula.scale = min(factors, key=lambda factor: max(value * factor / ours, ours / (value * factor)))
+        formula.value *= formula.scale
 
     @lazy
     def ranked(self) -> list[Formula]:
@@ -178,7 +179,7 @@ class Search:
         width = max(high - low + 2 * formula.leeway, size * 1e-9)
         if formula.operation in ("total", "change") and formula.operation not in figure.stated_operations:
             # Round operands give round results, which meet far more often.
-            width = max(width, min(_roundness(operand.value) for operand in formula.operands))
+            width = max(width, formula.scale * min(_roundness(operand.value) for operand in formula.operands))
         return len(results), near * width / (size or 1) / 2.2
 
     def _covered(self, operands: Sequence[Operand]) -> set[str]:
@@ -227,7 +228,9 @@ class Search:
         best = formula.score >= self.ranked[0].score - _SAME_SCORE or (
             formula.operation in ("count", "conversion") and results == 1
         )
-        allowed = _LUCK_OF_THE_BEST if best else _LUCK_OTHERWISE if formula.operation == "product" else _LUCK_IF_NAMED
+        totalled = "total" in figure.stated_operations and all(operand.own for operand in formula.operands)
+        unsaid = formula.operation == "product" and not totalled
+        allowed = _LUCK_OF_THE_BEST if best else _LUCK_OTHERWISE if unsaid else _LUCK_IF_NAMED
         return formula if (best and results <= 2) or luck <= allowed else None
 
     @lazy

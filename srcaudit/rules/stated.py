@@ -36,7 +36,7 @@ def is_stated_otherwise(search: Search) -> bool:
         return True
     for number, operand in enumerate(search.amounts[:_LIKELY]):
         fact, labelled = operand.fact, not operand.fact.label.isdisjoint(said)
-        if operand.own or _is_given(figure, fact):
+        if operand.own or fact.document is figure.context.question or _is_given(figure, fact):
             continue
         if (labelled or (number < _LIKELIEST and operand.value * figure.trend < 0)) and _is_slip(figure, operand):
             return True

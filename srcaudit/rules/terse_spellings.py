@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from srcaudit.document.document import Document
+from srcaudit.document.implied import is_cell
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.dates import Moment
 from srcaudit.values import units
-from srcaudit.values.items import Clock, Code, Day, Quantity, Value
+from srcaudit.values.items import Clock, Code, Day, Item, Quantity, Value
 from srcaudit.values.months import MONTHS
 
 _MOST_PLACES = 50
@@ -106,7 +107,9 @@ def _is_percent(passage: Document, start: int, end: int) -> bool:
     if cell and (cell.label.unit == "%" or cell.row.in_percent):
         return True
     lower = passage.lower
-    alone = lower[start - 1] in "\n(" and lower[end : end + 1] in "\n)"
+    alone = lower[start - 1] + lower[end : end + 1] == "()" or (
+        not cell and is_cell(lower, Item("number", start, end, ""))
+    )
     opening = max(passage.extent(start)[0], start - _TABLE_REACH) if alone else passage.sentence(start, end)[0]
     closing = start if alone else passage.sentence(start, end)[1]
     return "." in lower[start:end] and _PERCENT.search(lower, opening, closing) is not None

@@ -15,6 +15,18 @@ def mention(source, output, written, **given):
         ("The bridge spans 340 m.", "It is about 1,115 feet long.", "1,115 feet", "worked-out"),
         ("The bridge spans 340 m.", "It is about 1,315 feet long.", "1,315 feet", "absent"),
         ("They bought 4 chairs for $310.", "The chairs cost $314 in total.", "$314", "absent"),
+        (
+            "Return on funds %\nFlexibles 11,154 2,029  12.8\nRigid 3,540 265  7.5",
+            "Flexibles made 12.8%.",
+            "12.8%",
+            "terse-spelling",
+        ),
+        (
+            "(in millions) Assets 57,517 Funds held 36,357",
+            "| Item | Amount ($M) |\n|---|---|\n| Own assets ($57,517M − $36,357M) | $21,160 |",
+            "$21,160",
+            "worked-out",
+        ),
         ("Monthly rent = $1,640\nDeposit = $3,280", "The monthly rent is $3,280.", "$3,280", "misbound"),
         (
             "The mill is due €18,400 for rework and €2,640 for the delay.",
