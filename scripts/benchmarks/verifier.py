@@ -24,7 +24,7 @@ from srcaudit.pipeline.sampling import Sample
 from srcaudit.verifying.replay import DEMO_RECORDING, Replay, write_recording
 from srcaudit.verifying.wording import verifier_line
 
-PANEL_FLAGS, TATQA_FIGURES, REASONED_FLAGS = 20, 100, 100
+PANEL_FLAGS, TATQA_FIGURES, BLIND_FLAGS, REASONED_FLAGS = 20, 100, 100, 100
 SAMPLE, DRAWS = 200, 1000
 
 
@@ -59,6 +59,7 @@ def flag_sets(data):
     held_out = partial(verifier_flags.panel, data, held_out=True)
     yield "panel", [flag for name in verifier_flags.PANEL for flag in held_out(name, PANEL_FLAGS)], None
     yield "tatqa", [{**flag, "judge": None} for flag in held_out("tatqa", TATQA_FIGURES)], None
+    yield "tabfact", verifier_flags.blind(data, "tabfact", BLIND_FLAGS), None
     yield "filings", verifier_flags.filings(data), None
     yield "ragtruth", flags(sets.find(data, "ragtruth_blind.jsonl")), None
     yield "reasoned", verifier_flags.some(flags(sets.find(data, "reasoned.jsonl")), REASONED_FLAGS), None

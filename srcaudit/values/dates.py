@@ -42,7 +42,7 @@ _FISCAL = r"(?:fy ?|fiscal (?:year )?)?"
 _OF_YEAR = rf"(?:(?:,? |-|/| of (?:the )?| in )?{_FISCAL}(?:{_YEAR}|(?:(?<=fy)|(?<=fy )|['’])(\d\d)\b))?"
 _QUARTER = pattern(rf"(?:q([1-4])|([1-4])q(\d\d(?!\d))?|([1-4])(?:st|nd|rd|th)[ -]quarter){_OF_YEAR}(?![\da-z])")
 _YEAR_QUARTER = pattern(r"((?:19|20)\d\d)[ -]?q([1-4])\b")
-_WORD_QUARTER = pattern(rf"(first|second|third|fourth)[ -](?:fiscal )?quarter\b{_OF_YEAR}")
+_WORD_QUARTER = pattern(rf"(first|second|third|fourth)[\s-](?:fiscal )?quarter\b{_OF_YEAR}")
 _FISCAL_YEAR = pattern(r"[fc]y-?['’]?((?:19|20)?\d\d)(?![\da-z])")
 _ZONE = pattern(r"z\b|[-+]\d\d:?00\b(?!:)")
 _NAMED_TIMES = {"noon": Clock(12, 0), "midday": Clock(12, 0), "midnight": Clock(0, 0)}

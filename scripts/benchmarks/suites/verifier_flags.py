@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 import zlib
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from srcaudit.document.sentences import sentence_ends
 
 PANEL = ("infotabs", "quintd", "summedits", "tabfact", "tatqa")
 _FAILING_SCORE = 0.7
+_FIGURE = re.compile(r"(?<!\S)[$£€]?\d+(?:[.,]\d+)*%?(?=[.,;]?(?:\s|$))")
 _FILE_NAMES = re.compile(r"\[Source:[^]]*\]|\S+\.pdf")
 
 
@@ -49,6 +51,16 @@ def panel(data, name, size, *, held_out=False):
     flags = [_flag(f"{name}:{g['id']}:{n}", g, output) for g in groups for n, output in enumerate(g["outputs"])]
     sorts = (some([f for f in flags if f["review"]["flagged"] == sound], len(flags)) for sound in (False, True))
     return [flag for drawn in sorts for flag in (drawn[-size:] if held_out else drawn[:size])]
+
+
+def blind(data, name, size):
+    """`size` false flags of a judge who saw only a reference, and misses the first figures of a faithful output."""
+    made = []
+    for flag in (flag for flag in panel(data, name, sys.maxsize) if not flag["review"]["flagged"]):
+        if figures := list(dict.fromkeys(_FIGURE.findall(flag["output"])))[:3]:
+            rationale = " ".join(f"The reference does not mention {figure}." for figure in figures)
+            made.append(flag | {"judge": {"flagged": True, "saw": "reference", "rationale": rationale}})
+    return made[-size:]
 
 
 def filings(data):

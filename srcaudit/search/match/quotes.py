@@ -24,7 +24,7 @@ _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
 _MOST_PLACES = 200
-_FEW_WORDS, _LONG = 3, 7
+_FEW_WORDS, _LONG = 3, 6
 
 
 class _Bare(NamedTuple):
