@@ -84,7 +84,11 @@ def figures(audit):
         found |= {"false flags cleared": rate(false, "artifact"), "false flags confirmed": rate(false, "confirmed")}
     if sound := [result for result in flagged if result.review and result.review.flagged]:
         found |= {"sound flags overturned": rate(sound, "artifact"), "sound flags confirmed": rate(sound, "confirmed")}
-    return found if false or sound else found | {"flags cleared": rate(flagged, "artifact")}
+    if false or sound:
+        return found
+    # A flag whose charges all fail is no artifact if the verifier finds another fault.
+    decided = sum(bool(r.charges) and all(charge.status != "open" for charge in r.charges) for r in flagged)
+    return found | {"flags with every charge settled": share(decided, len(flagged))}
 
 
 def list_misses(audit):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from srcaudit.charges.case import Allegation, Case, Ruling
 from srcaudit.display import shorten
 from srcaudit.rules.lookup import Lookup
-from srcaudit.values.items import is_year
+from srcaudit.values.items import Day, Item, is_year, moment
 from srcaudit.verifying.protocol import Answer
 from srcaudit.verifying.quotes import Quotes
 from srcaudit.verifying.targets import Target, target_of
@@ -30,11 +30,15 @@ def _unusable(quotes: Quotes, answer: Answer) -> Ruling | None:
     )
 
 
+def _is_period(item: Item) -> bool:
+    return is_year(item) or (isinstance(day := moment(item), Day) and bool(day.quarter))
+
+
 def _unquoted(target: Target, quotes: Quotes, *, tested: bool) -> Lookup | None:
     """An accused value that the quotes lack. A tested model need show only one, since others may stand in headings."""
     if not tested:
         return next((lookup for lookup in target.values if not quotes.hold(lookup)), None)
-    values = [f for f in target.values if f.is_evidence and not is_year(f.item)]
+    values = [f for f in target.values if f.is_evidence and not _is_period(f.item)]
     worked_out = any(lookup.status == "derived" for lookup in target.mentions)
     return values[0] if values and not worked_out and not any(map(quotes.hold, target.values)) else None
 

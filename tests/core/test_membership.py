@@ -148,3 +148,18 @@ def test_derived_reports_its_formula(output, source, text, formula):
 def test_wrong_arithmetic_is_named():
     found = mention("Total: 1,248 + 8,750 = 9,898", "1,248 and 8,750", "9,898")
     assert (found.status, found.note) == ("absent", "wrong arithmetic: 1,248 + 8,750 is 9,998")
+
+
+@pytest.mark.parametrize(
+    ("source", "quote", "status"),
+    [
+        ("Net sales $510,329 $481,317Membership 4,076", "Net sales $510,329 $481,317", "present"),
+        ("Cash Flow ActivitiesThe table sums up our cash flows.", "The table sums up our cash flows", "present"),
+        ("In 2023, 3Mexpects to go on paying a dividend.", "expects to go on paying a dividend", "present"),
+        ("Net sales $510,329 $481,3175 in all", "Net sales $510,329 $481,317", "absent"),
+        ("The Unexpected loss was booked in May.", "expected loss was booked in May", "absent"),
+    ],
+)
+def test_a_quote_may_end_where_a_pdf_runs_two_lines_together(source, quote, status):
+    mentions = srcaudit.check(f'The filing says: "{quote}"', source).mentions
+    assert [mention.status for mention in mentions if mention.kind == "quote"] == [status]

@@ -75,5 +75,5 @@ def filings(data):
             "judge": {"flagged": True, "rationale": row["deepeval_faithfulness"]["reason"], "saw": "source"},
         }
         for row in (sets.rows(path) if path else ())
-        if row["source"] and row["deepeval_faithfulness"]["score"] < _FAILING_SCORE
+        if any(row["source"]) and row["deepeval_faithfulness"]["score"] < _FAILING_SCORE
     ]

@@ -20,6 +20,7 @@ _ENDINGS = ("", "s", "es", "d", "ed", "ing", "e")
 _WRAPPED = pattern(r"[^\W\d]-[ \t]*\r?\n\s*$")
 _WRAPS = pattern(r"-[ \t]*\r?\n\s*[^\W\d]")
 _SPEAKER = pattern(r"\n(?:\[[\d:]+\] )?[^\W\d][\w.'-]*(?: [\w.'-]+){0,2}: |\x1e (?:speaker|role|author): ")
+_SEAM = pattern(r"(?:(?<=[a-z]{3})|(?<=\d))[A-Z][a-z]{2}|(?<=[A-Z\d][A-Z])[a-z]{4}")
 _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
@@ -64,25 +65,37 @@ def _follows_a_wrap(lower: str, start: int) -> bool:
     return "\n" in lead and _WRAPPED.search(lead) is not None
 
 
-def _bounded(lower: str, start: int, end: int) -> bool:
-    before, after = lower[start - 1 : start], lower[end : end + 1]
-    if before == " " == after and lower[start - 2 : start - 1].isalpha():
+def _opens(lower: str, start: int) -> bool:
+    before = lower[start - 1 : start]
+    if not in_word(lower[start]):
         return True
-    if in_word(lower[start]):
-        # Text from a PDF runs a figure into the label after it.
-        if (in_word(before) and not (before.isdigit() and lower[start].isalpha())) or _follows_a_wrap(lower, start):
-            return False
-        if before == "-" and lower.endswith(("non-", "un-"), 0, start):
-            return False
-        if before == "-" and lower[start].isdigit() and lower[start - 2 : start - 1] in (" ", "("):
-            return False
-        if before in (".", ",") and lower[start].isdigit() and lower[start - 2 : start - 1].isdigit():
-            return False
+    # Text from a PDF runs a figure into the label after it.
+    if (in_word(before) and not (before.isdigit() and lower[start].isalpha())) or _follows_a_wrap(lower, start):
+        return False
+    if before == "-":
+        signed = lower[start].isdigit() and lower[start - 2 : start - 1] in (" ", "(")
+        return not (signed or lower.endswith(("non-", "un-"), 0, start))
+    return not (before in (".", ",") and lower[start].isdigit() and lower[start - 2 : start - 1].isdigit())
+
+
+def _closes(lower: str, end: int) -> bool:
+    after = lower[end : end + 1]
     if not in_word(lower[end - 1]):
         return True
     if after in (".", ",") and lower[end - 1].isdigit() and lower[end + 1 : end + 2].isdigit():
         return False
     return not (in_word(after) or lower.startswith("'t", end) or (after == "-" and _WRAPS.match(lower, end)))
+
+
+def _bounded(text: str, lower: str, start: int, end: int) -> bool:
+    """Whether a span cuts no word or figure in two. Several words may end where a PDF has run two lines together."""
+    if lower[start - 1 : start] == " " == lower[end : end + 1] and lower[start - 2 : start - 1].isalpha():
+        return True
+
+    def is_seam(at: int) -> bool:
+        return _SEAM.match(text, at) is not None and len(lower[start:end].split()) >= _FEW_WORDS
+
+    return (_opens(lower, start) or is_seam(start)) and (_closes(lower, end) or is_seam(end))
 
 
 @functools.lru_cache(maxsize=64)
@@ -99,7 +112,7 @@ def _places(passage: Document, view: _View, written: str) -> Iterator[tuple[int,
     at = lower.find(words) if words else -1
     while at >= 0:
         seen.add(at)
-        if _bounded(lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
+        if _bounded(passage.text, lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
         at = lower.find(words, at + max(1, len(words) // 8))
     theirs = view.squashed
@@ -112,7 +125,7 @@ def _places(passage: Document, view: _View, written: str) -> Iterator[tuple[int,
     for start, end in theirs.find(ours.text):
         if (
             start not in seen
-            and _bounded(lower, start, end)
+            and _bounded(passage.text, lower, start, end)
             and not (words[-1].isalnum() and cuts_off_a_sign(passage.text, end))
             and _breaks_agree(ours.text, gaps(ours.spaced), gaps(spaced[start:end]))
             and symbols_agree(ours.spaced, spaced, start, end)
