@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import srcaudit
+from srcaudit.rules import checking
 from srcaudit.search import memory
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -156,10 +157,14 @@ def test_wrong_arithmetic_is_named():
         ("Net sales $510,329 $481,317Membership 4,076", "Net sales $510,329 $481,317", "present"),
         ("Cash Flow ActivitiesThe table sums up our cash flows.", "The table sums up our cash flows", "present"),
         ("In 2023, 3Mexpects to go on paying a dividend.", "expects to go on paying a dividend", "present"),
+        ("It may not be comparable to otherfirms' rates.", "may not be comparable to other firms' rates", "present"),
         ("Net sales $510,329 $481,3175 in all", "Net sales $510,329 $481,317", "absent"),
         ("The Unexpected loss was booked in May.", "expected loss was booked in May", "absent"),
     ],
 )
-def test_a_quote_may_end_where_a_pdf_runs_two_lines_together(source, quote, status):
+@pytest.mark.parametrize("most_work", [0, memory._MOST_WORK], ids=["through postings", "directly"])
+def test_a_quote_may_end_where_a_pdf_runs_two_lines_together(source, quote, status, most_work, monkeypatch):
+    monkeypatch.setattr(memory, "_MOST_WORK", most_work)
+    monkeypatch.setattr(checking, "_MANY", 0)
     mentions = srcaudit.check(f'The filing says: "{quote}"', source).mentions
     assert [mention.status for mention in mentions if mention.kind == "quote"] == [status]

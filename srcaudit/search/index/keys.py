@@ -23,7 +23,7 @@ from srcaudit.search.match.dates import BEFORE_AN_HOUR, quarter_of
 from srcaudit.search.match.field_names import figures_in_names, wanted_figure
 from srcaudit.search.match.identifiers import national
 from srcaudit.search.match.numbers import Amount
-from srcaudit.search.match.quotes import ENDING, pieces
+from srcaudit.search.match.quotes import ENDING, WORDS_AT_A_SEAM, pieces
 from srcaudit.search.query import Query
 from srcaudit.text.words import RUN, tokens
 from srcaudit.values.identifiers import decoded
@@ -128,6 +128,12 @@ def word_choices(query: Query) -> list[list[str]]:
     return _own_words(query.item.value) + ([] if figure is None else [[f"@field{figure}"]])
 
 
+def _allowing_a_seam(words: list[str]) -> list[list[str]]:
+    """All the words, and then all but two neighbours or the two ends, which a PDF may have glued to others."""
+    others = [[*words[at + 2 :], *words[at == len(words) - 1 : at]] for at in range(len(words))]
+    return [list(dict.fromkeys(choice)) for choice in [words, *others * (len(words) >= WORDS_AT_A_SEAM)]]
+
+
 def _own_words(value: Value) -> list[list[str]]:
     if isinstance(value, Quantity):
         return [[f"@day{value.shown:.0f}"]] if value.ordinal else []
@@ -145,7 +151,7 @@ def _own_words(value: Value) -> list[list[str]]:
         chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
         whole = [word for chunk in chunks if chunk.isalpha() for word in tokens(chunk)]
         # A long quote may run over many passages, so it is found by its opening.
-        return [list(dict.fromkeys(whole[:_OPENING]))] if whole else _literal_words(lower)
+        return _allowing_a_seam(whole[:_OPENING]) if whole else _literal_words(lower)
     choices = []
     for moment in value:
         if isinstance(moment, Clock):

@@ -25,7 +25,7 @@ _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
 _MOST_PLACES = 200
-_FEW_WORDS, _LONG = 3, 6
+_FEW_WORDS, _LONG, WORDS_AT_A_SEAM = 3, 6, 5
 
 
 class _Bare(NamedTuple):
@@ -93,7 +93,8 @@ def _bounded(text: str, lower: str, start: int, end: int) -> bool:
         return True
 
     def is_seam(at: int) -> bool:
-        return _SEAM.match(text, at) is not None and len(lower[start:end].split()) >= _FEW_WORDS
+        fewest = _FEW_WORDS if text[at - 1 : at].isdigit() else WORDS_AT_A_SEAM
+        return _SEAM.match(text, at) is not None and len(lower[start:end].split()) >= fewest
 
     return (_opens(lower, start) or is_seam(start)) and (_closes(lower, end) or is_seam(end))
 
