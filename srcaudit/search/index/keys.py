@@ -38,7 +38,7 @@ _WRAP_AT_A_NUMBER = pattern(r"-(?<=[a-z]-)\s+\d")
 _INNER = str.maketrans("", "", "-'*_.")
 """What may or may not stand inside a word."""
 _INSIDE_A_WORD = pattern(r"[-'*_.][^ ]")
-_OPENING = 40
+_OPENING, _SHORT_OPENING = 40, 12
 HAS_ROWS, HAS_FIGURES = "@rows", "@figures"
 """The words under which a passage with rows is filed, and one that has figures but no rows."""
 _HEX = pattern(r"[0-9a-f]{8,}")
@@ -129,8 +129,9 @@ def word_choices(query: Query) -> list[list[str]]:
 
 
 def _allowing_a_seam(words: list[str]) -> list[list[str]]:
-    """All the words, and then all but two neighbours or the two ends, which a PDF may have glued to others."""
-    others = [[*words[at + 2 :], *words[at == len(words) - 1 : at]] for at in range(len(words))]
+    """All the words, and then the first but for two neighbours or the two ends, which a PDF may have glued to others."""
+    first = words[:_SHORT_OPENING]
+    others = [first[1:-1], *([*first[:at], *first[at + 2 :]] for at in range(len(first) - 1))]
     return [list(dict.fromkeys(choice)) for choice in [words, *others * (len(words) >= WORDS_AT_A_SEAM)]]
 
 
