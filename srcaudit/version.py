@@ -1,6 +1,6 @@
 """The versions that results and stored files carry."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 RESULT_SCHEMA = 1
 """The layout of a saved result. Fields may be added within one version, never changed or removed."""
