@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 from srcaudit.charges.case import Allegation, Ruling
 from srcaudit.charges.statements import Accused, all_words_together, whole_sentence
 from srcaudit.document.facts import year_of
+from srcaudit.document.labels import content
 from srcaudit.document.place import Place
+from srcaudit.document.rows import Cell
 from srcaudit.lang.meanings import saying
-from srcaudit.rules.binding import binding_of, fills
+from srcaudit.rules.binding import Binding, binding_of, fills
 from srcaudit.rules.cells import states_plainly
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
@@ -61,6 +63,7 @@ def standard(name: str, *examples: Example) -> Callable[[Callable[[Hearing], Rul
 
 
 _SUPERLATIVE = saying("superlative")
+_PER = pattern(r"(?: [a-z]+){0,2} per ([a-z]+)")
 _CAPITALISED = pattern(r"(?<= )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _PRESENT = Ruling("refuted", "present", "it is in the source")
 _BOUND = Ruling("refuted", "bound", "the source gives the same value for the same thing")
@@ -129,9 +132,21 @@ def presence_with_judges_words(hearing: Hearing) -> Ruling:
     return _unaccounted(hearing) or _PRESENT
 
 
+def _says_more(binding: Binding, cell: Cell) -> bool:
+    """Whether a statement ranks the value, calls it all there are, or makes a rate of it, and its label does not."""
+    statement = binding.statement
+    lower, item, (start, end) = statement.document.lower, statement.item, statement.sentence
+    rate = _PER.match(lower, item.end, end)
+    ranks = [found[0] for found in _SUPERLATIVE.finditer(lower, start, end)]
+    added = content(" ".join([*ranks, rate[1] if rate else ""]))
+    return lower.endswith("all ", start, item.start) or not cell.label.words.issuperset(added)
+
+
 @standard(
     "in-its-cell",
     Example(REPS, "Ines Varga closed 13 deals.", '"13 deals" is not supported by the source.', "refuted", "bound"),
+    Example(REPS, "Ines Varga closed 13 deals per week.", '"13" is not supported by the source.', "open", "unbound"),
+    Example(REPS, "Ines Varga did best with 13 deals.", '"13" is not supported by the source.', "open", "unbound"),
     Example(REPS, "Ines Varga made 13 calls.", '"13" is not supported by the source.', "open", "unbound"),
 )
 def bound(hearing: Hearing) -> Ruling:
@@ -140,7 +155,13 @@ def bound(hearing: Hearing) -> Ruling:
     if is_in_timetable(hearing.lookup, hearing.context):
         return _BOUND
     binding = binding_of(hearing.lookup, hearing.context)
-    if not (cell := binding.cell) or not fills(cell, hearing.lookup.query) or not states_plainly(binding, cell):
+    cell = binding.cell
+    if (
+        not cell
+        or not fills(cell, hearing.lookup.query)
+        or not states_plainly(binding, cell)
+        or _says_more(binding, cell)
+    ):
         return Ruling(
             "open", "unbound", f"{hearing.written} is in the source; a judge that read it may mean something else"
         )
