@@ -133,13 +133,15 @@ def presence_with_judges_words(hearing: Hearing) -> Ruling:
 
 
 def _says_more(binding: Binding, cell: Cell) -> bool:
-    """Whether a statement ranks the value, calls it all there are, or makes a rate of it, and its label does not."""
+    """Whether a statement ranks the value, calls it all there are, or makes a rate of it, and its cell does not."""
     statement = binding.statement
     lower, item, (start, end) = statement.document.lower, statement.item, statement.sentence
     rate = _PER.match(lower, item.end, end)
     ranks = [found[0] for found in _SUPERLATIVE.finditer(lower, start, end)]
     added = content(" ".join([*ranks, rate[1] if rate else ""]))
-    return lower.endswith("all ", start, item.start) or not cell.label.words.issuperset(added)
+    return lower.endswith("all ", start, item.start) or not cell.label.words.union(
+        content(cell.text.lower())
+    ).issuperset(added)
 
 
 @standard(

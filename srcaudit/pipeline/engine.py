@@ -22,14 +22,14 @@ from srcaudit.search.opening import Handle
 from srcaudit.search.source import Source
 from srcaudit.text.reasoning import blank_reasoning
 
-_CACHED_SOURCES = 64
+_CACHED_SOURCES = 32
 _CACHED_CHARACTERS = 16_000_000
 
 
 class _Recent:
     """The texts that the last records had, each prepared once however many records share it.
 
-    Most come in one run of records and never again. So only the last is kept, and those that have come back.
+    In most batches a text never comes back after other ones. So only the last is kept, until one does.
     """
 
     def __init__(self, prepare: Callable[[Any], MemorySource], most: int) -> None:
@@ -49,7 +49,7 @@ class _Recent:
             return self._prepared[key]
         if not self._last or self._last[0] != key:
             self._last = key, self._prepare(source)
-            if hash(key) in self._seen:
+            if self._prepared or hash(key) in self._seen:
                 self._keep(*self._last)
             self._seen.append(hash(key))
         return self._last[1]

@@ -129,7 +129,7 @@ def word_choices(query: Query) -> list[list[str]]:
 
 
 def _allowing_a_seam(words: list[str]) -> list[list[str]]:
-    """All the words, and then the first but for two neighbours or the two ends, which a PDF may have glued to others."""
+    """All the words, then the first but for two neighbours or the two ends, which a PDF may have glued to others."""
     first = words[:_SHORT_OPENING]
     others = [first[1:-1], *([*first[:at], *first[at + 2 :]] for at in range(len(first) - 1))]
     return [list(dict.fromkeys(choice)) for choice in [words, *others * (len(words) >= WORDS_AT_A_SEAM)]]
