@@ -83,6 +83,12 @@ class Document(Folded):
             found = self._recent[work, key] = work(self, key)
         return found
 
+    def forget(self) -> None:
+        """Free its rows and facts now. They point at each other, and the collector seldom looks at old objects."""
+        self._recent.clear()
+        for row in vars(self).pop("records").rows if "records" in vars(self) else ():
+            vars(row).clear()
+
     @lazy
     def _offsets(self) -> list[int]:
         return list(accumulate(map(add, map(len, self._texts), repeat(len(_JOINT))), initial=0))

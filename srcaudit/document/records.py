@@ -133,9 +133,11 @@ class Records:
                 for key_and_value in holder.names:
                     named[key_and_value].add(row)
         index = defaultdict(list)
+        shared: dict[frozenset[Row], frozenset[Row]] = {}  # Most values of a row name it alone.
         for (key, value), rows in named.items():
             if entries := _entries(value, not key):
-                name = named_tuple(Name, (entries[0], not value.islower(), key, frozenset(rows)))
+                holders = frozenset(rows)
+                name = named_tuple(Name, (entries[0], not value.islower(), key, shared.setdefault(holders, holders)))
                 for entry in entries:
                     index[entry].append(name)
         return index

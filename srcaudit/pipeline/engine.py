@@ -1,5 +1,6 @@
 """The audit of one record."""
 
+import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -22,7 +23,7 @@ from srcaudit.search.opening import Handle
 from srcaudit.search.source import Source
 from srcaudit.text.reasoning import blank_reasoning
 
-_CACHED_SOURCES = 32
+_CACHED_SOURCES = 64
 _CACHED_CHARACTERS = 16_000_000
 
 
@@ -59,6 +60,7 @@ class _Recent:
         while self._prepared and (len(self._prepared) >= self._most or self._size > _CACHED_CHARACTERS):
             self._size -= len(self._prepared.popitem(last=False)[0])
         self._prepared[key] = prepared
+        weakref.finalize(prepared, prepared.whole.forget).atexit = False
 
 
 class Engine:
