@@ -183,4 +183,7 @@ def command(
     elif form == "text" and open_flags_line(summary):
         notice(f"to settle the open flags: {verifying_command()}")
     if fails(fail_on, summary, match):
+        counts = (match or summary).verdicts
+        failing = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in fail_on if counts.get(verdict))
+        notice(f"--fail-on fails this run: {failing}{', beyond the baseline' if match else ''}.")
         sys.exit(1)

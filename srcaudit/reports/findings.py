@@ -74,9 +74,10 @@ def _of_flags(summary: Summary) -> str:
         return f"Nothing was checked: no output cites anything that could be looked up, and {votes}."
     if not judged:
         absent, misbound = summary.outputs_with_absent["any"], summary.outputs_with_misbound
+        sourced = " with a source" * (summary.checked < summary.records)
         return (
-            f"There are no judgements; {absent:,} of {count(summary.checked, 'output')} cite something that is not in "
-            f"the source{f', and {misbound:,} give a value to the wrong thing' if misbound else ''}."
+            f"There are no judgements; {absent:,} of {count(summary.checked, 'output')}{sourced} cite something that "
+            f"is not in the source{f', and {misbound:,} give a value to the wrong thing' if misbound else ''}."
         )
     if not summary.flags and not verdicts["missed"]:
         return f"The judge flagged none of {count(judged, 'output')}, and the audit finds no fault that it missed."
@@ -91,7 +92,8 @@ def _of_flags(summary: Summary) -> str:
     )
     others = {"casts doubt on": verdicts["suspect"], "confirms": verdicts["confirmed"]}
     *first, last = [lead, *(f"{verb} {n:,}" for verb, n in others.items() if n)]
-    return f"{', '.join(first)} and {last}." if first else f"{last}."
+    missed = f" The judge also passed {count(verdicts['missed'], 'output')} that the source does not bear out."
+    return (f"{', '.join(first)} and {last}." if first else f"{last}.") + missed * bool(verdicts["missed"])
 
 
 def membership_line(summary: Summary) -> str:

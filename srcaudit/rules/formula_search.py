@@ -17,7 +17,7 @@ from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import Operation
 from srcaudit.runtime.lazy import lazy
 from srcaudit.values.items import Day, Quantity, moment
-from srcaudit.values.units import CURRENCIES, SECONDS
+from srcaudit.values.units import CURRENCIES, PER, SECONDS
 
 _NAMED = 2.0
 """What it counts for that the statement names a formula's operation."""
@@ -69,6 +69,8 @@ class Search:
             yield from aggregates.of_counts(figure)
         # With no word for an operation, a figure of few digits could be any formula's result.
         called_for = bool(figure.operations) or figure.is_precise or figure.unit in (*CURRENCIES, "%")
+        if figure.unit and not called_for:
+            called_for = any((o.unit or "").startswith(figure.unit + PER) for o in self.amounts[:_LIKELIEST])
         if not (called_for or figure.unit):
             return
         amounts = self.amounts if figure.is_precise else self.amounts[:_LIKELIEST]

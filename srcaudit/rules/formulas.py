@@ -100,8 +100,10 @@ def _sums(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Form
 
 
 def _products(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Formula]:
-    """A percent of an amount, an amount moved by a percent, and a count times or into an amount."""
+    """A percent of an amount, one moved by a percent, a count times or into one, and a rate times its unit."""
     for amount, factor in ((a, b), (b, a)):
+        if factor.unit == f"{figure.unit}{units.PER}{amount.unit}":
+            yield Formula(score + _ALIGNED, amount.value * factor.value, "conversion", "{1} × {0}", (factor, amount))
         if amount.unit == "%" or (value := in_unit(figure, amount)) is None or factor.value in (0, 1):
             continue
         if figure.unit in units.SECONDS and "duration" in figure.stated_operations:
@@ -113,7 +115,7 @@ def _products(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[
         elif (
             figure.unit and factor.unit not in units.CURRENCIES and (not factor.unit or figure.unit in units.CURRENCIES)
         ):
-            if factor.value <= abs(value) or amount.unit in units.CURRENCIES:
+            if factor.value <= abs(amount.value) or amount.unit in units.CURRENCIES:
                 yield Formula(score, value * factor.value, "product", "{1} × {0}", (amount, factor))
             yield Formula(score, value / factor.value, "ratio", "{0} / {1}", (amount, factor))
         elif not figure.unit:

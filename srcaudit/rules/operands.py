@@ -20,7 +20,7 @@ from srcaudit.search.source import Data
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
 from srcaudit.values.items import Item, Quantity, moment
-from srcaudit.values.units import CURRENCIES, FRACTIONAL, SCALES, measure_of
+from srcaudit.values.units import CURRENCIES, FRACTIONAL, PER, SCALES, measure_of
 
 _CLAUSE, _SENTENCE, _HEADING, _QUESTION, _ASIDE = 1.0, 0.6, 0.4, 0.9, 0.25
 """What a word counts for, by where it stands. The question counts in full only for the figure that answers it."""
@@ -289,11 +289,8 @@ class Operands:
             facts = [*(fact for fact in facts if id(fact) not in about), *about.values()]
             found += [self.operand(fact) for fact in facts if not self._is_of_another(fact)]
         if few and sum(bool(operand.gains) and operand.is_amount and not operand.own for operand in found) > 1:
-            found = [
-                operand
-                for operand in found
-                if operand.gains or operand.own or not operand.is_amount or operand.fact.tabled
-            ]
+            needed = {operand.unit.partition(PER)[2] for operand in found if operand.gains and operand.unit}
+            found = [o for o in found if o.gains or o.own or not o.is_amount or o.fact.tabled or o.unit in needed]
         return sorted(found, key=_order)
 
     @lazy

@@ -14,7 +14,8 @@ _ENDING_IN = pattern(
 )
 _QUARTER = pattern(r"\bq[1-4]\b|(?:first|second|third|fourth)[ -]quarter")
 _DOCUMENT_FILE = pattern(r"\.(?:pdf|docx?|pptx?|xlsx?|html?|txt|md)$")
-_AS_SOURCE = pattern(r"\bsources?(?: \d+)?\**: [*`]*$")
+_AS_SOURCE = pattern(r"(?:\bsources?[\d ,&]*\**: |[(\[])[*`]*$")
+_WITH_PAGE = pattern(r"[*`]*,? \(?(?:pages?|pp?\.) ?\d")
 _MOST_READ = 100_000
 _SHORTEST_ENDING = 3
 
@@ -80,6 +81,7 @@ def unread(lookup: Lookup, context: Context) -> Outcome | None:
 @rule(
     "unnamed-files",
     Example(["The fee is $40.", "It is due in May."], "It is $40 [Source: «fees_2025.pdf»].", "no-such-names"),
+    Example(["The fee is $40.", "It is due in May."], "It is $40 («fees_2025.pdf», page 3).", "no-such-names"),
     Example(["From terms.pdf: the fee is $40.", "It is due."], "It is $40 [Source: «fees_2025.pdf»].", None),
     kinds=("identifier",),
     on="miss",
@@ -87,7 +89,8 @@ def unread(lookup: Lookup, context: Context) -> Outcome | None:
 def unnamed_files(lookup: Lookup, context: Context) -> Outcome | None:
     """The output gives a file as its source, and the source was logged without any file name of that sort."""
     item, ending = lookup.item, _DOCUMENT_FILE.search(lookup.query.written.lower())
-    cited = ending and _AS_SOURCE.search(lookup.query.document.lower, max(item.start - 20, 0), item.start)
+    lower, lead = lookup.query.document.lower, max(item.start - 24, 0)
+    cited = ending and (_AS_SOURCE.search(lower, lead, item.start) or _WITH_PAGE.match(lower, item.end))
     if not (ending and cited and context.source and (parts := context.source.everything(_MOST_READ))):
         return None
     if any(ending[0] in part.doc.lower() or ending[0] in part.text.lower() for part in parts):

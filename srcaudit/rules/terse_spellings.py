@@ -76,7 +76,7 @@ def _of_quantity(quantity: Quantity) -> Iterator[str]:
         yield r"(?:(?<=[\d)$|] )|(?<=[\d)$]\n))[-—](?=\s+[$(\d|%—-]|\s*$)"
     if unit == "%":
         return
-    if unit in ("year", "month", "week", "day"):
+    if unit in ("year", "month", "week", "day", "h"):
         yield rf"{_opening(shown)}{unit[0]}\b"
     # Pages, or per person, and not percentage points.
     yield rf"{_opening(shown)} ?pp\b"

@@ -24,7 +24,7 @@ def _untested(name: CheckName, finding: str, remedy: str | None = None) -> Check
 
 
 def _if_not_chance(remedy: str) -> str:
-    return f"That may be chance, which more records would settle. If it is not: {remedy[0].lower()}{remedy[1:]}"
+    return f"Judge more outputs, since the excess may be chance. If it stays: {remedy[0].lower()}{remedy[1:]}"
 
 
 def _against_limit(name: CheckName, rate: Rate, limit: float, subject: str, remedy: str) -> Check:

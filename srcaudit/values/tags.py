@@ -13,7 +13,8 @@ RANGE = pattern(rf"{_PREFIX}(?P<first>\d{{1,4}}) ?(?:-|—|to) ?(?P<last>\d{{1,4
 """A folded name that stands for several numbers."""
 BRACKETS = pattern(
     r"\[([^\[\]\n]{1,200})\]|【([^【】\n]{1,200})】|<sup>([\d, -]{1,40})</sup>"
-    r"|\((?=[*_]{0,2}(?:sources?|refs?|citation)[*_]{0,2} ?:|p(?:ages?|p?\.) ?\d)([^()\n]{1,200})\)"
+    r"|\((?=[*_]{0,2}(?:sources?|refs?|citation)[*_]{0,2} ?:|(?:[^()\s]{1,100}\.[a-z]{3,4}, )?p(?:ages?|p?\.) ?\d)"
+    r"([^()\n]{1,200})\)"
 )
 """What may hold tags, in lower-case text. The group that took part is the inside."""
 LEAD = pattern(r"[*_ ]*(?:(?:sources?|refs?|cite|citation|see|docs?|documents?|file|id)[*_]{0,2} ?[:=][*_ ]*)")

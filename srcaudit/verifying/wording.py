@@ -65,6 +65,6 @@ def open_flags_line(summary: Summary) -> str:
     left = summary.verdicts["suspect"] + summary.verdicts["undecided"]
     if summary.verifier or not left:
         return ""
-    calls = count(left + summary.verdicts["artifact"], "call")
+    calls = count(summary.flags, "call")
     lead = f"{count(left, 'flag is', 'flags are')} still open."
-    return f"{lead} --verify model asks a model about every unconfirmed flag, in {calls} or a few more."
+    return f"{lead} --verify model asks a model about the flags, in about {calls}; --dry-run counts them."

@@ -158,6 +158,7 @@ def test_wrong_arithmetic_is_named():
         ("Cash Flow ActivitiesThe table sums up our cash flows.", "The table sums up our cash flows", "present"),
         ("In 2023, 3Mexpects to go on paying a dividend.", "expects to go on paying a dividend", "present"),
         ("It may not be comparable to otherfirms' rates.", "may not be comparable to other firms' rates", "present"),
+        ("Currency hit the Cost of Goods Soldpartially offset", "Currency hit the Cost of Goods Sold", "present"),
         ("Net sales $510,329 $481,3175 in all", "Net sales $510,329 $481,317", "absent"),
         ("The Unexpected loss was booked in May.", "expected loss was booked in May", "absent"),
     ],

@@ -40,7 +40,8 @@ def _headline(diff: Diff) -> str:
 def _rise_headline(diff: Diff, rise: Rise) -> str:
     old, new = (f"the run {printable(name)}" for name in diff.runs) if diff.runs else ("the old run", "the new run")
     if rise.rose:
-        return f"Worse: {new} has more faulty outputs than {old}, beyond chance."
+        apart = " They share no record, so their questions may explain that." * (not diff.matched)
+        return f"Worse: {new} has more faulty outputs than {old}, beyond chance.{apart}"
     lead = "Too few records to tell" if rise.too_small else "No rise beyond chance"
     return f"{lead}: nothing shows that {new} is worse than {old}."
 

@@ -67,7 +67,8 @@ def next_step(ranking: Ranking) -> str:
     if trusted:
         return "Take the cheapest of them, or add reviews to tell them apart."
     first = ranking.judges[0]
-    return f"Start with {printable(first.name)}. {gate.outline(first.gate).advice}".rstrip()
+    remedy = gate.outline(first.gate).advice
+    return f"No judge is trusted yet. For {printable(first.name)}, which ranks first: {remedy}".rstrip()
 
 
 def outline(ranking: Ranking) -> Outline:

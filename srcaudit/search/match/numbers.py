@@ -33,6 +33,7 @@ _BEFORE_A_YEAR = pattern(
 _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
 _THINGS = pattern(r" (?:[a-z]+[^\Ws] )?([a-z]{3,}s)\b")
+_DAYS = pattern(r"[\w-]+(?: \(\d+)?\)?[ -](?:(?P<calendar>calendar)|(?P<working>business|working)) day")
 _FEW_ITEMS = 8
 _SCALED, _UNSCALED = (1.0, *HEADER_SCALES), tuple(1 / scale for scale in HEADER_SCALES)
 _FRACTIONS = tuple({float(factor) for _, factor in FRACTIONAL.values()})
@@ -139,6 +140,8 @@ class Amount:
             return ("value", None) if isinstance(theirs, tuple) and self._in_date(theirs[0]) else None
         if theirs.year and self._mistakes_a_section(passage, item):
             return None
+        if ours.readings[0].unit == "day" and self._counts_other_days(passage, item):
+            return None
         if ours.readings == theirs.readings:
             return ("value", None) if self._signs_agree(theirs, passage, item) else None
         if not self._near(theirs):
@@ -174,6 +177,11 @@ class Amount:
         if not _SECTION_SIGN.search(passage.lower, max(item.start - 9, 0), item.start):
             return False
         return bool(self.quantity.readings[0].unit) or _dated(self._lower, self._start)
+
+    def _counts_other_days(self, passage: Document, item: Item) -> bool:
+        """Whether one side says calendar days, and the other working days."""
+        ours, theirs = _DAYS.match(self._lower, self._start), _DAYS.match(passage.lower, item.start)
+        return bool(ours and theirs and ours.lastgroup != theirs.lastgroup)
 
     def _unit_doubt(self, ours: str | None, theirs: str | None, passage: Document, item: Item) -> str | None:
         """`25 countries` is not `25 years`. Nor is `250 mg` `250 mg/kg`, unless words such as `per kilogram` follow."""

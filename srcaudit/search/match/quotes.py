@@ -1,6 +1,7 @@
 """Finding a quote, name or phrase, word for word, in a passage."""
 
 import functools
+import re
 from collections.abc import Iterator
 from itertools import filterfalse, islice
 from typing import NamedTuple
@@ -21,6 +22,8 @@ _WRAPPED = pattern(r"[^\W\d]-[ \t]*\r?\n\s*$")
 _WRAPS = pattern(r"-[ \t]*\r?\n\s*[^\W\d]")
 _SPEAKER = pattern(r"\n(?:\[[\d:]+\] )?[^\W\d][\w.'-]*(?: [\w.'-]+){0,2}: |\x1e (?:speaker|role|author): ")
 _SEAM = pattern(r"(?:(?<=[a-z]{3})|(?<=\d))[A-Z][a-z]{2}|(?<=[A-Z\d][A-Z])[a-z]{4}")
+_WORD_RUN_ON = pattern(r"(?<=[a-z]{3})(?!less)[a-z]{7}")
+"""Too long to be an ending of the word before it."""
 _OMITTED = 300
 """The most characters that an ellipsis may stand for."""
 _REPLACED = 40
@@ -92,11 +95,13 @@ def _bounded(text: str, lower: str, start: int, end: int) -> bool:
     if lower[start - 1 : start] == " " == lower[end : end + 1] and lower[start - 2 : start - 1].isalpha():
         return True
 
-    def is_seam(at: int) -> bool:
+    def is_seam(at: int, *seams: re.Pattern[str]) -> bool:
         fewest = _FEW_WORDS if text[at - 1 : at].isdigit() else WORDS_AT_A_SEAM
-        return _SEAM.match(text, at) is not None and len(lower[start:end].split()) >= fewest
+        return any(seam.match(text, at) for seam in seams) and len(lower[start:end].split()) >= fewest
 
-    return (_opens(lower, start) or is_seam(start)) and (_closes(lower, end) or is_seam(end))
+    return (_opens(lower, start) or is_seam(start, _SEAM)) and (
+        _closes(lower, end) or is_seam(end, _SEAM, _WORD_RUN_ON)
+    )
 
 
 @functools.lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ _FILLER = (
     r"\W{1,4}$"
 )
 _FELL = pattern(rf"\b{any_of('fell')}{_FILLER}")
-_ROSE = pattern(rf"\b(?!up\b){any_of('rose')}{_FILLER}")
+_ROSE = pattern(rf"\b(?!up\b|growth by){any_of('rose')}{_FILLER}")
 _NEGATIVE = saying("fell", "loss")
 
 
