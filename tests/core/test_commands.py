@@ -22,7 +22,8 @@ MISSED = {
     "judge": {"flagged": False},
 }
 REPORT = """\
-The judge flagged 1 of 2 outputs; the source refutes 1 of those flags.
+The judge flagged 1 of 2 outputs; the source refutes 1 of those flags. The judge also passed 1
+output that the source does not bear out.
 Run `srcaudit gate` before you use these scores. A refuted flag does not make its output right.
 
   verdict   records  meaning

@@ -59,7 +59,7 @@ def figure(written, formula, quotes, **keywords):
         ("10%", "((6655 / 5000) ^ (1 / 3) - 1) * 100", [SALES]),
         ("1,050", "5000 * 21%", [SALES, "The tax rate is 21%"]),
         ("88.3 days", "365 * 1210 / 5000", [STOCK, SALES]),
-        ("20.9 km", "13 * 1.609", ["is 13 miles long"]),
+        ("41.8 km", "(13 + 13) * 1.609", ["is 13 miles long"]),
         ("28 February 2025", "2023-08-31 + 18 months", [LEASE]),
         ("121 days", "2023-08-31 - 2023-05-02", [LEASE, "signed on 2 May 2023"]),
         ("8.5 hours", "(06:45 - 22:15) / 60", ["starts at 22:15 and ends at 06:45"]),

@@ -228,7 +228,7 @@ def test_a_plain_audit_names_the_command_and_the_calls_that_a_dry_run_counts(cli
     path = write(row("a"), row("b"), name="my runs.jsonl")
     plain = cli("audit", path, "--judge-saw", "reference", "--all")
     assert "2 flags are still open" in plain.stdout
-    assert "in 2 calls" in plain.stdout
+    assert "in about 2 calls" in plain.stdout
     assert "srcaudit audit 'my runs.jsonl' --all --judge-saw reference --verify model --base-url" in plain.stderr
     for form in "text", "jsonl":
         dry = cli("audit", path, "--verify", "model", "--dry-run", "--format", form, "--corrected", "out.jsonl")

@@ -44,7 +44,7 @@ class Flagger:
             if "flagged" in given or (judge.score is None and "label" not in given):
                 self._idle_scores += judge.score is not None or bool(judge.scores)
             elif judge.score is not None and str(given.get("label")).lower() not in ("true", "false", "yes", "no"):
-                middle = 0.5 if 0 <= judge.score <= 1 else 3 if judge.score <= 5 else 5 if judge.score <= 10 else 50
+                middle = 0.5 if 0 <= judge.score < 1 else 3 if judge.score <= 5 else 5 if judge.score <= 10 else 50
                 raise SrcauditError(
                     f"{who} gives a score ({judge.score:g}) but no flag, and either end may be the bad one",
                     record.origin,
