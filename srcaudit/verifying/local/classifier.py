@@ -1,7 +1,8 @@
 """A Hugging Face sequence classifier, run on pairs of premise and statement."""
 
+import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,15 +68,20 @@ def _load(name: str, folder: Path) -> tuple[Any, Any]:
     return tokenizer, network.eval()
 
 
-class Classifier:
-    """A loaded model, in full precision, on a GPU if there is one."""
+def _best_device(torch: Any) -> str:
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
-    def __init__(self, name: str, folder: Path) -> None:
+
+class Classifier:
+    """A loaded model, in full precision, on `device` or else on a GPU if there is one."""
+
+    def __init__(self, name: str, folder: Path, device: str | None = None) -> None:
         self._name = name
         self._tokenizer, network = _load(name, folder)
         self._torch = torch = require("torch", "verify", PURPOSE)
-        self.device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-        self._network, config = network.to(self.device), network.config
+        self.device = device or _best_device(torch)
+        with self._naming_failure():
+            self._network, config = network.to(self.device), network.config
         positions = getattr(config, "max_position_embeddings", _MOST_TOKENS)
         self._limit = min(_MOST_TOKENS, self._tokenizer.model_max_length, positions)
         # A decoder finds the end of a text by its padding token, so without one it reads a pair at a time.
@@ -83,21 +89,40 @@ class Classifier:
         names = [str(config.id2label[at]) for at in range(config.num_labels)]
         self.labels = read_labels(name, names if len(names) > 1 else ["0", *names], self._logits)
 
+    @contextmanager
+    def _naming_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (RuntimeError, ValueError, IndexError, TypeError) as error:
+            remedy = "To run it on the CPU, set CUDA_VISIBLE_DEVICES to nothing." if self.device == "cuda" else None
+            raise SrcauditError(f"the model failed: {first_line(error)}", self._name, remedy) from error
+
     def _encode(self, pairs: Sequence[Pair], **options: Any) -> Any:
         # A user's "[SEP]" is text, and must not end the premise.
         texts = [pair.premise for pair in pairs], [pair.statement for pair in pairs]
         return self._tokenizer(*texts, split_special_tokens=True, verbose=False, **options)
 
+    def _at_once(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        inputs = self._encode(pairs, padding=self._pads, return_tensors="pt")
+        with self._torch.inference_mode():
+            rows: list[list[float]] = self._network(**inputs.to(self.device)).logits.tolist()
+        return rows
+
+    def _in_parts(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        """A batch that a GPU has no room for is read in halves."""
+        if len(pairs) == 1:
+            return self._at_once(pairs)
+        if self._pads:
+            with suppress(self._torch.cuda.OutOfMemoryError):
+                return self._at_once(pairs)
+        half = len(pairs) // 2
+        return self._in_parts(pairs[:half]) + self._in_parts(pairs[half:])
+
     def _logits(self, pairs: Sequence[Pair]) -> list[list[float]]:
-        if len(pairs) > 1 and not self._pads:
-            return [row for pair in pairs for row in self._logits([pair])]
-        try:
-            inputs = self._encode(pairs, padding=self._pads, return_tensors="pt")
-            with self._torch.inference_mode():
-                rows: list[list[float]] = self._network(**inputs.to(self.device)).logits.tolist()
-        except (RuntimeError, ValueError, IndexError, TypeError) as error:
-            remedy = "To run it on the CPU, set CUDA_VISIBLE_DEVICES to nothing." if self.device == "cuda" else None
-            raise SrcauditError(f"the model failed: {first_line(error)}", self._name, remedy) from error
+        with self._naming_failure():
+            rows = self._in_parts(pairs)
+        if not all(math.isfinite(logit) for row in rows for logit in row):
+            raise SrcauditError("the model's scores are not numbers", self._name, "Its weights may be damaged.")
         # A single output is the log-odds of its one label.
         return [row if len(row) > 1 else [0.0, *row] for row in rows]
 

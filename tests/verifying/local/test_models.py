@@ -59,6 +59,40 @@ def test_a_two_class_checker_works_and_nothing_is_read_cut_off(tmp_path):
     assert first | second == {short: Odds(3.0, None), long: None}
 
 
+def test_a_batch_that_memory_has_no_room_for_is_read_in_parts(tmp_path):
+    import torch
+
+    def run_out(_, __, inputs):
+        if len(inputs["input_ids"]) > room:
+            raise torch.cuda.OutOfMemoryError("CUDA out of memory.")
+
+    classifier, pairs = Classifier("tiny", tiny(tmp_path)), [Pair("the mill", word) for word in "abcde"]
+    classifier._network.register_forward_pre_hook(run_out, with_kwargs=True)
+    room = 2
+    assert list(classifier.score(pairs)) == [dict.fromkeys(pairs, Odds(3.0, None))]
+    room = 0
+    with pytest.raises(srcaudit.SrcauditError, match="the model failed: CUDA out of memory"):
+        list(classifier.score(pairs))
+
+
+def test_a_model_that_does_not_fit_on_the_gpu_is_explained(tmp_path, monkeypatch):
+    import torch
+
+    def run_out(*_):
+        raise torch.cuda.OutOfMemoryError("CUDA out of memory.")
+
+    monkeypatch.setattr("transformers.BertForSequenceClassification.to", run_out)
+    with pytest.raises(srcaudit.SrcauditError, match="set CUDA_VISIBLE_DEVICES"):
+        Classifier("tiny", tiny(tmp_path), "cuda")
+
+
+def test_a_model_whose_scores_are_not_numbers_is_refused(tmp_path):
+    classifier = Classifier("tiny", tiny(tmp_path))
+    classifier._network.classifier.bias.data.fill_(float("nan"))
+    with pytest.raises(srcaudit.SrcauditError, match="not numbers"):
+        list(classifier.score([Pair("the mill", "the mill")]))
+
+
 def test_a_model_without_a_trained_head_is_refused(tmp_path):
     with pytest.raises(srcaudit.SrcauditError, match="no trained weights"):
         Classifier("tiny", tiny(tmp_path, kind="BertModel"))
