@@ -1,6 +1,7 @@
 """For a statement, the few sentences and cells of the source that say most about it."""
 
 import math
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,13 +11,14 @@ from typing import NamedTuple
 from srcaudit.document.document import Document, Hit
 from srcaudit.document.labels import spoken
 from srcaudit.document.place import Place
+from srcaudit.document.rows import Cell, Row
 from srcaudit.document.sentences import sentences
 from srcaudit.document.splitting import rejoin
 from srcaudit.rules.operations import operations_in
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
 from srcaudit.text.fold import lowered
-from srcaudit.text.words import among, context_words, letter_words, negated, root
+from srcaudit.text.words import STOP_WORDS, TOKEN, among, context_words, letter_words, negated, root, tokens
 from srcaudit.values.grammar import scan_digits
 from srcaudit.verifying.local.statements import LONGEST_STATEMENT, word_roots
 from srcaudit.verifying.source_text import SourceText
@@ -24,6 +26,7 @@ from srcaudit.verifying.source_text import SourceText
 _MOST_CHARACTERS = 560
 _LONGEST_PLACE = 1200
 _STRETCH = pattern(r"\S.{0,399}(?!\S)|\S{400}")
+_STOP = pattern(r"[.!?](?!\S)|\n")
 _OPENING_PLACES = 12
 _ENDING = 2
 """The letters by which a key's last word may be longer than a statement's form of it."""
@@ -36,6 +39,11 @@ _BLANKS = ("null", "none", "n/a", "nan")
 _VERBS = ("is", "was", "has", "can")
 _WRAPPERS = ("attributes", "properties", "features", "fields", "data", "info", "details")
 """Keys that only group fields, and add nothing to their labels."""
+_NAMING = ("name", "title")
+_SPEAKER = pattern(r"(?:^|(?<=[.!?] ))([^\W\d][\w ]{0,30}): (?=[^\n:|;]{61}|[^\n:]{0,60}[?!])", re.MULTILINE)
+"""A key under which a line has a sentence. Its short lines are talk too, and no record's values."""
+_PURPOSE = pattern(r"\bfor (?!(?:\w+ ){0,3}(?:\d|(?:second|minute|hour|day|week|month|year|decade)s?\b))")
+"""Unlike `for 20 years`, `for groups` names no duration."""
 _NEGATING = ("un", "in", "im", "dis", "non")
 _TURN = pattern(r"[;:]|\b(?:but|while|although|though|however)\b")
 _CLAUSE_END = pattern(r"[;:,]|\b(?:and|but|while|although|though|however)\b")
@@ -65,10 +73,24 @@ class _Term(NamedTuple):
     is_value: bool = False
 
 
+def _in_table(cell: Cell) -> bool:
+    """Whether its row is one of several that have the same columns."""
+    return cell.row.document.records.table_sizes[cell.row.table] > 1
+
+
+def _is_value(cell: Cell) -> bool:
+    """A long phrase, such as a list of causes, means as little without its key as a short one."""
+    text = cell.text
+    return bool(text) and not (
+        cell.is_prose and (_in_table(cell) or len(text) > _MOST_CHARACTERS or _STOP.search(text))
+    )
+
+
 def _places_in(passage: Document) -> Iterator[Place]:
     """Every cell and every sentence of a passage, in order."""
-    cells = [cell for row in passage.records.rows for cell in row.cells if cell.start < cell.end and not cell.is_prose]
-    short = sorted((cell.start, cell.end) for cell in cells)
+    speakers = set(_SPEAKER.findall(passage.text))
+    cells = (cell for row in passage.records.rows for cell in row.cells if _is_value(cell))
+    short = sorted((c.start, c.end) for c in cells if c.key not in speakers or c.key == passage.part_at(c.start).key)
     starts, spans, done = {start for start, _ in short}, list(short), 0
     for low, high in passage.value_spans:
         for start, end in sentences(passage.text, low, high) if low not in starts else ():
@@ -77,14 +99,22 @@ def _places_in(passage: Document) -> Iterator[Place]:
             written = passage.text[start:end]
             if any(map(str.isalnum, written)) and not (done < len(short) and short[done][0] < end):
                 spans.append((end - len(written.lstrip()), start + len(written.rstrip())))
-    return (Place(Hit(passage, start, end, "exact")) for start, end in sorted(spans))
+    for start, end in sorted(spans):
+        place = Place(Hit(passage, start, end, "exact"))
+        place.cell = place.field if start in starts else None
+        yield place
+
+
+def _name(row: Row) -> str:
+    """Only what a record is plainly called. Any other value would make the premise say what the source does not."""
+    return next((cell.text for cell in row.cells if cell.title.lower() in _NAMING and not cell.is_prose), row.key)
 
 
 def _as_sentence(place: Place) -> str:
     """A place as plain text. A cell comes with its record's name and its label."""
     if not (cell := place.cell):
         return place.passage.text[slice(*place.sentence)].strip()
-    names = dict.fromkeys(row.title for row in reversed(list(cell.row.lineage())) if row.title)
+    names = dict.fromkeys(filter(None, map(_name, reversed(list(cell.row.lineage())))))
     names.pop(cell.text, None)
     label = spoken(cell.title) or "name"
     return f"The {label} of {', '.join(names)} is {cell.text}." if names else f"The {label} is {cell.text}."
@@ -105,8 +135,8 @@ def _pieces(place: Place) -> Iterator[Place]:
 def _words(place: Place) -> set[str]:
     """What a place speaks of. `TakeOut` is also one word."""
     words = word_roots(place.passage.lower[slice(*place.sentence)])
-    if place.cell:
-        key = lowered(spoken(f"{place.cell.outer} {place.cell.key}"))
+    if place.field:
+        key = lowered(spoken(place.field.title))
         words |= word_roots(key) | {root(first + second) for first, second in pairwise(letter_words(key))}
     return words
 
@@ -120,7 +150,7 @@ def _written_out(place: Place) -> str:
     cell, value = place.cell, _value(place)
     if not cell or value not in _ASSENTS + _DENIALS + _BLANKS:
         return _as_sentence(place)
-    name, denied = cell.row.title or "it", value in _DENIALS
+    name, denied = _name(cell.row) or "it", value in _DENIALS
     group = cell.outer.rpartition(" ")[2]
     label = spoken(f"{'' if group.lower() in _WRAPPERS else group} {cell.key}").lower()
     if value in _BLANKS:
@@ -137,9 +167,14 @@ def _names(term: _Term, place: Place) -> bool:
     return root(term.word) in key[-len(term.word) - _ENDING :]
 
 
-def _is_tabular(place: Place) -> bool:
-    """Whether it is one of several rows that have the same columns."""
-    return place.passage.records.table_sizes[place.cell.row.table] > 1 if place.cell else not place.is_prose
+def _takes_arithmetic(statement: Document, premise: str, places: list[Place], lacking: list[_Term]) -> bool:
+    """Whether it names an operation that the premise does not, and has a result or operands to go with it."""
+    given = set(tokens(lowered(premise))) - STOP_WORDS
+    own = TOKEN.sub(lambda word: "" if word[0] in given else word[0], _PURPOSE.sub("", statement.lower))
+    figures = {statement.lower[item.start : item.end] for item in statement.items}
+    result = any(term.is_value or term.word in figures for term in lacking)
+    operands = sum(bool(place.cell and place.cell.items) for place in places)
+    return (result or operands > 1) and bool(operations_in(own, (0, len(own))))
 
 
 def _is_reversed(word: str, premise: set[str]) -> bool:
@@ -238,8 +273,6 @@ class _Places:
         lacking = [term for term, places in borne if places.isdisjoint(chosen)]
         places, text = [self._places[number] for number in chosen], " ".join(chosen.values())
         words = context_words(lowered(text))
-        # Prose may state a total or a change in so many words. Cells, or other figures, leave it to be worked out.
-        indirect = any(place.cell for place in places) or any(term.is_value for term in lacking)
         return Premise(
             text=text,
             quotes=tuple(map(_quote, places)),
@@ -247,8 +280,8 @@ class _Places:
             novel=sum(not places for _, places in borne),
             denied=any(not term.places.isdisjoint(chosen) or _is_reversed(term.word, words) for term in lacking),
             lacking=frozenset().union(*(word_roots(term.word) for term in lacking)),
-            beyond_model=any(map(_is_tabular, places))
-            or (indirect and bool(operations_in(folded.lower, (0, len(folded.lower))))),
+            beyond_model=any(_in_table(place.cell) if place.cell else not place.is_prose for place in places)
+            or _takes_arithmetic(folded, text, places, lacking),
         )
 
 

@@ -8,6 +8,8 @@ from srcaudit.verifying.source_text import SourceText
 PROSE = "The mill stands in Leeds. Its roof is slate. Ada Moss paid £4,000,000 for it. A flood broke the north wheel."
 CAFE = {"name": "Wren Cafe", "seats": 40, "attributes": {"OutdoorSeating": True, "Parking": False, "Music": None}}
 TABLE = "| Depot | Vans | Staff |\n|---|---|---|\n| Leeds | 12 | 31 |\n| York | 7 | 18 |"
+CAUSES = "heavy rain in the hills, a blocked culvert under the mill road and a late warning from the agency"
+CHAT = "Maria: When is Branwell coming?\nAnn: Friday\nMaria: Fine\nAnn: Will you fetch him?"
 FILLER = [f"Parcel {number} left the sorting hall on time and nothing was reported." for number in range(1500)]
 
 
@@ -26,7 +28,10 @@ def premise_of(source, statement):
         (CAFE, "It has outdoor tables and parking.", "Wren Cafe has outdoor seating. Wren Cafe has no parking."),
         (CAFE, "There is music.", "The music of Wren Cafe is unknown."),
         ({"name": "Kiln", "is_active": False}, "It is active.", "Kiln is not active."),
-        (TABLE, "There are 7 vans.", "The Vans of York is 7."),
+        (TABLE, "There are 7 vans.", "The Vans is 7."),
+        ({"city": "Leeds", "seats": 40}, "There are 40 seats.", "The seats is 40."),
+        ({"name": "Flood", "cause": CAUSES}, "A culvert was blocked.", f"The cause of Flood is {CAUSES}."),
+        (CHAT, "Branwell comes on Friday.", "Maria: When is Branwell coming? Ann: Friday"),
         ([*FILLER, PROSE], "The north wheel was broken by a flood.", "A flood broke the north wheel."),
     ],
 )
@@ -51,6 +56,20 @@ def test_the_premise_is_what_the_source_says_of_the_statement(source, statement,
 )
 def test_a_field_that_is_blank_or_says_no_bears_nothing_out(statement, denied):
     assert premise_of(CAFE, statement).denied == denied
+
+
+@pytest.mark.parametrize(
+    ("source", "statement", "beyond"),
+    [
+        (TABLE, "There are 7 vans.", True),
+        (CHAT, "Branwell comes on Friday.", False),
+        ({"name": "Kiln", "opened": 1990, "closed": 2010}, "The kiln was open for 20 years.", True),
+        ({"name": "Wren Cafe", "seats": 40, "tables": 10}, "Its 40 seats and 10 tables are good for groups.", False),
+        ({"name": "Wren Cafe", "average rating": 4.5}, "Its average rating is 4.5.", False),
+    ],
+)
+def test_only_tables_and_arithmetic_are_beyond_the_model(source, statement, beyond):
+    assert premise_of(source, statement).beyond_model == beyond
 
 
 def test_words_that_the_source_lacks_are_counted():
