@@ -1,7 +1,8 @@
 """Fit and measure `--verify local`. DATA is the folder that docs/measurements.md describes.
 
 `fit` prints the constants of srcaudit/verifying/local/decision.py, and how each set fares when it is left out. Give
-`report` and `speed` other records than `fit` had. Scores are cached, so only the first run takes minutes.
+`report` and `speed` other records than `fit` had. Scores are cached, so only the first run takes minutes. `gpu` holds a
+GPU's scores and speed against the CPU's.
 """
 
 import argparse
@@ -13,24 +14,27 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 import srcaudit
 from benchmarks.measurements import markdown, publish
 from benchmarks.suites import sets, verifier_flags
 from srcaudit.display import share
 from srcaudit.search.memory import MemorySource
+from srcaudit.verifying.local.classifier import Classifier
 from srcaudit.verifying.local.decision import FITTED, features
 from srcaudit.verifying.local.labels import Pair
 from srcaudit.verifying.local.premises import Premise, SourcePremises
 from srcaudit.verifying.local.statements import Statement, statements_of
 from srcaudit.verifying.source_text import SourceText
 
-FITTED_FLAGS, FLAGS, OUTPUTS, TIMED = 200, 100, 40, 20
-"""The sizes of the samples: flags of each kind to fit and to report, whole outputs, and records that are timed."""
+FLAGS, OUTPUTS, TIMED = 500, 40, 20
+"""The sizes of the samples: flags of each kind, whole outputs, and records that are timed."""
 ACCUSED = 0.6
 """The share of an output's statements that the real blind judge accuses."""
 MOST_OVERTURNED, MOST_OVERTURNED_IF_BLIND = 0.02, 0.015
 MOST_CALLED_UNSUPPORTED, MOST_CALLED_CONTRADICTED = 0.01, 0.01
-"""The errors that the thresholds allow in each set."""
+"""The errors that the thresholds allow: overturned flags in each set, and the others over all sets."""
 
 
 class Example(NamedTuple):
@@ -112,8 +116,11 @@ def fitted(readings):
     labelled = [(sound, pair) for one in readings for sound, read in one for pair in read if pair[1]]
     # Only what the model finds entailed can clear a flag, so the weights are for telling those statements apart.
     entailed = [(sound, pair) for sound, pair in labelled if pair[1].entailment > 0]
-    model = LogisticRegression(C=10).fit([features(*p)[1:] for _, p in entailed], [not sound for sound, _ in entailed])
-    rule = FITTED._replace(weights=tuple(round(float(w), 2) for w in (*model.intercept_, *model.coef_[0])))
+    table = np.array([features(*pair)[1:] for _, pair in entailed])
+    # The two measures of wording are nearly the same, so unpenalised weights swing from one sample to the next.
+    model = LogisticRegression(C=0.03).fit(table / table.std(axis=0), [not sound for sound, _ in entailed])
+    weights = *model.intercept_, *model.coef_[0] / table.std(axis=0)
+    rule = FITTED._replace(weights=tuple(round(float(weight), 2) for weight in weights))
     clean = [pair for sound, pair in labelled if not sound]
     limits = (
         just_above([clears_up_to(rule, read) for sound, read in one if sound], MOST_OVERTURNED) for one in readings
@@ -127,7 +134,7 @@ def fitted(readings):
 
 def fit(data, verifier):
     readings = {}
-    for name, flagged in made_flags(data, FITTED_FLAGS).items():
+    for name, flagged in made_flags(data, FLAGS).items():
         # What the rules confirm never reaches the model.
         pairs = zip(flagged, audit(flagged), strict=True)
         found = [(done.review.flagged, [] if done.verdict == "confirmed" else accused(flag)) for flag, done in pairs]
@@ -142,7 +149,7 @@ def fit(data, verifier):
         print(f"without {name}: threshold {rule.supported}; it clears {false} and overturns {sound}", flush=True)
     rule = fitted(list(readings.values()))
     # The real blind judge has too few sound flags to tell 2% from 5%.
-    faulty = sample([record for record in sets.ragtruth(data) if record["review"]["spans"]], FITTED_FLAGS)
+    faulty = sample([record for record in sets.ragtruth(data) if record["review"]["spans"]], FLAGS)
     blind = [weakest_accused(found, verifier, rule) for record in faulty if (found := list(examples([record])))]
     print(rule._replace(supported_if_blind=round(max(just_above(blind, MOST_OVERTURNED_IF_BLIND), 0.5), 3)))
 
@@ -205,8 +212,25 @@ def speed(data, verifier):
     print(f"every statement: {theirs:.2f} CPU s a record for {len(every)}; ratio {ours / theirs:.2f}")
 
 
+def gpu(data, verifier):
+    model = verifier._model
+    if model.classifier.device == "cpu":
+        raise srcaudit.SrcauditError("PyTorch finds no GPU")
+    found = [e for flagged in made_flags(data, TIMED).values() for e in examples(flagged) if not e.premise.beyond_model]
+    pairs, scores = list(dict.fromkeys(example.pair for example in found)), []
+    for classifier in (model.classifier, Classifier(model._name, model._folder, "cpu")):
+        next(classifier.score(pairs))
+        began = time.perf_counter()
+        scores.append({pair: odds for batch in classifier.score(pairs) for pair, odds in batch.items()})
+        print(f"{classifier.device}: {len(pairs) / (time.perf_counter() - began):.0f} pairs a second")
+    ours, theirs = scores
+    gap = max(abs(ours[pair].entailment - theirs[pair].entailment) for pair in pairs if ours[pair])
+    changed = sum(len({FITTED.answer(e.premise, one[e.pair], blind=False) for one in scores}) > 1 for e in found)
+    print(f"log-odds differ by at most {gap:.2f}, and answers for {share(changed, len(found))}")
+
+
 def main():
-    steps = {step.__name__: step for step in (fit, report, speed)}
+    steps = {step.__name__: step for step in (fit, report, speed, gpu)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("step", choices=steps)
     parser.add_argument("data", type=Path, metavar="DATA")

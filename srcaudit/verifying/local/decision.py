@@ -16,15 +16,8 @@ NEUTRAL = Odds(-5.0, -5.0)
 
 
 def features(premise: Premise, odds: Odds) -> tuple[float, ...]:
-    """A constant, the model's two opinions, and two measures of how much of the wording stands in the source."""
-    against = -odds.entailment if odds.contradiction is None else odds.contradiction
-    return (
-        1.0,
-        max(-_SUREST, min(odds.entailment, _SUREST)),
-        max(-_SUREST, min(against, 0.0)),
-        premise.covered,
-        math.log1p(premise.novel),
-    )
+    """A constant, the model's opinion, and two measures of how much of the wording stands in the source."""
+    return 1.0, max(-_SUREST, min(odds.entailment, _SUREST)), premise.covered, math.log1p(premise.novel)
 
 
 class DecisionRule(NamedTuple):
@@ -58,10 +51,10 @@ class DecisionRule(NamedTuple):
 
 
 FITTED = DecisionRule(
-    weights=(0.09, 0.21, -0.12, 0.94, -0.85),
-    supported=0.904,
-    supported_if_blind=0.772,
-    unsupported=0.113,
-    contradicted=5.661,
+    weights=(-0.46, 0.25, 1.33, -0.46),
+    supported=0.847,
+    supported_if_blind=0.73,
+    unsupported=0.07,
+    contradicted=3.601,
 )
 """For the default model. `scripts/bench local-verifier fit` prints these."""

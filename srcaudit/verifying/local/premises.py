@@ -168,7 +168,10 @@ def _names(term: _Term, place: Place) -> bool:
 
 
 def _takes_arithmetic(statement: Document, premise: str, places: list[Place], lacking: list[_Term]) -> bool:
-    """Whether it names an operation that the premise does not, and has a result or operands to go with it."""
+    """Whether it has a value that stands nowhere, or names an operation on figures that the premise does not name."""
+    # Such a value is either worked out or wrong, and only the rules can tell which.
+    if any(term.is_value and not term.places for term in lacking):
+        return True
     given = set(tokens(lowered(premise))) - STOP_WORDS
     own = TOKEN.sub(lambda word: "" if word[0] in given else word[0], _PURPOSE.sub("", statement.lower))
     figures = {statement.lower[item.start : item.end] for item in statement.items}

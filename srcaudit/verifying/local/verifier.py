@@ -36,6 +36,8 @@ class LocalVerifier:
         folder = model_folder(given, self._notify)
         self.name = folder.resolve().name if folder == Path(given).expanduser() else given
         """The model's name, or that of its folder."""
+        if Path(DEFAULT_MODEL).name not in given:
+            self._notify(f"the thresholds fit {DEFAULT_MODEL}; {self.name} may overturn more sound flags with them")
         kept = (default_folder() if cache else None) if isinstance(cache, bool) else Path(cache)
         self._model = EntailmentModel(given, folder, kept, self._show_progress)
         self._rule = FITTED

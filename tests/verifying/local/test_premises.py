@@ -62,6 +62,7 @@ def test_a_field_that_is_blank_or_says_no_bears_nothing_out(statement, denied):
     ("source", "statement", "beyond"),
     [
         (TABLE, "There are 7 vans.", True),
+        (PROSE, "It is 34.8%.", True),
         (CHAT, "Branwell comes on Friday.", False),
         ({"name": "Kiln", "opened": 1990, "closed": 2010}, "The kiln was open for 20 years.", True),
         ({"name": "Wren Cafe", "seats": 40, "tables": 10}, "Its 40 seats and 10 tables are good for groups.", False),

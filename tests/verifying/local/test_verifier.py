@@ -152,6 +152,13 @@ def test_scores_are_kept_until_the_model_changes(folder, model, tmp_path):
     assert len(model.rounds) == 2
 
 
+@pytest.mark.parametrize(("name", "warned"), [("checker", True), ("DeBERTa-v3-base-mnli-fever-anli", False)])
+def test_another_model_is_said_to_have_no_thresholds_of_its_own(folder, name, warned):
+    notices = []
+    srcaudit.LocalVerifier(folder.rename(folder.with_name(name)), on_notice=notices.append)
+    assert ["may overturn more" in notice for notice in notices] == [True] * warned
+
+
 def test_a_damaged_cache_only_costs_time(folder, model, tmp_path):
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache/entailment-1.sqlite").write_text("not a database, though long enough to look like one" * 9)
