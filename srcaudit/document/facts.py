@@ -18,6 +18,7 @@ _GAP_IN_A_LINE = pattern(r"[\s$€£%()|—-]*")
 _YEAR = pattern(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,.]\d|\d)")
 _LABEL_WORDS = tuple(f"{word} " for word in DOCUMENT_WORDS.split("|"))
 _LABEL_REACH = 120
+_SERIAL = 10
 _CONSTANTS = ("null", "true", "false")
 _NO_WORDS = frozenset[str]()
 
@@ -39,6 +40,15 @@ class Fact(NamedTuple):
     cell: Cell | None = None
     tabled: bool = False
     """Whether it stands in a table, whose header may hold its scale or unit."""
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is a number that is no year, rank or serial number."""
+        value = self.item.value
+        if not isinstance(value, Quantity) or value.year or value.ordinal or (self.cell and "id" in self.label):
+            return False
+        unit = value.readings[0].unit or (self.cell and self.cell.label.unit)
+        return bool(unit) or len(value.digits) < _SERIAL or not value.digits.isdigit()
 
     @property
     def written(self) -> str:

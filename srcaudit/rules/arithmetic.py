@@ -94,6 +94,8 @@ def search_limit(lookup: Lookup, context: Context) -> Outcome | None:
     Example("Its range is 100 km.", "Its range is about «62 miles».", "worked-out"),
     Example("The outage lasted from 14:05 to 15:50.", "The outage lasted «105 minutes».", "worked-out"),
     Example({"returned": "2026-04-09", "appeal_days": 30}, "Appeal by «9 May 2026», as it was returned.", "worked-out"),
+    Example({"arrive": "2025-10-17", "leave": "2025-10-21"}, "You pay for all «4» nights.", "worked-out"),
+    Example("The term is 36 months from 1 February 2023.", "The term ends on «31 January 2026».", "worked-out"),
     Example(SALES, "Revenue fell «$37 million».", None),
     kinds=VALUES,
 )

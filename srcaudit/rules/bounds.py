@@ -10,7 +10,7 @@ from srcaudit.rules.formula_search import Search, search_for
 from srcaudit.rules.formulas import in_unit
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.operands import Operand
-from srcaudit.rules.operations import bound_side
+from srcaudit.rules.operations import bound_side, limit_of
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.words import negated
@@ -109,6 +109,20 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
     return [value for value in named if value.score >= best - 0.2]
 
 
+def _other_limit(figure: Figure) -> Operand | None:
+    """The one limit that the source sets on the same side of the same thing. A limit is copied, and not rounded."""
+    side, noun = limit_of(figure.statement.document, figure.query.item), figure.statement.noun[:1]
+    limits = [
+        operand
+        for operand in (figure.operands.ranked if side else ())
+        if not operand.own and operand.is_amount and operand.unit == figure.unit
+        if operand.fact.document is not figure.context.question
+        if not operand.fact.label.isdisjoint(noun) or len(operand.fact.label & figure.operands.said) > 1
+        if limit_of(operand.fact.document, operand.fact.item) == side
+    ]
+    return limits[0] if len({limit.value for limit in limits}) == 1 else None
+
+
 @rule(
     "bound",
     Example({"capacity": 24150}, "The stadium holds over «20,000» people.", "meets-bound"),
@@ -117,15 +131,21 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
     Example({"mill": "Harrow Mill", "built": 1921}, "Harrow Mill was built in the «1920s».", "meets-bound"),
     Example({"mill": "Harrow Mill", "built": 1921}, "Harrow Mill was built in the «19th» century.", "breaks-bound"),
     Example({"seats": 900, "staff": 40}, "It draws over «500» people.", "not-worked-out"),
+    Example("A password has at least 14 characters.", "Use at least «12» characters.", "breaks-bound"),
     kinds=VALUES,
     on="miss",
 )
 def bound(lookup: Lookup, context: Context) -> Outcome | None:
-    """A bound or a period is tested against the value that the statement names, or the only one of its sort."""
+    """A bound or a period is tested against the value that the statement names, or the only one of its sort.
+
+    A limit that the source sets, such as `at least 14`, must be kept.
+    """
     search = search_for(lookup, context)
     figure = search.figure
     if lookup.step is not None or not (allowed := _range(figure)):
         return None
+    if limit := _other_limit(figure):
+        return Outcome("absent", "breaks-bound", f"the source sets the limit at {limit.fact.written}")
     values = _in_question(search, dated=allowed.dated)
     meeting = [value for value in values if allowed.low <= value.value <= allowed.high]
     statement = figure.statement

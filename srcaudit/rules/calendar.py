@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from srcaudit.document.document import Document
@@ -12,6 +13,8 @@ from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.runtime.patterns import pattern
 from srcaudit.values.items import Clock, Day, Item, moment, moments
+from srcaudit.values.months import MONTHS
+from srcaudit.values.number_words import CARDINALS, ORDINALS
 
 _WEEKDAY = pattern(
     r"(?<!through )(?<!to )(?<!-)\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? (?:the )?\(?\**$"
@@ -19,6 +22,12 @@ _WEEKDAY = pattern(
 _ZONE = pattern(
     r"(?:(?<=Z)|(?<=(?P<sign>[-+])(?P<hours>\d\d):(?P<minutes>\d\d)))|\.? ?\(?(?P<name>[A-Z]{3,4})\b(?![-+]\d)"
 )
+_ORDINAL = rf"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)})"
+_SPELLED = pattern(
+    rf"\b(?:(?P<before>{'|'.join(MONTHS)}) (?:the )?(?P<last>{_ORDINAL})|(?P<first>{_ORDINAL}) of (?P<after>[a-z]+))\b"
+)
+_BESIDE = {-1: "yesterday", 1: "tomorrow"}
+_RELATIVE = pattern(rf"\b({'|'.join([*WEEK, *_BESIDE.values()])})\b(?!,? (?:the )?(?:[a-z]+\.? )?\d\d?\b(?!:| ?[ap]m))")
 _LOOSELY = 60
 """People write EST for EDT, so two zones differ only if they lie more minutes apart."""
 
@@ -56,6 +65,48 @@ def weekday(lookup: Lookup, context: Context) -> Outcome | None:
     if not true or said in true:
         return None
     return Outcome("present", "misbound", f"that day is a {WEEK[min(true)].title()}", misbound=True)
+
+
+def _spelled_days(document: Document, day: Day) -> Iterator[str]:
+    """Where a document has a day as its month and an ordinal in words."""
+    for found in _SPELLED.finditer(document.lower):
+        month, words = found["before"] or found["after"], (found["first"] or found["last"]).replace("-", " ").split()
+        if MONTHS.get(month) == day.month and sum((CARDINALS | ORDINALS).get(word, 99) for word in words) == day.day:
+            yield document.text[slice(*found.span())]
+
+
+def _relative_days(document: Document, day: Day) -> Iterator[str]:
+    """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
+    named = {found[1] for found in _RELATIVE.finditer(document.lower)}
+    for item in document.digit_items if named else ():
+        if isinstance(anchor := moment(item), Day) and day.year in (0, anchor.year):
+            with suppress(ValueError):
+                ours = date(anchor.year, day.month, day.day)
+                gap = (ours - date(*anchor[:3])).days
+                for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}) if 0 < abs(gap) < 7 else ():
+                    yield f"{name.title()}, from {document.text[item.start : item.end]}"
+
+
+@rule(
+    "day-in-words",
+    Example("We ship on May twenty-first.", "It ships on «May 21».", "worked-out"),
+    Example("21 May 2025. The council voted on Tuesday.", "The council voted on «May 20».", "not-worked-out"),
+    Example("21 May 2025. The council voted yesterday.", "The council voted on «May 20».", "not-worked-out"),
+    Example("21 May 2025. The council voted on Tuesday.", "The council voted on «May 19».", None),
+    kinds=("date",),
+    on="miss",
+)
+def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
+    """The source spells the day out, or has a date within a week, and its weekday, `yesterday` or `tomorrow`."""
+    if not (context.source and isinstance(day := moment(lookup.item), Day) and day.day):
+        return None
+    for document in context.source.data(context.output, prose=True).documents:
+        for spelled in _spelled_days(document, day):
+            return Outcome("derived", "worked-out", formula=spelled)
+        # A weekday may be that of another week.
+        for named in _relative_days(document, day):
+            return Outcome("unchecked", "not-worked-out", f"it may be the source's {named}")
+    return None
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from srcaudit.lang.meanings import saying
 from srcaudit.rules.binding import MONEY, MOST_ROWS, Binding, binding_of, holds, is_comparable, is_money, same_row
 from srcaudit.rules.claims import asks_or_supposes
 from srcaudit.rules.context import Context
-from srcaudit.rules.lookup import NO_MENTION, Lookup, Outcome
+from srcaudit.rules.lookup import NO_MENTION, PRESENT, Lookup, Outcome
 from srcaudit.rules.operations import bound_side, is_level, operations_in
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.subjects import PRONOUN, Subjects
@@ -31,7 +31,7 @@ _WORDS_AFTER = pattern(r"\**(?: [a-z]+){1,2}")
 _OF_SOMETHING = pattern(r"[a-z]+\)? (?:in|of|between) ")
 _IS = pattern(r" (?:is|was) [-+*$€£]*$")
 _NEARBY, _GROUP = 16, 4
-_SAME_SUBJECT = 4
+_SAME_SUBJECT, _TELLING = 4, 3
 
 
 class Conflict(NamedTuple):
@@ -233,6 +233,32 @@ def other_cell(lookup: Lookup, context: Context) -> Outcome | None:
     if (own := hit.passage.records.cell_at(hit.start)) and not own.is_prose:
         note = f"{lookup.query.written} is {_described(own)}; {note}"
     return Outcome("present", "misbound", note, expected=expected, misbound=True)
+
+
+def is_given_elsewhere(lookup: Lookup, context: Context) -> bool:
+    """Whether another mention rightly gives a cell that contradicts this one, with too many digits for chance.
+
+    Where the statement names the cell's column in full, only a mention in the same sentence counts.
+    """
+    conflict, binding = conflict_of(lookup, context), binding_of(lookup, context)
+    cells = [cell for cell in conflict.cells if sum(map(str.isdigit, cell.text)) >= _TELLING] if conflict else []
+    named = any((fit := binding.fits.get(cell.label)) and fit.full for cell in cells)
+    others = context.values_in(binding.statement.sentence) if named else context.values
+    given = (f for f in others if f.status == "present" and f.item.kind == "number" and not f.alarm)
+    return any(holds(cell, f.query) for f in given if not f.query.statement.is_year for cell in cells)
+
+
+@rule(
+    "cell-given",
+    Example({"limit": 1500, "limit_used": 900}, "You have used $900 of your «$1,500» limit.", "present"),
+    Example({"limit": 1500, "limit_used": 900}, "You have used «$1,500» of your limit.", None),
+    kinds=("number",),
+    on="alarm",
+)
+def cell_given(lookup: Lookup, context: Context) -> Outcome | None:
+    """The output gives the named cell rightly elsewhere, so a value from another cell is of something else."""
+    misbound = lookup.rule == other_cell.name and lookup.hits and not lookup.hits[0].weak_reason
+    return PRESENT if misbound and is_given_elsewhere(lookup, context) else None
 
 
 @rule("small-count", Example(REPS, "Ines Varga had «one» bad week.", "no-mention"), kinds=("number",))

@@ -24,7 +24,7 @@ def _original(lookup: Lookup, context: Context) -> Evidence | None:
     lower, item, (start, end) = context.output.lower, lookup.item, lookup.query.statement.sentence
     before, after = _LEAD.search(lower, max(start, item.start - _REACH), item.start), _TRAIL.match(lower, item.end, end)
     lead, trail = before[0] if before else "", after[0].rstrip(" .\n") if after else ""
-    if len(f"{lead} {trail}".split()) < _FEWEST_WORDS - (not trail or not lead):
+    if len(f"{lead} {trail}".replace("|", " ").split()) < _FEWEST_WORDS - (not trail or not lead):
         return None
     for passage in context.source.passages_with(context_words(lower[start:end])):
         anchor = lead or trail

@@ -14,7 +14,7 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.figure import Figure, Formula
 from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.operands import Operand
-from srcaudit.rules.operations import Operation
+from srcaudit.rules.operations import Operation, counted_period
 from srcaudit.runtime.lazy import lazy
 from srcaudit.values.items import Day, Quantity, moment
 from srcaudit.values.units import CURRENCIES, PER, SECONDS
@@ -71,6 +71,8 @@ class Search:
         called_for = bool(figure.operations) or figure.is_precise or figure.unit in (*CURRENCIES, "%")
         if figure.unit and not called_for:
             called_for = any((o.unit or "").startswith(figure.unit + PER) for o in self.amounts[:_LIKELIEST])
+        if figure.unit in SECONDS or "duration" in figure.operations or counted_period(figure.statement):
+            yield from periods.of_durations(figure, figure.operands.moments)
         if not (called_for or figure.unit):
             return
         amounts = self.amounts if figure.is_precise else self.amounts[:_LIKELIEST]
@@ -90,8 +92,6 @@ class Search:
             yield from aggregates.of_groups(figure, self.amounts)
         if of_many or figure.is_precise:
             yield from aggregates.of_own_runs(figure, self.amounts)
-        if figure.unit in SECONDS or "duration" in figure.operations:
-            yield from periods.of_durations(figure, figure.operands.moments)
 
     def _moves(self) -> Iterator[Formula]:
         """A year or a time of day is too common to be worked out unless a word says so."""
@@ -221,7 +221,8 @@ class Search:
         small = (
             not (figure.unit or figure.is_date) and figure.value == int(figure.value) < _SMALL and figure.statement.noun
         )
-        if small and formula.operation not in figure.stated_operations | {"count"}:
+        timed = formula.operation == "duration" and counted_period(figure.statement)
+        if small and not timed and formula.operation not in figure.stated_operations | {"count"}:
             return None
         if not self.is_named(formula.operation):
             # An output that works a figure out without a word for it mostly shows what from.

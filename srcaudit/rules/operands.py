@@ -26,7 +26,6 @@ _CLAUSE, _SENTENCE, _HEADING, _QUESTION, _ASIDE = 1.0, 0.6, 0.4, 0.9, 0.25
 """What a word counts for, by where it stands. The question counts in full only for the figure that answers it."""
 _FEW_FIGURES, _FEW_BLOCKS = 5, 3
 _MOST_FACTS = 48
-_SERIAL = 10
 _CITED, _PRICED = 0.6, 0.6
 _FEW_FACTS = 6
 """Among so few, an operand need share no word with the statement."""
@@ -58,12 +57,7 @@ class Operand(NamedTuple):
     @property
     def is_amount(self) -> bool:
         """Whether it is a number that is no year, rank or serial number."""
-        value = self.fact.item.value
-        if not isinstance(value, Quantity) or value.year or value.ordinal:
-            return False
-        if self.fact.cell and "id" in self.fact.label:
-            return False
-        return bool(self.unit) or len(value.digits) < _SERIAL or not value.digits.isdigit()
+        return self.fact.is_amount
 
     @property
     def counts_things(self) -> bool:

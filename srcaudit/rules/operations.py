@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from srcaudit.document.document import Document
 from srcaudit.document.statements import Statement
 from srcaudit.lang.meanings import any_of, read_file, saying
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.numbers import HEDGE
 from srcaudit.text.fold import Span
+from srcaudit.values.items import Item
 from srcaudit.values.units import UNITS
 
 Operation = Literal[
@@ -27,6 +29,7 @@ _NAMED = pattern(
     rf"(?<![a-z])(?:{'|'.join(f'(?P<{op}>{any_of(*names)})' for op, names in _MEANINGS.items())})(?![a-z])"
 )
 _ROSE, _FELL = saying("rose", "more"), saying("fell", "fewer")
+_LIMIT = saying("limit")
 _LEVEL = pattern(
     r"\b(?:to|from|at|reach\w*|(?:peak|high|low|level) of) (?:[a-z]+ly |about |around |just |an? )?[*$€£ ]*$"
 )
@@ -72,6 +75,17 @@ def bound_side(statement: Statement, *, dated: bool) -> Side | None:
     if dated or not (hedge := HEDGE.search(lead)):
         return None
     return "over" if hedge["floor"] or hedge["more"] else "under" if hedge["ceiling"] or hedge["less"] else None
+
+
+def counted_period(statement: Statement) -> str | None:
+    """The unit of time that a bare number counts, as `4 nights` does days."""
+    return _PERIODS.get(statement.noun[0]) if statement.noun else None
+
+
+def limit_of(document: Document, item: Item) -> str | None:
+    """Whether a value is set as a `floor` or a `ceiling`, as by `at least` and `up to`."""
+    hedge = HEDGE.search(document.lower[max(item.start - _HEDGE_REACH, 0) : item.start])
+    return next((side for side in ("floor", "ceiling") if hedge and hedge[side] and _LIMIT.search(hedge[0])), None)
 
 
 def period_in(lower: str, start: int, end: int) -> str | None:

@@ -8,7 +8,8 @@ from srcaudit.document.facts import year_of
 from srcaudit.rules.figure import Figure, Formula, rank
 from srcaudit.rules.formulas import aligned
 from srcaudit.rules.operands import Operand
-from srcaudit.values.items import Clock, Day, moment, moments
+from srcaudit.rules.operations import counted_period
+from srcaudit.values.items import Clock, Day, Item, moment, moments
 from srcaudit.values.units import SECONDS
 
 _PAIRED = 10
@@ -22,6 +23,14 @@ def _date(day: Day, year: int) -> date | None:
         return date(day.year or year, day.month, day.day)
     except ValueError:
         return None
+
+
+def position(item: Item) -> tuple[str, int] | None:
+    """A time as the minute of its day, or a date as the day of its year, each with that unit."""
+    if isinstance(when := moment(item), Clock):
+        return "min", when.hour * 60 + when.minute
+    day = _date(when._replace(year=0), _LEAP_YEAR + 1) if when else None
+    return ("day", day.timetuple().tm_yday) if day else None
 
 
 def _between(a: Operand, b: Operand) -> tuple[float, float] | None:
@@ -40,7 +49,7 @@ def _between(a: Operand, b: Operand) -> tuple[float, float] | None:
 
 def of_durations(figure: Figure, dates: Sequence[Operand]) -> Iterator[Formula]:
     """A bare figure is an age. Whole years and months are counted down, as ages are."""
-    size = SECONDS.get(figure.unit or "year", 0.0)
+    size = SECONDS.get(figure.unit or counted_period(figure.statement) or "year", 0.0)
     dates = [operand for operand in dates if size >= _YEAR or moment(operand.fact.item)]
     uncertain = size if figure.value * 2 == int(figure.value * 2) else 0
     for a, b in combinations(dates[:_PAIRED], 2) if size else ():
@@ -90,12 +99,16 @@ def _is(figure: Figure, result: Day | Clock) -> bool:
 
 def of_moves(figure: Figure, dates: Sequence[Operand], periods: Sequence[Operand]) -> Iterator[Formula]:
     """A date plus or minus a period. The value is 1 where that is the figure, and else 0."""
+    year = year_of(figure.query.item) or _LEAP_YEAR
     for start in dates[: 2 * _PAIRED]:
         origin = moment(start.fact.item) or Day(year_of(start.fact.item))
         for period in periods[: _PAIRED // 2]:
             score = rank((start, period), aligned(start, period))
             for sign, template in ((1, "{0} + {1}"), (-1, "{0} − {1}")):
-                if result := _moved(
-                    origin, sign * period.value, period.unit or "year", year_of(figure.query.item) or _LEAP_YEAR
-                ):
+                if result := _moved(origin, sign * period.value, period.unit or "year", year):
                     yield Formula(score, _is(figure, result), "duration", template, (start, period))
+            # A term of months or years ends on the day before it would begin again.
+            if period.unit in ("month", "year") and (end := _moved(origin, period.value, period.unit, year)):
+                last = isinstance(end, Day) and _moved(end, -1, "day", year)
+                if last and _is(figure, last):
+                    yield Formula(score, 1, "duration", "the last day of {1} from {0}", (start, period))

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from srcaudit.rules.context import Context
 
 Apply = Callable[[Lookup, "Context"], Outcome | None]
+When = Literal["hit", "miss", "either", "alarm"]
+"""A rule on an `alarm` takes a second look, once the other rules have decided every mention of the output."""
 VALUES = ("number", "date")
 
 
@@ -31,11 +33,11 @@ class Rule(NamedTuple):
     examples: tuple[Example, ...]
     kinds: tuple[str, ...] | None
     """The kinds of mention that it is tried on; None for all."""
-    on: Literal["hit", "miss", "either"]
+    on: When
 
 
 def rule(
-    name: str, *examples: Example, kinds: tuple[str, ...] | None = None, on: Literal["hit", "miss", "either"] = "either"
+    name: str, *examples: Example, kinds: tuple[str, ...] | None = None, on: When = "either"
 ) -> Callable[[Apply], Rule]:
     """Make a function a rule. It takes effect once it is listed in `rules/table.py`."""
     return lambda apply: Rule(name, apply, examples, kinds, on)

@@ -65,6 +65,13 @@ def is_stated_otherwise(search: Search) -> bool:
     return False
 
 
+def has_a_slip(figure: Figure) -> bool:
+    """Whether any fact of the source differs from a long figure in one digit, or in their order."""
+    ours = figure.quantity.digits.replace(",", "") if figure.quantity else ""
+    long = len(ours.replace(".", "").strip("0")) >= _MANY_DIGITS - 1 and len(ours) >= _MANY_DIGITS
+    return long and any(o.is_amount and _is_slip(figure, o) for o in figure.operands.everything())
+
+
 def _is_retold(figure: Figure, operand: Operand) -> bool:
     """Whether a fact has most words of the figure's sentence or clause, and its operation."""
     statement, fact = figure.statement, operand.fact

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from srcaudit.rules import (
     arithmetic,
     bounds,
+    calculations,
     calendar,
     cells,
     citations,
@@ -21,7 +22,7 @@ from srcaudit.rules import (
 )
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
-from srcaudit.rules.rule import Rule
+from srcaudit.rules.rule import Rule, When
 
 RULES: tuple[Rule, ...] = (
     traces.own_words,
@@ -46,6 +47,7 @@ RULES: tuple[Rule, ...] = (
     arithmetic.search_limit,
     arithmetic.worked_out,
     copies.miscopied,
+    calendar.day_in_words,
     claims.not_claimed,
     bounds.bound,
     presence.unread,
@@ -58,6 +60,9 @@ RULES: tuple[Rule, ...] = (
     presence.unknown_name,
     presence.paraphrase,
     presence.absent,
+    # What the whole output shows may take an alarm back.
+    cells.cell_given,
+    calculations.calculated,
 )
 """The first rule that has an outcome decides."""
 
@@ -66,24 +71,32 @@ _STEPS = 4
 
 
 @functools.cache
-def _rules_for(kind: str, on: str) -> list[Rule]:
-    return [rule for rule in RULES if rule.on in (on, "either") and (not rule.kinds or kind in rule.kinds)]
+def _rules_for(kind: str, *on: When) -> list[Rule]:
+    return [rule for rule in RULES if rule.on in on and (not rule.kinds or kind in rule.kinds)]
+
+
+def _apply(rules: list[Rule], lookup: Lookup, context: Context) -> None:
+    for rule in rules:
+        if outcome := rule.apply(lookup, context):
+            lookup.outcome, lookup.rule = outcome, rule.name
+            return
 
 
 def decide(lookups: Sequence[Lookup], context: Context) -> None:
     """Give each mention its outcome. A figure that is not settled is tried again once later ones are derived."""
+    pending = lookups
     for _ in range(_STEPS):
         unsettled: list[Lookup] = []
         again = 0
-        for lookup in lookups:
-            for rule in _rules_for(lookup.item.kind, "hit" if lookup.hits else "miss"):
-                if outcome := rule.apply(lookup, context):
-                    lookup.outcome, lookup.rule = outcome, rule.name
-                    break
+        for lookup in pending:
+            _apply(_rules_for(lookup.item.kind, "hit" if lookup.hits else "miss", "either"), lookup, context)
             if lookup.outcome.code == "worked-out":
                 context.derived.append(lookup)
                 again = len(unsettled)
             elif lookup.query.by_value and (lookup.alarm or lookup.outcome.code == "not-worked-out"):
                 unsettled.append(lookup)
-        if not (lookups := unsettled[:again]):
+        if not (pending := unsettled[:again]):
             break
+    for lookup in lookups:
+        if lookup.alarm:
+            _apply(_rules_for(lookup.item.kind, "alarm"), lookup, context)

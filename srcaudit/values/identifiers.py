@@ -10,7 +10,7 @@ from srcaudit.values.items import Code, Form, Item
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
 TOKEN = unicode_pattern(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
 _PROSE_ENDING = pattern(r"(?:-[a-z]{4,})+$")
-_HOUSEHOLD = frozenset("covid-19 co2 h2o o2 3g 4g 5g 4k 401k h1 h2".split())
+_HOUSEHOLD = frozenset("covid-19 co2 co2e h2o o2 3g 4g 5g 4k 401k h1 h2 p50 p90 p95 p99".split())
 """Codes that are everyday words, which an output may use where its source has another word."""
 _HASH = pattern(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
 _PHONE = pattern(

@@ -18,6 +18,8 @@ _PROSE = pattern(r"-[a-z]{4,}(?![a-z]*[\d_]|[a-z]*-\w*\d)")
 _SECTION_LEAD = pattern(
     r"(?:§|\b(?:sections?|sec\.?|s\.|clauses?|articles?|art\.?|rules?|regulations?|u\.?s\.?c\.?|c\.?f\.?r\.?|and|or)|^|\n|:)[\s*#]*$"
 )
+_REST_OF_A_KEY = pattern(r'(?:_[a-z]+)+"?:')
+"""The key `pm10_limit` is of PM10."""
 _URL_GOES_ON = pattern(r"/?[\w%]|[-.=&][\w%]")
 
 
@@ -59,7 +61,7 @@ def _ends_here(passage: Document, start: int, end: int, code: Code) -> bool:
         if form in ("email", "path", "url"):
             return text[end + 1].isupper()
         return not (lower[end - 1].isdigit() and lower[end + 1].isdigit())
-    return after != "_"
+    return after != "_" or (form == "code" and _REST_OF_A_KEY.match(lower, end) is not None)
 
 
 def _whole(passage: Document, start: int, end: int, code: Code) -> bool:

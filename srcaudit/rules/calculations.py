@@ -1,0 +1,164 @@
+"""The rule for an output that calculates without saying how.
+
+One step of arithmetic from known figures is too cheap to vouch for a figure. But where more figures follow so than luck
+explains, the output is calculating, and that the source lacks a figure no longer shows that it is invented.
+"""
+
+import math
+from itertools import islice
+
+from srcaudit.document.facts import Fact, facts_of
+from srcaudit.document.rows import Cell
+from srcaudit.rules.cells import conflict_of, is_given_elsewhere
+from srcaudit.rules.context import Context
+from srcaudit.rules.formula_search import search_for
+from srcaudit.rules.lookup import Lookup, Outcome
+from srcaudit.rules.presence import absent
+from srcaudit.rules.rule import VALUES, Example, rule
+from srcaudit.rules.stated import has_a_slip, is_stated_otherwise
+from srcaudit.rules.steps import Known, Step, is_everyday, step_to
+from srcaudit.rules.written_sums import equation
+from srcaudit.values.items import Clock, Quantity, is_year, moment
+
+_NEAR, _ASKED, _FAR, _NAMED = 14, 6, 60, 16
+"""How many operands are taken from the output, the question and the source; and from a source that has more."""
+_REACH = 1500
+_MOST_FIGURES, _PASSES = 100, 3
+_REACHED = 0.9
+"""The share of a calculation's figures that one step gives."""
+_DERIVED, _ENOUGH = 2.0, 3.0
+"""In log-odds that the output calculates: what a derived figure counts for, and what it takes."""
+_RARE = 0.15
+_NO_WORDS = frozenset[str]()
+
+
+class _Calculation:
+    """The steps from an output's known figures to those that the source lacks. Each that is reached becomes known."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._known: dict[Lookup, Known] = {}
+        self._asked = list(map(Known.of, facts_of(context.question)[:_ASKED]))
+        self._far: list[Known] = []
+        self.steps: dict[Lookup, Step] = {}
+        unreached = []
+        for lookup in context.values:
+            if lookup.hits or lookup.status in ("derived", "echoed") or _is_a_count(lookup):
+                self._learn(lookup)
+            elif not (lookup.item.no_alarm or is_year(lookup.item) or lookup.outcome.code == "no-mention"):
+                unreached.append(lookup)
+        unreached = self._unreached(unreached[:_MOST_FIGURES])
+        self.weights = {lookup.item.value: _weight(step, context) for lookup, step in self.steps.items()}
+        """What each figure adds to the log-odds that the output calculates."""
+        self.weights |= {lookup.item.value: _DERIVED for lookup in context.derived if lookup.step is None}
+        # What the output says it worked out may lead on to other figures, but is no evidence for itself.
+        if said := [lookup for lookup in unreached if lookup.outcome.code == "not-worked-out"]:
+            for lookup in said:
+                self._learn(lookup)
+            self._unreached([lookup for lookup in unreached if lookup.alarm])
+
+    def _unreached(self, lookups: list[Lookup]) -> list[Lookup]:
+        for _ in range(_PASSES):
+            before, lookups = lookups, [lookup for lookup in lookups if not self._reach(lookup)]
+            if len(lookups) == len(before):
+                break
+        return lookups
+
+    def _learn(self, lookup: Lookup) -> None:
+        self._known[lookup] = Known.of(Fact(self._context.output, lookup.item, _NO_WORDS, _NO_WORDS, 0, 0))
+
+    def _reach(self, lookup: Lookup) -> bool:
+        figure = search_for(lookup, self._context).figure
+        if not (figure.is_date or is_everyday(figure.value)):
+            return False
+        item, operands = figure.query.item, figure.operands
+        others = self._context.values_in((item.start - _REACH, item.end + _REACH))
+        others = [f for f in others if f in self._known and not item.start <= f.item.start < item.end]
+        near = [self._known[f] for f in sorted(others, key=lambda f: abs(f.item.start - item.start))[:_NEAR]]
+        if operands.available > _FAR:
+            self._far = [Known.of(o.fact) for o in islice((o for o in operands.ranked if not o.own), _NAMED)]
+        elif not self._far:
+            self._far = [Known.of(operand.fact) for operand in operands.everything()]
+        cells = _named_cells(lookup, self._context)
+        named = [known for known in self._far if known.fact.cell in cells][:_ASKED]
+        self.steps[lookup] = step = step_to(figure, near, named + self._asked, self._far)
+        if step.formula:
+            self._learn(lookup)
+        return bool(step.formula)
+
+
+def _named_cells(lookup: Lookup, context: Context) -> list[Cell]:
+    return conflict.cells if (conflict := conflict_of(lookup, context)) else []
+
+
+def _is_a_count(lookup: Lookup) -> bool:
+    """A small count in words, such as `three nights`, is the output's own to suppose."""
+    value = lookup.item.value
+    return lookup.item.no_alarm and isinstance(value, Quantity) and value.shown > 1
+
+
+def _is_shown(known: Known, context: Context) -> bool:
+    return known.fact.document in (context.output, context.question)
+
+
+def _weight(step: Step, context: Context) -> float:
+    """Prose offers many sums by chance. A figure that is not reached counts for little, as it may be the one wrong."""
+    if step.formula:
+        loose = not all(known.fact.tabled or _is_shown(known, context) for known in step.operands)
+        return max(math.log(_REACHED / step.luck), 0) / (1 + loose)
+    return min(math.log((1 - _REACHED) / (1 - step.luck)), 0) / 4
+
+
+def _is_miscopied(lookup: Lookup, context: Context) -> bool:
+    search = search_for(lookup, context)
+    return not search.figure.is_date and (is_stated_otherwise(search) or has_a_slip(search.figure))
+
+
+def _is_evident(lookup: Lookup, context: Context) -> bool:
+    """Whether more than its absence speaks against a figure that no step reaches."""
+    figure = search_for(lookup, context).figure
+    if figure.is_date:
+        return not isinstance(moment(figure.query.item), Clock)
+    foreign = not all(figure.operands.occurrences([word]) for word in figure.statement.noun[:1])
+    return foreign or _is_miscopied(lookup, context)
+
+
+RATES = {"rent": 1840, "parking": 135, "storage": 62, "key_deposit": 2250}
+SUMS = "You pay $1,975 with a car, or $1,902 with a locker."
+
+
+@rule(
+    "calculated",
+    Example(RATES, "You pay «$1,975» with a car, or $1,902 with a locker.", "not-worked-out"),
+    Example(RATES, f"{SUMS} To move in with both, bring «$4,287».", "not-worked-out"),
+    Example(RATES, f"{SUMS} There is a «$45» cleaning fee.", None),
+    Example(RATES, f"{SUMS} They hold «$2,750» for the key.", None),
+    Example(RATES, "You pay «$1,990» with a car, or $1,915 with a locker.", None),
+    kinds=VALUES,
+    on="alarm",
+)
+def calculated(lookup: Lookup, context: Context) -> Outcome | None:
+    """More of the output's figures are one step of arithmetic from known ones than luck explains, so it calculates.
+
+    A figure that the source lacks is then an alarm only if no step gives it, and it is a date, is of a thing that the
+    source has no word for, or looks like a wrong copy.
+    """
+    if lookup.hits or lookup.step is not None or lookup.rule == equation.name:
+        return None
+    calculation = context.view(_Calculation)
+    odds = sum(calculation.weights.values())
+    if odds < _ENOUGH or not (step := calculation.steps.get(lookup)):
+        return None
+    rare, alone = step.formula and step.luck < _RARE, odds - calculation.weights.get(lookup.item.value, 0) < _DERIVED
+    if lookup.rule != absent.name and not (step.formula and is_given_elsewhere(lookup, context)):
+        # Against a cell or a formula that the statement names, it takes a step from that cell, or a rare shown one.
+        named = _named_cells(lookup, context)
+        others = [known.fact.cell for known in step.operands if not _is_shown(known, context)]
+        if alone or not (all(cell in named for cell in others) and (rare or others)):
+            return None
+    elif alone and (len(step.operands) < 2 or _is_miscopied(lookup, context)):
+        return None
+    if not step.formula and _is_evident(lookup, context):
+        return None
+    how = f"it may be {step.formula}" if rare else "srcaudit could not follow how"
+    return Outcome("unchecked", "not-worked-out", f"the output works figures out; {how}")

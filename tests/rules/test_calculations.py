@@ -1,0 +1,52 @@
+import random
+
+import pytest
+
+import srcaudit
+
+THINGS = ["flour", "butter", "sugar", "oats", "raisins", "almonds", "honey"]
+
+
+def recipe(seed):
+    pick = random.Random(seed)
+    grams = dict(zip(THINGS, pick.sample(range(101, 899), len(THINGS)), strict=True))
+    return pick, grams, {f"{thing}_g": weight for thing, weight in grams.items()}
+
+
+def listed(weights):
+    return "You need:\n" + "".join(f"- {weight} g {thing}\n" for thing, weight in weights.items())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_calculation_without_a_word_for_it_raises_no_alarm(seed):
+    _, grams, source = recipe(seed)
+    output = listed({thing: 3 * weight for thing, weight in grams.items()})
+    result = srcaudit.check(output, source=source, question="What do I need for 3 batches?")
+    assert not result.alarms
+    assert not [mention for mention in result.mentions if mention.status == "present"]
+
+
+def test_invented_figures_seldom_pass_for_a_calculation():
+    passed = 0
+    for seed in range(60):
+        pick, grams, source = recipe(seed)
+        wrong = dict(zip(pick.sample(THINGS, 3), pick.sample(range(901, 1400), 3), strict=True))
+        result = srcaudit.check(listed(grams | wrong), source=source, question="What do I need for 3 batches?")
+        passed += not result.alarms
+    assert passed <= 3
+
+
+def test_a_step_is_shown_but_vouches_for_nothing():
+    source, output = (
+        {"rent": 1840, "parking": 135, "storage": 62},
+        "You pay $1,975 with a car, or $1,902 with a locker.",
+    )
+    judge = {"flagged": True, "saw": "reference", "rationale": "$1,975 is not in the reference."}
+    (result,) = srcaudit.audit([{"output": output, "source": source, "judge": judge}]).records
+    assert result.verdict not in ("artifact", "confirmed")
+    assert result.mentions[0].note == "the output works figures out; it may be 1840 + 135"
+
+
+def test_a_code_stands_in_a_key():
+    assert not srcaudit.check("PM10 was 41.", source={"pm10_daily_mean": 41}).alarms
+    assert srcaudit.check("PM10 was 41.", source={"pm100_daily_mean": 41}).alarms
