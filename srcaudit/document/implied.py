@@ -103,6 +103,9 @@ def with_unit(passage: Document, item: Item, quantity: Quantity) -> Reading | No
     if unit or not lead.rstrip(" ").endswith((":", "|", "\t", "=")):
         return None
     label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(lower, item.start).strip())
+    # A price `per_kg` is not in kilograms.
+    if label and label.string[: label.start(1)].rstrip("_ (").endswith(("_per", " per")):
+        label = None
     if not label and _MONEY_KEY.search(lead):
         label = _CURRENCY_FIELD.search(passage.related(item.start, 50))
     if not label or not (unit := UNITS.get(label[1])) or label[1] in _ALSO_KEY_WORDS:

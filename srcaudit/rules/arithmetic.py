@@ -130,6 +130,9 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
     "wrong-arithmetic",
     Example(SALES, "Revenue climbed «$47 million».", "wrong-arithmetic"),
     Example(SALES, "Revenue fell «$37 million».", "wrong-arithmetic"),
+    Example(
+        "It took 412 ms, and now takes 165 ms.", "Latency went from 412 ms to 165 ms, a «66%» drop.", "wrong-arithmetic"
+    ),
     Example(REPS, "The reps closed «41» deals in total.", "wrong-arithmetic"),
     Example(SALES, "Profit climbed «$47 million».", None),
     kinds=("number",),

@@ -9,13 +9,14 @@ from itertools import islice
 
 from srcaudit.document.facts import Fact, facts_of
 from srcaudit.document.rows import Cell
-from srcaudit.rules.cells import conflict_of, is_given_elsewhere
+from srcaudit.rules.arithmetic import not_worked_out
+from srcaudit.rules.cells import conflict_of, is_named_in_full, is_given_elsewhere
 from srcaudit.rules.context import Context
 from srcaudit.rules.formula_search import search_for
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.presence import absent
 from srcaudit.rules.rule import VALUES, Example, rule
-from srcaudit.rules.stated import has_a_slip, is_stated_otherwise
+from srcaudit.rules.stated import has_a_slip, is_copied, is_stated_otherwise
 from srcaudit.rules.steps import Known, Step, is_everyday, step_to
 from srcaudit.rules.written_sums import equation
 from srcaudit.values.items import Clock, Quantity, is_year, moment
@@ -26,8 +27,8 @@ _REACH = 1500
 _MOST_FIGURES, _PASSES = 100, 3
 _REACHED = 0.9
 """The share of a calculation's figures that one step gives."""
-_DERIVED, _ENOUGH = 2.0, 3.0
-"""In log-odds that the output calculates: what a derived figure counts for, and what it takes."""
+_SAID, _DERIVED, _ENOUGH = 1.0, 2.0, 3.0
+"""In log-odds that the output calculates: a figure that it says is worked out, a derived one, and what it takes."""
 _RARE = 0.15
 _NO_WORDS = frozenset[str]()
 
@@ -51,10 +52,12 @@ class _Calculation:
         self.weights = {lookup.item.value: _weight(step, context) for lookup, step in self.steps.items()}
         """What each figure adds to the log-odds that the output calculates."""
         self.weights |= {lookup.item.value: _DERIVED for lookup in context.derived if lookup.step is None}
-        # What the output says it worked out may lead on to other figures, but is no evidence for itself.
-        if said := [lookup for lookup in unreached if lookup.outcome.code == "not-worked-out"]:
-            for lookup in said:
-                self._learn(lookup)
+        said = [lookup for lookup in context.values if lookup.rule == not_worked_out.name]
+        for lookup in said:
+            self.weights[lookup.item.value] = max(self.weights.get(lookup.item.value, 0), _SAID)
+            self._learn(lookup)
+        # What the output only says it worked out may lead on to other figures, but those are no further evidence.
+        if said:
             self._unreached([lookup for lookup in unreached if lookup.alarm])
 
     def _unreached(self, lookups: list[Lookup]) -> list[Lookup]:
@@ -109,9 +112,16 @@ def _weight(step: Step, context: Context) -> float:
     return min(math.log((1 - _REACHED) / (1 - step.luck)), 0) / 4
 
 
+def _is_loose_cell(lookup: Lookup, step: Step, context: Context) -> bool:
+    """Whether a cell raised the alarm that the statement names only in part, or that the output gives as well."""
+    if not (step.formula and _named_cells(lookup, context)):
+        return False
+    return not is_named_in_full(lookup, context) or is_given_elsewhere(lookup, context)
+
+
 def _is_miscopied(lookup: Lookup, context: Context) -> bool:
     search = search_for(lookup, context)
-    return not search.figure.is_date and (is_stated_otherwise(search) or has_a_slip(search.figure))
+    return not search.figure.is_date and (is_copied(search) or has_a_slip(search.figure))
 
 
 def _is_evident(lookup: Lookup, context: Context) -> bool:
@@ -120,7 +130,7 @@ def _is_evident(lookup: Lookup, context: Context) -> bool:
     if figure.is_date:
         return not isinstance(moment(figure.query.item), Clock)
     foreign = not all(figure.operands.occurrences([word]) for word in figure.statement.noun[:1])
-    return foreign or _is_miscopied(lookup, context)
+    return foreign or has_a_slip(figure) or is_stated_otherwise(search_for(lookup, context))
 
 
 RATES = {"rent": 1840, "parking": 135, "storage": 62, "key_deposit": 2250}
@@ -150,13 +160,13 @@ def calculated(lookup: Lookup, context: Context) -> Outcome | None:
     if odds < _ENOUGH or not (step := calculation.steps.get(lookup)):
         return None
     rare, alone = step.formula and step.luck < _RARE, odds - calculation.weights.get(lookup.item.value, 0) < _DERIVED
-    if lookup.rule != absent.name and not (step.formula and is_given_elsewhere(lookup, context)):
+    if lookup.rule != absent.name and not _is_loose_cell(lookup, step, context):
         # Against a cell or a formula that the statement names, it takes a step from that cell, or a rare shown one.
-        named = _named_cells(lookup, context)
         others = [known.fact.cell for known in step.operands if not _is_shown(known, context)]
-        if alone or not (all(cell in named for cell in others) and (rare or others)):
+        from_cell = bool(others) and all(cell in _named_cells(lookup, context) for cell in others)
+        if not (from_cell or (rare and not others and not alone)):
             return None
-    elif alone and (len(step.operands) < 2 or _is_miscopied(lookup, context)):
+    if alone and (len(step.operands) < 2 or _is_miscopied(lookup, context)):
         return None
     if not step.formula and _is_evident(lookup, context):
         return None

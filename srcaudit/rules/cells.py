@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from srcaudit.document.document import Hit
-from srcaudit.document.labels import Label, spoken
+from srcaudit.document.labels import Label, content, spoken
 from srcaudit.document.place import Place
 from srcaudit.document.rows import Cell
 from srcaudit.document.statements import Statement
@@ -133,8 +133,13 @@ def _named_cells(binding: Binding, context: Context, lookup: Lookup) -> Conflict
     if any(_may_mean(binding, best[0], c) for row in named for c in row.cells if holds(c, lookup.query)):
         return None
     # Wherever it stands, a cell that holds the value under a label that fits better may be the one meant.
-    holders = (binding.fits.get(cell.label) for hit in context.places(lookup) if (cell := Place(hit).cell))
-    if any(fit and fit.beside > binding.fits[best[0].label].beside + 1 for fit in holders):
+    holders = [cell for hit in context.places(lookup) if (cell := Place(hit).cell)]
+    fits = (binding.fits.get(cell.label) for cell in holders)
+    if any(fit and fit.beside > binding.fits[best[0].label].beside + 1 for fit in fits):
+        return None
+    # In the output's own table, the titles say more of which row is meant than the text around it.
+    titles = binding.statement.words(*binding.statement.titles).difference(content(best[0].row.title.lower()))
+    if any(cell.label == best[0].label and not titles.isdisjoint(content(cell.row.title.lower())) for cell in holders):
         return None
     cells = _figures(binding.best_cells(binding.rows)) or best
     return Conflict(cells, len(choices) == 1 and len({cell.text for cell in cells}) == 1)
@@ -235,15 +240,20 @@ def other_cell(lookup: Lookup, context: Context) -> Outcome | None:
     return Outcome("present", "misbound", note, expected=expected, misbound=True)
 
 
+def is_named_in_full(lookup: Lookup, context: Context) -> bool:
+    """Whether the statement has all the words of the label of a cell that contradicts it."""
+    conflict, fits = conflict_of(lookup, context), binding_of(lookup, context).fits
+    return conflict is not None and any(cell.label in fits and fits[cell.label].full for cell in conflict.cells)
+
+
 def is_given_elsewhere(lookup: Lookup, context: Context) -> bool:
     """Whether another mention rightly gives a cell that contradicts this one, with too many digits for chance.
 
     Where the statement names the cell's column in full, only a mention in the same sentence counts.
     """
-    conflict, binding = conflict_of(lookup, context), binding_of(lookup, context)
+    conflict, sentence = conflict_of(lookup, context), lookup.query.statement.sentence
     cells = [cell for cell in conflict.cells if sum(map(str.isdigit, cell.text)) >= _TELLING] if conflict else []
-    named = any((fit := binding.fits.get(cell.label)) and fit.full for cell in cells)
-    others = context.values_in(binding.statement.sentence) if named else context.values
+    others = context.values_in(sentence) if is_named_in_full(lookup, context) else context.values
     given = (f for f in others if f.status == "present" and f.item.kind == "number" and not f.alarm)
     return any(holds(cell, f.query) for f in given if not f.query.statement.is_year for cell in cells)
 

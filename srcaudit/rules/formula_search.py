@@ -16,6 +16,7 @@ from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import Operation, counted_period
 from srcaudit.runtime.lazy import lazy
+from srcaudit.runtime.patterns import pattern
 from srcaudit.values.items import Day, Quantity, moment
 from srcaudit.values.units import CURRENCIES, PER, SECONDS
 
@@ -29,11 +30,20 @@ _SPREAD = 3.0
 _LUCK_OF_THE_BEST, _LUCK_IF_NAMED, _LUCK_OTHERWISE = 0.06, 0.02, 0.004
 """The chance of a hit by luck that is allowed."""
 _EACH = saying("each")
+_FROM_TO = pattern(r"\** (?:to|→|->) (?:about |around )?\**")
+_BESIDE = pattern(r"\**,? \(?(?:(?:from|an?|up|down|or|about|increase|decrease|rise|drop|of),? ){0,4}\**")
 _LIKELIEST = 8
 _SMALL = 20
 _NEGLIGIBLE = 1e5
 _SCALES = (1.0, 1e3, 1e6, 1e9)
 _score = attrgetter("score")
+
+
+def _precision(operand: Operand) -> float:
+    """The share of its value by which a figure may have been rounded."""
+    quantity = operand.fact.item.value
+    step = float(quantity.readings[0].step) if isinstance(quantity, Quantity) else 0
+    return max(step, _roundness(operand.value)) / 2 / (abs(operand.value) or 1)
 
 
 def _roundness(value: float) -> float:
@@ -240,6 +250,8 @@ class Search:
     def meant(self) -> Formula | None:
         """The formula that the statement calls for, if it names the operation and the operands clearly."""
         figure = self.figure
+        if shown := self._shown_change():
+            return shown
         named = [f for f in self.ranked if f.operation in figure.operations and all(o.named for o in f.operands)]
         if figure.is_date or not named:
             return None
@@ -266,6 +278,20 @@ class Search:
         clear = named_well and len({round(abs(f.value), 9) for f in rivals}) == 1
         stated = best.operation in figure.stated_operations - {"duration", "ratio"}
         return best if clear and stated and self._is_near(best) else None
+
+    def _shown_change(self) -> Formula | None:
+        """The change between two figures that stand straight beside a percent, where rounding cannot explain it."""
+        figure, lower = self.figure, self.figure.statement.document.lower
+        if figure.unit != "%" or "change" not in figure.stated_operations:
+            return None
+        for formula in self.ranked:
+            if formula.operation == "change" and [o.own and o.unit != "%" for o in formula.operands] == [True, True]:
+                (new, old), item = (operand.fact.item for operand in formula.operands), figure.query.item
+                gap = (new.end, item.start) if new.end <= item.start else (item.end, old.start)
+                if _FROM_TO.fullmatch(lower, old.end, new.start) and _BESIDE.fullmatch(lower, *gap):
+                    slack = sum(_precision(operand) for operand in formula.operands) * abs(1 + formula.value)
+                    return formula if abs(abs(formula.value) - figure.value) > slack else None
+        return None
 
     def _stand_together(self, operands: Sequence[Operand]) -> bool:
         """Prose has many figures that no rule can place, so all operands must be of one sentence of it."""

@@ -9,7 +9,7 @@ from srcaudit.rules.figure import Figure, Formula, rank
 from srcaudit.rules.formulas import aligned
 from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import counted_period
-from srcaudit.values.items import Clock, Day, Item, moment, moments
+from srcaudit.values.items import Clock, Day, moment, moments
 from srcaudit.values.units import SECONDS
 
 _PAIRED = 10
@@ -25,9 +25,9 @@ def _date(day: Day, year: int) -> date | None:
         return None
 
 
-def position(item: Item) -> tuple[str, int] | None:
+def position(when: Day | Clock | None) -> tuple[str, int] | None:
     """A time as the minute of its day, or a date as the day of its year, each with that unit."""
-    if isinstance(when := moment(item), Clock):
+    if isinstance(when, Clock):
         return "min", when.hour * 60 + when.minute
     day = _date(when._replace(year=0), _LEAP_YEAR + 1) if when else None
     return ("day", day.timetuple().tm_yday) if day else None
@@ -52,6 +52,10 @@ def of_durations(figure: Figure, dates: Sequence[Operand]) -> Iterator[Formula]:
     size = SECONDS.get(figure.unit or counted_period(figure.statement) or "year", 0.0)
     dates = [operand for operand in dates if size >= _YEAR or moment(operand.fact.item)]
     uncertain = size if figure.value * 2 == int(figure.value * 2) else 0
+    # A log's `03:47` may be 3 hours and 47 minutes, or 3 minutes and 47 seconds.
+    for operand in dates if figure.query is not figure.lookup.query and figure.unit in ("min", "s") else ():
+        if isinstance(clock := moment(operand.fact.item), Clock):
+            yield Formula(rank((operand,)), clock.hour * 60 + clock.minute, "duration", "{0} as a period", (operand,))
     for a, b in combinations(dates[:_PAIRED], 2) if size else ():
         if (between := _between(a, b)) and between[0] and between[1] <= uncertain:
             value, leeway = abs(between[0]) / size, between[1] / size
@@ -61,7 +65,7 @@ def of_durations(figure: Figure, dates: Sequence[Operand]) -> Iterator[Formula]:
             yield Formula(rank(operands, aligned(a, b)), value, "duration", "{0} − {1}", operands, leeway=leeway)
 
 
-def _moved(start: Day | Clock, amount: float, unit: str, likely_year: int) -> Day | Clock | None:
+def moved(start: Day | Clock, amount: float, unit: str, likely_year: int) -> Day | Clock | None:
     seconds = amount * SECONDS[unit]
     if isinstance(start, Clock):
         return (
@@ -105,10 +109,10 @@ def of_moves(figure: Figure, dates: Sequence[Operand], periods: Sequence[Operand
         for period in periods[: _PAIRED // 2]:
             score = rank((start, period), aligned(start, period))
             for sign, template in ((1, "{0} + {1}"), (-1, "{0} − {1}")):
-                if result := _moved(origin, sign * period.value, period.unit or "year", year):
+                if result := moved(origin, sign * period.value, period.unit or "year", year):
                     yield Formula(score, _is(figure, result), "duration", template, (start, period))
             # A term of months or years ends on the day before it would begin again.
-            if period.unit in ("month", "year") and (end := _moved(origin, period.value, period.unit, year)):
-                last = isinstance(end, Day) and _moved(end, -1, "day", year)
+            if period.unit in ("month", "year") and (end := moved(origin, period.value, period.unit, year)):
+                last = isinstance(end, Day) and moved(end, -1, "day", year)
                 if last and _is(figure, last):
                     yield Formula(score, 1, "duration", "the last day of {1} from {0}", (start, period))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from srcaudit.document.facts import Fact, year_of
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.operands import value_of
-from srcaudit.rules.periods import position
+from srcaudit.rules.periods import moved, position
 from srcaudit.values import units
-from srcaudit.values.items import is_year
+from srcaudit.values.items import Day, is_year, moment
 
 _NEAREST, _LONGEST_RUN, _WIDEST_ROW = 5, 12, 8
+_MOST_TERMS = 3
 _DECOYS = 100
 _FACTORS = (2, 7, 12, 24, 52, 60)
 """Halves and doubles, the calendar and the clock. A power of ten is likelier a slip."""
@@ -112,7 +113,7 @@ def _grouped(amounts: Iterable[Known], key: Callable[[Fact], object]) -> list[li
 
 
 def _of_durations(figure: Figure, dates: Iterable[Known]) -> _Results:
-    placed = [(known, *at) for known in dates if (at := position(known.fact.item))][: 2 * _WIDEST_ROW]
+    placed = [(known, *at) for known in dates if (at := position(moment(known.fact.item)))][: 2 * _WIDEST_ROW]
     for (a, unit, x), (b, other, y) in combinations(placed, 2) if figure.unit in units.SECONDS else ():
         if unit == other:
             yield abs(x - y) * units.SECONDS[unit] / units.SECONDS[figure.unit or ""], "{1} − {0}", (a, b)
@@ -122,24 +123,36 @@ def _of_moves(unit: str, dates: Iterable[Known], amounts: Iterable[Known]) -> _R
     """A period of days may count its first day or not."""
     periods = [(k, round(k.size_in(unit))) for k in amounts if k.unit in units.SECONDS]
     for start in dates:
-        if (at := position(start.fact.item)) and at[0] == unit:
+        if (at := position(moment(start.fact.item))) and at[0] == unit:
             for period, size in (found for found in periods if 0 < found[1] < _CYCLE[unit]):
-                for moved in (at[1] + size, at[1] + size - (unit == "day"), at[1] - size):
-                    template = "{0} + {1}" if moved >= at[1] else "{0} − {1}"
-                    yield moved % _CYCLE[unit], template, (start, period)
+                for end in (at[1] + size, at[1] + size - (unit == "day"), at[1] - size):
+                    yield end % _CYCLE[unit], "{0} + {1}" if end >= at[1] else "{0} − {1}", (start, period)
+
+
+def _of_terms(year: int, known: Sequence[Known]) -> _Results:
+    """The days of a year that lie one term of months or years after a date, or a few."""
+    terms = [term for term in known if term.unit in ("month", "year")]
+    for start, term, count in product(known, terms, range(1, _MOST_TERMS + 1)):
+        if isinstance(day := moment(start.fact.item), Day) and day.year and term.size < _CYCLE["day"]:
+            end = moved(day, term.size * count, term.unit or "", year)
+            if isinstance(end, Day) and year in (0, end.year) and (at := position(end)):
+                yield at[1], f"{{0}} + {count} × {{1}}", (start, term)
 
 
 def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Known]) -> Iterator[_Results]:
     """The formulas, those first that an output most often means."""
     unit, everything = figure.unit, [*near, *about, *far]
     if figure.is_date:
-        if at := position(figure.query.item):
+        if at := position(moment(figure.query.item)):
             year = year_of(figure.query.item)
             for starts in ([*near[:2], *about], everything):
                 yield _of_moves(at[0], (k for k in starts if not year or year_of(k.fact.item) in (0, year)), everything)
+            if at[0] == "day":
+                yield _of_terms(year, everything)
         return
     low, high = figure.range
-    near, about, far = ([k for k in some if k.size and not low <= k.size <= high] for some in (near, about, far))
+    near, about = ([known for known in some if known.size and not low <= known.size <= high] for some in (near, about))
+    far = [known for known in far if known.size]
     nearest, in_order = about + near[:_NEAREST], sorted(near, key=lambda known: known.fact.item.start)
     yield _of_pairs(unit, combinations(nearest, 2))
     yield _of_runs(unit, [[known for known in in_order if known.unit == unit], *_grouped(far, lambda f: f.series)])
@@ -147,8 +160,8 @@ def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Kno
     yield _of_one(unit, near + about)
     yield _of_pairs(unit, combinations(near + about, 2))
     yield _of_durations(figure, everything)
-    yield _of_pairs(unit, product(nearest, far))
     yield _of_one(unit, far)
+    yield _of_pairs(unit, product(nearest, far))
     yield _of_pairs(unit, product(near[_NEAREST:], far))
     yield _of_pairs(unit, combinations(far, 2))
 
@@ -156,7 +169,7 @@ def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Kno
 def _target(figure: Figure) -> tuple[float, float, float, float]:
     """The figure's value and range, and how far apart the figures of its form lie: 10 for 340, and 5 for 345."""
     if figure.is_date:
-        unit, at = position(figure.query.item) or ("day", 0)
+        unit, at = position(moment(figure.query.item)) or ("day", 0)
         return at, at, at, 1 if unit == "day" or at % 5 else 5 if at % 15 else 15
     assert figure.quantity
     (low, high), value = figure.range, figure.value

@@ -121,6 +121,8 @@ class Amount:
             yield from ((Reading(value / scale, unit, step / scale), None) for scale in self.tabled)
         elif is_bare(theirs) and ours.unit == "%" and ours.value * 50 <= value <= ours.value * 200:
             yield from as_percent(passage, item, theirs)
+        elif is_bare(theirs) and ours.unit == "cent" and not labelled:
+            yield Reading(value / 100, "cent", step / 100), None
         elif is_bare(theirs) and ours.unit != "%" and ours.value > value * 500:
             yield from (pair for pair in as_scaled(passage, item, theirs) if self.quantity.scaled or not pair[1])
 
