@@ -10,7 +10,7 @@ from itertools import islice
 from srcaudit.document.facts import Fact, facts_of
 from srcaudit.document.rows import Cell
 from srcaudit.rules.arithmetic import not_worked_out
-from srcaudit.rules.cells import conflict_of, is_named_in_full, is_given_elsewhere
+from srcaudit.rules.cells import conflict_of, is_given_elsewhere, is_named_in_full
 from srcaudit.rules.context import Context
 from srcaudit.rules.formula_search import search_for
 from srcaudit.rules.lookup import Lookup, Outcome
@@ -166,7 +166,8 @@ def calculated(lookup: Lookup, context: Context) -> Outcome | None:
         from_cell = bool(others) and all(cell in _named_cells(lookup, context) for cell in others)
         if not (from_cell or (rare and not others and not alone)):
             return None
-    if alone and (len(step.operands) < 2 or _is_miscopied(lookup, context)):
+    # With nothing else to show a calculation, a step takes two figures, and no mere count in words.
+    if alone and (sum(not known.fact.item.no_alarm for known in step.operands) < 2 or _is_miscopied(lookup, context)):
         return None
     if not step.formula and _is_evident(lookup, context):
         return None

@@ -47,6 +47,22 @@ def test_a_step_is_shown_but_vouches_for_nothing():
     assert result.mentions[0].note == "the output works figures out; it may be 1840 + 135"
 
 
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ({"rate_per_kwh": 0.162}, "You pay 16.2¢ per kWh."),
+        ("Base price (p/litre): 40.50", "It is 40.5p a litre."),
+        ("Elapsed: 03:47:12", "The elapsed time was 3 hours 47 minutes."),
+        (
+            [{"name": "August letter", "orders": 118}, {"name": "September letter", "orders": 152}],
+            "The September letter won:\n\n| | August | September |\n|---|---|---|\n| Orders | 118 | 152 |",
+        ),
+    ],
+)
+def test_another_form_of_a_value_raises_no_alarm(source, output):
+    assert not srcaudit.check(output, source=source).alarms
+
+
 def test_a_code_stands_in_a_key():
     assert not srcaudit.check("PM10 was 41.", source={"pm10_daily_mean": 41}).alarms
     assert srcaudit.check("PM10 was 41.", source={"pm100_daily_mean": 41}).alarms
