@@ -109,6 +109,9 @@ def test_without_data_the_shipped_suites_run(script):
         "subtle",
         "subtle_more",
         "long",
+        "assistants",
+        "everyday",
+        "sums",
         "library",
     }
     assert done.stderr.count("is left out") == 6

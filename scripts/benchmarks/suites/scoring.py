@@ -149,6 +149,31 @@ def long(check, data):
     return trials(check, data, "held_out/long_answers.jsonl")[-1:]
 
 
+def everyday(check, data):
+    return assistants(check, data, "held_out/everyday.jsonl")
+
+
+def sums(check, data):
+    return assistants(check, data, "held_out/sums.jsonl")
+
+
+def assistants(check, data, file="assistants.jsonl"):
+    real, found, quiet = [], [], []
+    for record, result in check(sets.rows(sets.ROOT / "fixtures" / file)):
+        places = (match for text in record["wrong"] for match in re.finditer(re.escape(text), record["output"]))
+        spans, raised = [{"start": match.start(), "end": match.end()} for match in places], alarms(result)
+        real += [(f"{record['id']}: {alarm['text']}", touches(alarm, spans)) for alarm in raised]
+        if spans:
+            found.append((record["id"], any(touches(alarm, spans) for alarm in raised)))
+        else:
+            quiet.append((record["id"], bool(raised)))
+    return [
+        Figure("alarms that are real", True, real),
+        Figure("wrong values found", True, found),
+        Figure("faithful outputs with an alarm", False, quiet),
+    ]
+
+
 def trials(check, data, file="trials.jsonl"):
     pairs = check(sets.rows(sets.ROOT / "fixtures" / file))
     sound, false, clean = (
@@ -165,5 +190,18 @@ def trials(check, data, file="trials.jsonl"):
 
 HALVED = (ragtruth, blind, sighted, terse, boxscores, reasoned)
 """The suites on large sets. The rules were developed on the records whose id has an even CRC-32."""
-_SHIPPED = (membership, rationales, trials, unseen, answers, subtle, subtle_more, long, library)
+_SHIPPED = (
+    membership,
+    rationales,
+    trials,
+    unseen,
+    answers,
+    subtle,
+    subtle_more,
+    long,
+    assistants,
+    everyday,
+    sums,
+    library,
+)
 SUITES = {suite.__name__: suite for suite in (*_SHIPPED, *HALVED)}
