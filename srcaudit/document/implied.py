@@ -17,7 +17,7 @@ NO_PERCENT = "the source gives this figure without a percent sign, in a table of
 
 # Each pattern that is searched for opens with a plain character, which lets `re` skip to it.
 _PERCENT_LABEL = pattern(
-    r"%|pct|percent|prozent|humidity|cloud|probability|chance|likelihood"
+    r"%|pct|percent|prozent|humidity|cloud|prob(?:ability|\b)|chance|likelihood"
     r"|rate(?<![a-z]rate)(?![a-z])|margin(?<![a-z]margin)(?![a-z])"
     r"|share(?<![a-z]share)(?![a-z])|ratio(?<![a-z]ratio)(?![a-z])"
 )
@@ -36,6 +36,8 @@ _HEADER_CURRENCY = pattern(
 _PRICED = pattern(r"([$€£¥₹]) ?\(?\d")
 _ALSO_KEY_WORDS = frozenset("min day month year week hour minute second pp pc cc bar deg mi".split())
 _MONEY_KEY = pattern(r"(?:amount|price|total|cost|fee): $")
+_RATE_KEY = pattern(rf"(?<![a-z])(?:per|price|cost|{_CURRENCY})[_ (]+$")
+"""A `price_kg` is not in kilograms."""
 _CURRENCY_FIELD = pattern(r"currency: ([a-z]{3})\b")
 _WORD_FOLLOWS = pattern(r"[,.]? [A-Za-z]")
 _AFTER_A_WORD = pattern(r"(?<=[a-z] )")
@@ -103,8 +105,7 @@ def with_unit(passage: Document, item: Item, quantity: Quantity) -> Reading | No
     if unit or not lead.rstrip(" ").endswith((":", "|", "\t", "=")):
         return None
     label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(lower, item.start).strip())
-    # A price `per_kg` is not in kilograms.
-    if label and label.string[: label.start(1)].rstrip("_ (").endswith(("_per", " per")):
+    if label and UNITS.get(label[1]) not in CURRENCIES and _RATE_KEY.search(label.string, 0, label.start() + 1):
         label = None
     if not label and _MONEY_KEY.search(lead):
         label = _CURRENCY_FIELD.search(passage.related(item.start, 50))

@@ -9,14 +9,15 @@ from itertools import islice
 
 from srcaudit.document.facts import Fact, facts_of
 from srcaudit.document.rows import Cell
+from srcaudit.lang.meanings import saying
 from srcaudit.rules.arithmetic import not_worked_out
-from srcaudit.rules.cells import conflict_of, is_given_elsewhere, is_named_in_full
+from srcaudit.rules.cells import conflict_of, other_cell
 from srcaudit.rules.context import Context
-from srcaudit.rules.formula_search import search_for
+from srcaudit.rules.formula_search import Search, search_for
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.presence import absent
 from srcaudit.rules.rule import VALUES, Example, rule
-from srcaudit.rules.stated import has_a_slip, is_copied, is_stated_otherwise
+from srcaudit.rules.stated import differs_by_a_digit, has_a_slip, is_copied, is_stated_otherwise
 from srcaudit.rules.steps import Known, Step, is_everyday, step_to
 from srcaudit.rules.written_sums import equation
 from srcaudit.values.items import Clock, Quantity, is_year, moment
@@ -30,6 +31,7 @@ _REACHED = 0.9
 _SAID, _DERIVED, _ENOUGH = 1.0, 2.0, 3.0
 """In log-odds that the output calculates: a figure that it says is worked out, a derived one, and what it takes."""
 _RARE = 0.15
+_DEADLINE = saying("deadline")
 _NO_WORDS = frozenset[str]()
 
 
@@ -76,7 +78,10 @@ class _Calculation:
             return False
         item, operands = figure.query.item, figure.operands
         others = self._context.values_in((item.start - _REACH, item.end + _REACH))
-        others = [f for f in others if f in self._known and not item.start <= f.item.start < item.end]
+        # The parts of a measure, and the two ends of a range, are not worked out from each other.
+        others = [
+            f for f in others if f in self._known and (f.item.end < item.start - 1 or f.item.start > item.end + 1)
+        ]
         near = [self._known[f] for f in sorted(others, key=lambda f: abs(f.item.start - item.start))[:_NEAR]]
         if operands.available > _FAR:
             self._far = [Known.of(o.fact) for o in islice((o for o in operands.ranked if not o.own), _NAMED)]
@@ -112,25 +117,36 @@ def _weight(step: Step, context: Context) -> float:
     return min(math.log((1 - _REACHED) / (1 - step.luck)), 0) / 4
 
 
-def _is_loose_cell(lookup: Lookup, step: Step, context: Context) -> bool:
-    """Whether a cell raised the alarm that the statement names only in part, or that the output gives as well."""
-    if not (step.formula and _named_cells(lookup, context)):
-        return False
-    return not is_named_in_full(lookup, context) or is_given_elsewhere(lookup, context)
-
-
-def _is_miscopied(lookup: Lookup, context: Context) -> bool:
-    search = search_for(lookup, context)
-    return not search.figure.is_date and (is_copied(search) or has_a_slip(search.figure))
-
-
-def _is_evident(lookup: Lookup, context: Context) -> bool:
-    """Whether more than its absence speaks against a figure that no step reaches."""
-    figure = search_for(lookup, context).figure
+def _is_evident(search: Search) -> bool:
+    """Whether more than its absence speaks against a figure that no step reaches. A deadline is often worked out."""
+    figure = search.figure
+    statement, item = figure.statement, figure.query.item
     if figure.is_date:
-        return not isinstance(moment(figure.query.item), Clock)
-    foreign = not all(figure.operands.occurrences([word]) for word in figure.statement.noun[:1])
-    return foreign or has_a_slip(figure) or is_stated_otherwise(search_for(lookup, context))
+        deadline = _DEADLINE.search(statement.document.lower, statement.clause[0], item.start)
+        return not (deadline or isinstance(moment(item), Clock))
+    foreign = not all(figure.operands.occurrences([word]) for word in statement.noun[:1])
+    return foreign or has_a_slip(figure) or is_stated_otherwise(search)
+
+
+def _is_stated(search: Search) -> bool:
+    """Whether the source has its own figure for this: in a cell, or with the same digits."""
+    figure = search.figure
+    digits = figure.quantity.digits if figure.quantity else None
+    same = (isinstance(value := o.fact.item.value, Quantity) and value.digits == digits for o in search.amounts)
+    return bool(_named_cells(figure.lookup, figure.context)) or any(same) or is_stated_otherwise(search)
+
+
+def _stands_alone(step: Step, search: Search, odds: float) -> bool:
+    """Whether a step will do with nothing else to show a calculation: a conversion, or one on two figures at hand."""
+    figure, context = search.figure, search.figure.context
+    if len(step.operands) == 1:
+        return step.operands[0].is_converted(figure.unit) and step.luck < _RARE and not _is_stated(search)
+    named = _named_cells(figure.lookup, context)
+    at_hand = step.luck < _RARE and all(_is_shown(k, context) or k.fact.cell in named for k in step.operands)
+    figures = {known.size for known in step.operands if not known.fact.item.no_alarm}
+    if len(figures) < 2 or not (at_hand or odds >= _ENOUGH):
+        return False
+    return figure.is_date or not (is_copied(search) or has_a_slip(figure))
 
 
 RATES = {"rent": 1840, "parking": 135, "storage": 62, "key_deposit": 2250}
@@ -150,26 +166,24 @@ SUMS = "You pay $1,975 with a car, or $1,902 with a locker."
 def calculated(lookup: Lookup, context: Context) -> Outcome | None:
     """More of the output's figures are one step of arithmetic from known ones than luck explains, so it calculates.
 
-    A figure that the source lacks is then an alarm only if no step gives it, and it is a date, is of a thing that the
-    source has no word for, or looks like a wrong copy.
+    A figure that the source lacks is then an alarm only if no step gives it, and it looks like a wrong copy, is of a
+    thing that the source has no word for, or is a date but no deadline.
     """
     if lookup.hits or lookup.step is not None or lookup.rule == equation.name:
         return None
     calculation = context.view(_Calculation)
-    odds = sum(calculation.weights.values())
-    if odds < _ENOUGH or not (step := calculation.steps.get(lookup)):
+    if not (step := calculation.steps.get(lookup)):
         return None
-    rare, alone = step.formula and step.luck < _RARE, odds - calculation.weights.get(lookup.item.value, 0) < _DERIVED
-    if lookup.rule != absent.name and not _is_loose_cell(lookup, step, context):
-        # Against a cell or a formula that the statement names, it takes a step from that cell, or a rare shown one.
-        others = [known.fact.cell for known in step.operands if not _is_shown(known, context)]
-        from_cell = bool(others) and all(cell in _named_cells(lookup, context) for cell in others)
-        if not (from_cell or (rare and not others and not alone)):
-            return None
-    # With nothing else to show a calculation, a step takes two figures, and no mere count in words.
-    if alone and (sum(not known.fact.item.no_alarm for known in step.operands) < 2 or _is_miscopied(lookup, context)):
-        return None
-    if not step.formula and _is_evident(lookup, context):
-        return None
+    search, odds = search_for(lookup, context), sum(calculation.weights.values())
+    amid = odds >= _ENOUGH and odds - calculation.weights.get(lookup.item.value, 0) >= _DERIVED
+    reached, rare = bool(step.formula), bool(step.formula) and step.luck < _RARE
+    if lookup.rule == absent.name and amid:
+        explained = reached or not _is_evident(search)
+    elif lookup.rule in (absent.name, other_cell.name):
+        unused = set(_named_cells(lookup, context)).difference(known.fact.cell for known in step.operands)
+        slip = any(differs_by_a_digit(lookup.item, item) for cell in unused for item in cell.items)
+        explained = not slip and (reached if amid else _stands_alone(step, search, odds))
+    else:
+        explained = amid and reached
     how = f"it may be {step.formula}" if rare else "srcaudit could not follow how"
-    return Outcome("unchecked", "not-worked-out", f"the output works figures out; {how}")
+    return Outcome("unchecked", "not-worked-out", f"the output works figures out; {how}") if explained else None

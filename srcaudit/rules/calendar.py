@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from itertools import chain
 
 from srcaudit.document.document import Document
 from srcaudit.document.hours import WEEK
@@ -25,6 +26,9 @@ _ZONE = pattern(
 _ORDINAL = rf"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)})"
 _SPELLED = pattern(
     rf"\b(?:(?P<before>{'|'.join(MONTHS)}) (?:the )?(?P<last>{_ORDINAL})|(?P<first>{_ORDINAL}) of (?P<after>[a-z]+))\b"
+)
+_BARE_DAY = pattern(
+    rf"\bthe (?:(?P<digits>\d\d?)(?:st|nd|rd|th)|(?P<word>{'|'.join(word for word, n in ORDINALS.items() if n > 10)}))\b(?! of)"
 )
 _BESIDE = {-1: "yesterday", 1: "tomorrow"}
 _RELATIVE = pattern(rf"\b({'|'.join([*WEEK, *_BESIDE.values()])})\b(?!,? (?:the )?(?:[a-z]+\.? )?\d\d?\b(?!:| ?[ap]m))")
@@ -75,6 +79,14 @@ def _spelled_days(document: Document, day: Day) -> Iterator[str]:
             yield document.text[slice(*found.span())]
 
 
+def _bare_days(document: Document, day: Day) -> Iterator[str]:
+    """Where it has a day as `the 14th`, and its month elsewhere."""
+    if any(isinstance(other := moment(item), Day) and other.month == day.month for item in document.digit_items):
+        for found in _BARE_DAY.finditer(document.lower):
+            if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
+                yield document.text[slice(*found.span())]
+
+
 def _relative_days(document: Document, day: Day) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
     named = {found[1] for found in _RELATIVE.finditer(document.lower)}
@@ -93,19 +105,23 @@ def _relative_days(document: Document, day: Day) -> Iterator[str]:
     Example("21 May 2025. The council voted on Tuesday.", "The council voted on «May 20».", "not-worked-out"),
     Example("21 May 2025. The council voted yesterday.", "The council voted on «May 20».", "not-worked-out"),
     Example("21 May 2025. The council voted on Tuesday.", "The council voted on «May 19».", None),
+    Example("Sent on 4 February. We need it by the 14th.", "It is needed by «14 February».", "not-worked-out"),
     kinds=("date",),
     on="miss",
 )
 def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
-    """The source spells the day out, or has a date within a week, and its weekday, `yesterday` or `tomorrow`."""
+    """The source spells the day out, or gives it without its month.
+
+    It may also have a date within a week, and the weekday, `yesterday` or `tomorrow`.
+    """
     if not (context.source and isinstance(day := moment(lookup.item), Day) and day.day):
         return None
     for document in context.source.data(context.output, prose=True).documents:
         for spelled in _spelled_days(document, day):
             return Outcome("derived", "worked-out", formula=spelled)
-        # A weekday may be that of another week.
-        for named in _relative_days(document, day):
-            return Outcome("unchecked", "not-worked-out", f"it may be the source's {named}")
+        # These may be of another month or week.
+        for named in chain(_bare_days(document, day), _relative_days(document, day)):
+            return Outcome("unchecked", "not-worked-out", f"it may be what the source calls {named}")
     return None
 
 

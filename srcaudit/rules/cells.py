@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from srcaudit.document.document import Hit
-from srcaudit.document.labels import Label, content, spoken
+from srcaudit.document.labels import Label, content, label_word, spoken
 from srcaudit.document.place import Place
 from srcaudit.document.rows import Cell
 from srcaudit.document.statements import Statement
@@ -21,6 +21,7 @@ from srcaudit.text.words import negated
 from srcaudit.values.items import Quantity
 
 _NOT_OF_ONE_ROW = saying("respectively", "condition", "exception")
+_ROUGHLY = saying("about")
 _PAIRED_BEFORE = pattern(
     r"\d(?: ?[-/:x×+*] ?|-? ?(?:of|for|to|out of|or)(?: the| his| her| its)?[ -])[$€£]?$"
     r"|(?:=|\bthan|\bbetween) ?[*$€£]*$"
@@ -29,6 +30,7 @@ _PAIRED_AFTER = pattern(r"(?: ?[-/:x×+*] ?|[ -](?:to|or|for)[ -]|-of-)[$€£]?
 _WORD_BEFORE = pattern(r"[a-z]+(?: (?:by|of|is|was|be|will|about|around|an?|some))*[ :*$€£~]*$")
 _WORDS_AFTER = pattern(r"\**(?: [a-z]+){1,2}")
 _OF_SOMETHING = pattern(r"[a-z]+\)? (?:in|of|between) ")
+_PER = pattern(r"\**(?: per |/)([a-z]+)")
 _IS = pattern(r" (?:is|was) [-+*$€£]*$")
 _NEARBY, _GROUP = 16, 4
 _SAME_SUBJECT, _TELLING = 4, 3
@@ -78,6 +80,9 @@ def states_plainly(binding: Binding, cell: Cell) -> bool:
     )
     named = named - {"ratio"} | operations_in(lower, *(found.span() for found in subjects)) - {"total"}
     label = spoken(cell.title).lower()
+    # `$9 per parcel` is no number of parcels.
+    if (per := _PER.match(lower, item.end)) and cell.label.required == {label_word(per[1])} and "per" not in label:
+        return False
     return named - {"duration", "count"} <= operations_in(label, (0, len(label)))
 
 
@@ -105,7 +110,7 @@ def _may_mean(binding: Binding, best: Cell, holder: Cell) -> bool:
         return True
     if not other:
         return holder.row is not best.row and not binding.fitting([holder.row])
-    alternative = fit.full and bool(best.outer) and holder.outer == best.outer
+    alternative = fit.full and bool(best.outer) and holder.outer == best.outer and fit.beside > other.beside
     return (other.full and not (exact and binding.is_price)) or (other.near >= fit.near and not alternative)
 
 
@@ -136,6 +141,13 @@ def _named_cells(binding: Binding, context: Context, lookup: Lookup) -> Conflict
     holders = [cell for hit in context.places(lookup) if (cell := Place(hit).cell)]
     fits = (binding.fits.get(cell.label) for cell in holders)
     if any(fit and fit.beside > binding.fits[best[0].label].beside + 1 for fit in fits):
+        return None
+    # A rough figure may be what is usual in its column.
+    if (
+        holders
+        and holders[0].label == best[0].label
+        and _ROUGHLY.search(context.output.lower, max(lookup.item.start - _NEARBY, 0), lookup.item.start)
+    ):
         return None
     # In the output's own table, the titles say more of which row is meant than the text around it.
     titles = binding.statement.words(*binding.statement.titles).difference(content(best[0].row.title.lower()))
@@ -240,24 +252,6 @@ def other_cell(lookup: Lookup, context: Context) -> Outcome | None:
     return Outcome("present", "misbound", note, expected=expected, misbound=True)
 
 
-def is_named_in_full(lookup: Lookup, context: Context) -> bool:
-    """Whether the statement has all the words of the label of a cell that contradicts it."""
-    conflict, fits = conflict_of(lookup, context), binding_of(lookup, context).fits
-    return conflict is not None and any(cell.label in fits and fits[cell.label].full for cell in conflict.cells)
-
-
-def is_given_elsewhere(lookup: Lookup, context: Context) -> bool:
-    """Whether another mention rightly gives a cell that contradicts this one, with too many digits for chance.
-
-    Where the statement names the cell's column in full, only a mention in the same sentence counts.
-    """
-    conflict, sentence = conflict_of(lookup, context), lookup.query.statement.sentence
-    cells = [cell for cell in conflict.cells if sum(map(str.isdigit, cell.text)) >= _TELLING] if conflict else []
-    others = context.values_in(sentence) if is_named_in_full(lookup, context) else context.values
-    given = (f for f in others if f.status == "present" and f.item.kind == "number" and not f.alarm)
-    return any(holds(cell, f.query) for f in given if not f.query.statement.is_year for cell in cells)
-
-
 @rule(
     "cell-given",
     Example({"limit": 1500, "limit_used": 900}, "You have used $900 of your «$1,500» limit.", "present"),
@@ -266,9 +260,19 @@ def is_given_elsewhere(lookup: Lookup, context: Context) -> bool:
     on="alarm",
 )
 def cell_given(lookup: Lookup, context: Context) -> Outcome | None:
-    """The output gives the named cell rightly elsewhere, so a value from another cell is of something else."""
-    misbound = lookup.rule == other_cell.name and lookup.hits and not lookup.hits[0].weak_reason
-    return PRESENT if misbound and is_given_elsewhere(lookup, context) else None
+    """The output gives the named cell rightly elsewhere, so a value from another cell is of something else.
+
+    That cell must have three digits or more. If the statement names its column in full, only the same sentence counts.
+    """
+    conflict = conflict_of(lookup, context) if lookup.rule == other_cell.name else None
+    if not (conflict and lookup.hits) or lookup.hits[0].weak_reason:
+        return None
+    fits = binding_of(lookup, context).fits
+    named = any(cell.label in fits and fits[cell.label].full for cell in conflict.cells)
+    others = context.values_in(lookup.query.statement.sentence) if named else context.values
+    given = [f.query for f in others if f.status == "present" and f.item.kind == "number" and not f.alarm]
+    cells = [cell for cell in conflict.cells if sum(map(str.isdigit, cell.text)) >= _TELLING]
+    return PRESENT if any(holds(c, q) for q in given if not q.statement.is_year for c in cells) else None
 
 
 @rule("small-count", Example(REPS, "Ines Varga had «one» bad week.", "no-mention"), kinds=("number",))

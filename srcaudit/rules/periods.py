@@ -53,8 +53,9 @@ def of_durations(figure: Figure, dates: Sequence[Operand]) -> Iterator[Formula]:
     dates = [operand for operand in dates if size >= _YEAR or moment(operand.fact.item)]
     uncertain = size if figure.value * 2 == int(figure.value * 2) else 0
     # A log's `03:47` may be 3 hours and 47 minutes, or 3 minutes and 47 seconds.
-    for operand in dates if figure.query is not figure.lookup.query and figure.unit in ("min", "s") else ():
-        if isinstance(clock := moment(operand.fact.item), Clock):
+    for operand in dates if figure.unit in ("min", "s") else ():
+        clock, compound = moment(operand.fact.item), figure.query is not figure.lookup.query
+        if isinstance(clock, Clock) and (compound or operand.fact.written.startswith("0:")):
             yield Formula(rank((operand,)), clock.hour * 60 + clock.minute, "duration", "{0} as a period", (operand,))
     for a, b in combinations(dates[:_PAIRED], 2) if size else ():
         if (between := _between(a, b)) and between[0] and between[1] <= uncertain:

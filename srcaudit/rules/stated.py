@@ -5,7 +5,7 @@ from srcaudit.rules import formulas
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search
 from srcaudit.rules.operands import Operand, operations_of
-from srcaudit.values.items import Quantity
+from srcaudit.values.items import Item, Quantity
 from srcaudit.values.units import CURRENCIES
 
 _LIKELY, _LIKELIEST, _VERY_BEST = 30, 8, 3
@@ -67,7 +67,7 @@ def is_stated_otherwise(search: Search) -> bool:
 
 def has_a_slip(figure: Figure) -> bool:
     """Whether any fact of the source differs from a long figure in one digit, or in their order."""
-    ours = figure.quantity.digits.replace(",", "") if figure.quantity else ""
+    ours = _digits(figure.query.item)
     long = len(ours.replace(".", "").strip("0")) >= _MANY_DIGITS - 1 and len(ours) >= _MANY_DIGITS
     return long and any(o.is_amount and _is_slip(figure, o) for o in figure.operands.everything())
 
@@ -88,10 +88,18 @@ def _is_given(figure: Figure, fact: Fact) -> bool:
     return any(any(other.query.among(fact.document, [fact.item], rounding=False)) for other in others)
 
 
+def _digits(item: Item) -> str:
+    return item.value.digits.replace(",", "") if isinstance(item.value, Quantity) else ""
+
+
+def differs_by_a_digit(one: Item, other: Item, fewest: int = _MANY_DIGITS - 1) -> bool:
+    """Whether two figures of several digits differ in at most one of them, or only in their order."""
+    a, b = _digits(one), _digits(other)
+    return len(a) == len(b) >= fewest and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
+
+
 def _is_slip(figure: Figure, operand: Operand, fewest: int = _MANY_DIGITS) -> bool:
     """Whether a figure is a fact with a slip: its digits with another unit or sign, or one of many digits changed."""
-    ours, theirs = figure.quantity, operand.fact.item.value
-    assert ours and isinstance(theirs, Quantity)
-    a, b = (quantity.digits.replace(",", "") for quantity in (ours, theirs))
-    changed = len(a) == len(b) >= fewest and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
-    return changed or (a == b and (not operand.fact.tabled or operand.value * figure.trend < 0))
+    ours, theirs = figure.query.item, operand.fact.item
+    same = _digits(ours) == _digits(theirs) and (not operand.fact.tabled or operand.value * figure.trend < 0)
+    return same or differs_by_a_digit(ours, theirs, fewest)

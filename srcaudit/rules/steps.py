@@ -47,6 +47,10 @@ class Known(NamedTuple):
             return self.size
         return float(units.convert(Decimal(self.size), self.unit, unit) or 0)
 
+    def is_converted(self, unit: str | None) -> bool:
+        """Whether it has another size in a unit."""
+        return self.size_in(unit) not in (0, self.size)
+
 
 class Step(NamedTuple):
     """The first formula that gives a figure, if any does."""
@@ -74,7 +78,7 @@ def _of_pair(unit: str | None, a: Known, b: Known) -> _Results:
         yield base * part, "{1} × {0}", pair
         yield from ((base * (1 + part), "{0} plus {1}", pair), (base * (1 - part), "{0} less {1}", pair))
     elif 1 not in (a.size, b.size):
-        alike = bool(a.unit and (a.unit == b.unit or b.size_in(a.unit) not in (0, b.size)))
+        alike = bool(a.unit and (a.unit == b.unit or b.is_converted(a.unit)))
         if not alike:
             yield (x or a.size) * (y or b.size), "{0} × {1}", pair
         if not (alike and unit):
@@ -90,7 +94,7 @@ def _of_pairs(unit: str | None, pairs: Iterable[tuple[Known, Known]]) -> _Result
 def _of_one(unit: str | None, amounts: Iterable[Known]) -> _Results:
     for known in amounts:
         if size := known.size_in(unit):
-            yield (1 - size, "100% − {0}", (known,)) if unit == "%" else (size, f"{{0}} in {unit}", (known,))
+            yield (1 - size, "100% − {0}", (known,)) if unit == "%" else (size, "{0}", (known,))
             for factor in () if unit == "%" else _FACTORS:
                 yield size * factor, f"{{0}} × {factor}", (known,)
                 yield size / factor, f"{{0}} / {factor}", (known,)
@@ -154,8 +158,13 @@ def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Kno
     near, about = ([known for known in some if known.size and not low <= known.size <= high] for some in (near, about))
     far = [known for known in far if known.size]
     nearest, in_order = about + near[:_NEAREST], sorted(near, key=lambda known: known.fact.item.start)
+    low, high = figure.statement.sentence
+    beside = [known for known in nearest if known in about or low <= known.fact.item.start < high]
+    yield ((k.size_in(unit), f"{{0}} in {unit}", (k,)) for k in (*near, *about, *far) if k.is_converted(unit))
+    yield _of_pairs(unit, combinations(beside, 2))
     yield _of_pairs(unit, combinations(nearest, 2))
-    yield _of_runs(unit, [[known for known in in_order if known.unit == unit], *_grouped(far, lambda f: f.series)])
+    alike = ([known for known in some if known.unit == unit] for some in (in_order, far if unit else []))
+    yield _of_runs(unit, [*alike, *_grouped(far, lambda fact: fact.series)])
     yield _of_pairs(unit, (p for row in _grouped(far, lambda f: f.record) for p in combinations(row[:_WIDEST_ROW], 2)))
     yield _of_one(unit, near + about)
     yield _of_pairs(unit, combinations(near + about, 2))

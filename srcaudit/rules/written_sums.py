@@ -7,6 +7,7 @@ from srcaudit.rules.equations import Equation, find_equations, holds
 from srcaudit.rules.lookup import NO_MENTION, Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.values.items import Item, Quantity
+from srcaudit.values.units import CURRENCIES
 
 _CONSTANTS = frozenset(map(Decimal, "0.5 1 2 3 4 5 7 12 24 52 60 100 360 365 1000 1000000".split()))
 _MOST_TWINS = 20
@@ -75,6 +76,15 @@ def equation(lookup: Lookup, context: Context) -> Outcome | None:
     for found in right:
         if all(read.lookups[o].status in _KNOWN or _is_constant(o) for o in found.operands):
             return Outcome("derived", "worked-out", formula=_formula(found, context.output.text), operands_named=True)
+    # `15% off + $350` is the end of a sum that was begun in words.
+    units = {o.value.readings[0].unit for o in equations[0].operands if isinstance(o.value, Quantity)}
+    if (
+        len(equations[0].operands) == 2
+        and "%" in units
+        and units & CURRENCIES
+        and " + " in _formula(equations[0], context.output.text)
+    ):
+        return None
     if right:
         return Outcome("unchecked", "not-worked-out", "its arithmetic is right, but not all its operands were found")
     formula = _formula(equations[0], context.output.text)

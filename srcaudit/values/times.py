@@ -13,6 +13,8 @@ _TIME = pattern(
     rf"|(?<=h\d\d)|(?<= h \d\d)(?! ?m)))?(?!\d)(?:{_MERIDIEM}|( o'clock| uhr\b))?"
 )
 _TIME_RANGE = pattern(rf"(?: ?- ?| (?:to|and|until|till|or) )(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?{_MERIDIEM}")
+_HALF_DAY_RANGE = pattern(r"(?<![\d:])(?:1[0-2]|[1-9]):[0-5]\d-(?:1[0-2]|[1-9]):[0-5]\d")
+"""Neither end of `3:30-4:30` shows a 24-hour clock."""
 _MILITARY = pattern(
     rf"([01]\d|2[0-3]|\d(?=\.))\.?([0-5]\d)(?= ?(?:(?P<zone>{'|'.join(sorted(ZONES))}|local time)|hrs|hours|h)\b)"
 )
@@ -57,6 +59,8 @@ def read_time(lower: str, at: int) -> Item | None:
     if meridiem and hour <= 12:
         return Item("date", at, end, (Clock(hour % 12 + 12 * (meridiem == "p"), minute, second),))
     clock = Clock(hour % 24, minute, second)
+    if ranged and _HALF_DAY_RANGE.search(lower, max(at - 7, 0), end + 7):
+        ranged = False
     if hour > 12 or hours[0] == "0" or seconds or ranged or len(minutes or "00") == 1 or oclock == " uhr":
         return Item("date", at, end, (clock,))
     return Item("date", at, end, (clock, clock._replace(hour=(hour + 12) % 24)))

@@ -52,6 +52,12 @@ def test_a_step_is_shown_but_vouches_for_nothing():
     [
         ({"rate_per_kwh": 0.162}, "You pay 16.2¢ per kWh."),
         ("Base price (p/litre): 40.50", "It is 40.5p a litre."),
+        ({"price_eur_kwh": 0.59}, "It costs €0.59/kWh."),
+        ({"start": "15:30", "end": "16:30"}, "The demo is 3:30–4:30."),
+        ("hour,precip_prob\n15,30\n17,65", "Rain chances climb to 65%."),
+        ({"carrier": "Redwing", "shipments": 3200, "spend": 29440}, "Redwing costs $9.20 per shipment."),
+        ("Reno has 2,250 and Columbus 1,750.", "You have 4,000 (2,250 in Reno and 1,750 in Columbus)."),
+        ("Fee $12,400. Siblings: 15% off. Books $350.", "It is $10,540 after the 15% discount + $350 = $10,890."),
         ("Elapsed: 03:47:12", "The elapsed time was 3 hours 47 minutes."),
         (
             [{"name": "August letter", "orders": 118}, {"name": "September letter", "orders": 152}],
