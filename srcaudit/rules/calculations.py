@@ -50,10 +50,11 @@ class _Calculation:
                 self._learn(lookup)
             elif not (lookup.item.no_alarm or is_year(lookup.item) or lookup.outcome.code == "no-mention"):
                 unreached.append(lookup)
-        unreached = self._unreached(unreached[:_MOST_FIGURES])
+        untried, unreached = unreached[_MOST_FIGURES:], self._unreached(unreached[:_MOST_FIGURES])
         self.weights = {lookup.item.value: _weight(step, context) for lookup, step in self.steps.items()}
         """What each figure adds to the log-odds that the output calculates."""
         self.weights |= {lookup.item.value: _DERIVED for lookup in context.derived if lookup.step is None}
+        self.steps |= dict.fromkeys(untried, Step(None, 0, ()))
         said = [lookup for lookup in context.values if lookup.rule == not_worked_out.name]
         for lookup in said:
             self.weights[lookup.item.value] = max(self.weights.get(lookup.item.value, 0), _SAID)
@@ -184,6 +185,6 @@ def calculated(lookup: Lookup, context: Context) -> Outcome | None:
         slip = any(differs_by_a_digit(lookup.item, item) for cell in unused for item in cell.items)
         explained = not slip and (reached if amid else _stands_alone(step, search, odds))
     else:
-        explained = amid and reached
+        explained = amid and rare
     how = f"it may be {step.formula}" if rare else "srcaudit could not follow how"
     return Outcome("unchecked", "not-worked-out", f"the output works figures out; {how}") if explained else None

@@ -27,9 +27,8 @@ _ORDINAL = rf"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)})"
 _SPELLED = pattern(
     rf"\b(?:(?P<before>{'|'.join(MONTHS)}) (?:the )?(?P<last>{_ORDINAL})|(?P<first>{_ORDINAL}) of (?P<after>[a-z]+))\b"
 )
-_BARE_DAY = pattern(
-    rf"\bthe (?:(?P<digits>\d\d?)(?:st|nd|rd|th)|(?P<word>{'|'.join(word for word, n in ORDINALS.items() if n > 10)}))\b(?! of)"
-)
+_LATE_ORDINAL = "|".join(word for word, number in ORDINALS.items() if number > 10)
+_BARE_DAY = pattern(rf"\bthe (?:(?P<digits>\d\d?)(?:st|nd|rd|th)|(?P<word>{_LATE_ORDINAL}))\b(?! of)")
 _BESIDE = {-1: "yesterday", 1: "tomorrow"}
 _RELATIVE = pattern(rf"\b({'|'.join([*WEEK, *_BESIDE.values()])})\b(?!,? (?:the )?(?:[a-z]+\.? )?\d\d?\b(?!:| ?[ap]m))")
 _LOOSELY = 60

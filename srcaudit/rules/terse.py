@@ -59,6 +59,7 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
 @rule(
     "terse-spelling",
     Example("Billed on 2/27.", "It was billed on «February 27».", "terse-spelling"),
+    Example("Declined 09-15.", "It was declined on «September 15».", "terse-spelling"),
     Example("Board from 1300, sail 1730.", "It sails at «5:30 pm».", "terse-spelling"),
     Example("Kundennr. 4402 7719 / Strom", "The number is «44027719».", "terse-spelling"),
     Example("The rate was 5.3 per cent, up from 5.1 in July.", "It had been «5.1%».", "terse-spelling"),

@@ -35,7 +35,7 @@ def _of_day(day: Day) -> Iterator[str]:
     if day.month and day.day:
         month, number = _opening(day.month, padded=True), _opening(day.day, padded=True)
         yield rf"{month}/0?{day.day}{_ENDS}"
-        yield rf"{_opening(f'{day.month:02}')}-{day.day:02}{_ENDS}"
+        yield rf"{_opening(f'{day.month:02}')}(?<!-..)-{day.day:02}{_ENDS}"
         names = "|".join(name for name, month in MONTHS.items() if month == day.month)
         year = rf"(?:(?:{day.year // 100})?{day.year % 100:02})?" if day.year else r"(?:\d\d){0,2}"
         named = rf"(?:(?:{names}){year}| (?!may\b|mar(?:ch)?\b)(?:{names})(?! ?\d))\b"
