@@ -1,8 +1,10 @@
 """What programs mean by a bare number in a field: Unix time, cents, seconds, bytes."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from operator import itemgetter
 from typing import NamedTuple
 
 from srcaudit.document.document import Document
@@ -19,6 +21,7 @@ _OFFSETS = tuple(timedelta(hours=hours) for hours in (0, -10, 12))
 _FEW_TIMES = 12
 """Among more, nearly any day would be that of one of them in some time zone."""
 _BASE_UNITS = {"s": "seconds", "ms": "milliseconds", "m": "metres", "B": "bytes"}
+_SIZE = itemgetter(0)
 _MONEY = pattern(r"amount|price|total|cost|fee|tax|net|balance|discount|cpc|budget|revenue|mrr|refund")
 _SHARE = pattern(r"confiden|probab|percent|pct|humid|utili[sz]|usage")
 _TIMED = pattern(r"durat|time|elapsed|latenc|delay|lag|wait|ttl|interval")
@@ -100,14 +103,22 @@ def _readings(field: _Field, unit: str, *, priced: bool) -> Iterator[tuple[Decim
             yield value, name
 
 
+def _in_unit(passage: Document, unit: str) -> list[tuple[Decimal, Convention]]:
+    """What each bare field may be in a unit, the smallest first."""
+    priced = "currency" in passage.lower
+    return sorted(
+        (size, Convention(field.start, field.end, f"is this figure if it is in {name}"))
+        for field in passage.recall(_bare_fields, None)
+        for size, name in _readings(field, unit, priced=priced)
+    )
+
+
 def of_quantity(quantity: Quantity, passage: Document) -> Iterator[Convention]:
     """The fields without a unit that are a figure in a usual one. A vague figure would be that of too many."""
     value, unit, _ = quantity.readings[0]
     if not unit or not value:
         return
     digits, slack = len(quantity.digits.replace(".", "").strip("0,")), quantity.readings[0].step / 2
-    priced = "currency" in passage.lower
-    for field in passage.recall(_bare_fields, None):
-        for result, name in _readings(field, unit, priced=priced):
-            if abs(result - value) <= slack and (result == value or digits > 1):
-                yield Convention(field.start, field.end, f"is this figure if it is in {name}")
+    sized = passage.recall(_in_unit, unit)
+    low, high = bisect_left(sized, value - slack, key=_SIZE), bisect_right(sized, value + slack, key=_SIZE)
+    yield from sorted(convention for size, convention in sized[low:high] if size == value or digits > 1)
