@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from srcaudit.document.document import Document
+from srcaudit.model.results import Evidence
 from srcaudit.rules import conventions, terse_spellings
 from srcaudit.rules.binding import binding_of
 from srcaudit.rules.cells import conflict_of
@@ -14,6 +15,7 @@ from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.rules.subjects import Subjects
 from srcaudit.values.items import Code, Day, Quantity, Value, moment
+from srcaudit.values.units import CURRENCIES
 
 
 def _forms(value: Value, passage: Document) -> Iterator[Convention]:
@@ -56,6 +58,26 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
     return None
 
 
+def _unscaled(lookup: Lookup, context: Context) -> Evidence | None:
+    """The source's amount that has the digits and the currency of a mention, and no scale."""
+    value = lookup.item.value
+    if isinstance(value, Quantity) and value.scaled and value.readings[0].unit in CURRENCIES and not lookup.hits:
+        closest = context.near_miss(lookup.query)
+        bare = lookup.query.written.partition(value.digits)[0] + value.digits
+        return closest if closest and closest.text == bare else None
+    return None
+
+
+def _scale_unsaid(lookup: Lookup, context: Context) -> Outcome | None:
+    """A text under a lost heading may give all its amounts in millions. For one amount alone, a slip is likelier."""
+    if (closest := _unscaled(lookup, context)) and any(
+        (other := _unscaled(f, context)) and other.text != closest.text for f in context.values
+    ):
+        note = f"the source has {closest.text}, and gives other amounts too without a scale"
+        return Outcome("unchecked", "terse-spelling", note, closest=closest)
+    return None
+
+
 @rule(
     "terse-spelling",
     Example("Billed on 2/27.", "It was billed on «February 27».", "terse-spelling"),
@@ -68,6 +90,8 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
     Example({"created": 1741097100}, "It was created on «March 4, 2025».", "terse-spelling"),
     Example({"amount": 184950, "currency": "usd"}, "It came to «$1,849.50».", "terse-spelling"),
     Example({"duration": 252}, "It ran for «4m» 12s.", "terse-spelling"),
+    Example("We got $219 and paid $200 in fines.", "It got «$219M», and paid $200M in fines.", "terse-spelling"),
+    Example("We got $219 in all.", "It got «$219M».", None),
     Example("There were 1730 visitors.", "It opens at «5:30 pm».", None),
     kinds=("number", "date", "identifier"),
     on="miss",
@@ -75,8 +99,8 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
 def terse_spelling(lookup: Lookup, context: Context) -> Outcome | None:
     """The source may hold the value in a form that could as well be something else. `closest` shows the place.
 
-    Such forms are short dates and times, spaced digits, a percent without its sign, a dash for zero, Unix time, cents,
-    and seconds or bytes in a field with no unit.
+    Such forms are short dates and times, spaced digits, a percent without its sign, amounts without their scale,
+    a dash for zero, Unix time, cents, and seconds or bytes in a field with no unit.
     """
     if lookup.step is not None or not context.source:
         return None
@@ -93,4 +117,4 @@ def terse_spelling(lookup: Lookup, context: Context) -> Outcome | None:
             return Outcome(
                 "unchecked", "terse-spelling", f"the source has {closest.text}, which {meaning}", closest=closest
             )
-    return _bare_percent(lookup, context) or _year_elsewhere(lookup, context)
+    return _bare_percent(lookup, context) or _scale_unsaid(lookup, context) or _year_elsewhere(lookup, context)
