@@ -7,7 +7,7 @@ from itertools import pairwise
 from srcaudit.document.statements import Statement, is_counted
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
-from srcaudit.rules.operands import Operand, Operands
+from srcaudit.rules.operands import Operand, Operands, as_float
 from srcaudit.rules.operations import Operation, direction, is_level, operations_in, period_in
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
@@ -98,7 +98,7 @@ class Figure:
         value = self.query.item.value
         self.quantity = value if isinstance(value, Quantity) else None
         self.unit = self.quantity.readings[0].unit if self.quantity else None
-        self.value = float(self.quantity.readings[0].value) if self.quantity else 0.0
+        self.value = as_float(self.quantity.readings[0].value) if self.quantity else 0.0
         self.is_date = not self.quantity or self.quantity.year
         self.counts_things = not (self.unit or self.is_date) and is_counted(context.output.lower, self.query.item)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from srcaudit.document.document import Document
@@ -30,6 +31,7 @@ _CITED, _PRICED = 0.6, 0.6
 _FEW_FACTS = 6
 """Among so few, an operand need share no word with the statement."""
 _FEW_MEASURES = 12
+_LARGEST = 1e50
 _OWN_REACH = 1500
 _IN_LINE = 3.0
 """What it counts for that a cell of the output's own table stands in the figure's row or column."""
@@ -87,6 +89,11 @@ def _index(document: Document, _: None) -> _Index:
     return index
 
 
+def as_float(value: Decimal) -> float:
+    """Capped, so that no formula overflows."""
+    return min(float(value), _LARGEST)
+
+
 def value_of(fact: Fact) -> tuple[float, str | None]:
     """A number with its sign, and its own unit or else its label's. A date has the value 0."""
     if not isinstance(quantity := fact.item.value, Quantity):
@@ -95,7 +102,7 @@ def value_of(fact: Fact) -> tuple[float, str | None]:
     if not unit and fact.cell and (unit := fact.cell.label.unit) in FRACTIONAL and (unit != "%" or value >= 1):
         unit, value = FRACTIONAL[unit][0], value * FRACTIONAL[unit][1]
     negative = quantity.sign == "-" or (quantity.sign == "()" and fact.tabled)
-    return -float(value) if negative else float(value), unit
+    return -as_float(value) if negative else as_float(value), unit
 
 
 def _codes(document: Document, sentence: Span) -> dict[str, set[str]]:

@@ -1,7 +1,7 @@
 """The formulas on dates and times: the period between two, and a date moved by a period."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import MAXYEAR, date, timedelta
 from itertools import combinations
 
 from srcaudit.document.facts import year_of
@@ -75,7 +75,7 @@ def moved(start: Day | Clock, amount: float, unit: str, likely_year: int) -> Day
             else None
         )
     if unit in ("year", "month"):
-        if not start.year and unit == "year":
+        if (not start.year and unit == "year") or abs(seconds) > MAXYEAR * _YEAR:
             return None
         year, month = divmod(
             (start.year or likely_year) * 12 + (start.month or 1) - 1 + round(seconds / _YEAR * 12), 12

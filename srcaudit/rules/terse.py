@@ -61,11 +61,11 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
 def _unscaled(lookup: Lookup, context: Context) -> Evidence | None:
     """The source's amount that has the digits and the currency of a mention, and no scale."""
     value = lookup.item.value
-    if isinstance(value, Quantity) and value.scaled and value.readings[0].unit in CURRENCIES and not lookup.hits:
-        closest = context.near_miss(lookup.query)
-        bare = lookup.query.written.partition(value.digits)[0] + value.digits
-        return closest if closest and closest.text == bare else None
-    return None
+    if lookup.hits or not (isinstance(value, Quantity) and value.scaled and value.digits):
+        return None
+    closest = context.near_miss(lookup.query) if value.readings[0].unit in CURRENCIES else None
+    bare = lookup.query.written.partition(value.digits)[0] + value.digits
+    return closest if closest and closest.text == bare else None
 
 
 def _scale_unsaid(lookup: Lookup, context: Context) -> Outcome | None:
@@ -92,6 +92,7 @@ def _scale_unsaid(lookup: Lookup, context: Context) -> Outcome | None:
     Example({"duration": 252}, "It ran for «4m» 12s.", "terse-spelling"),
     Example("We got $219 and paid $200 in fines.", "It got «$219M», and paid $200M in fines.", "terse-spelling"),
     Example("We got $219 in all.", "It got «$219M».", None),
+    Example("We got $219 in all.", "It got «two million dollars».", None),
     Example("There were 1730 visitors.", "It opens at «5:30 pm».", None),
     kinds=("number", "date", "identifier"),
     on="miss",

@@ -13,7 +13,7 @@ from srcaudit.errors import SrcauditError
 from srcaudit.files.serial import restore
 from srcaudit.files.text import decoded, is_wide
 from srcaudit.files.writing import PathLike
-from srcaudit.model.report_sources import KeptRecord, KeptSource
+from srcaudit.model.report_sources import KeptRecord
 from srcaudit.model.results import VERDICTS, Audit, Result
 from srcaudit.readers.formats.streams import STDIN, label, open_bytes, read_whole
 from srcaudit.version import RESULT_SCHEMA
@@ -59,10 +59,10 @@ def check_count(records: int, audit: Audit, where: str) -> None:
         raise SrcauditError(cause, where, HOW_TO_SAVE)
 
 
-def check_kept(name: str, record: KeptRecord, sources: Sequence[KeptSource], where: str) -> None:
-    """Refuse a record that points at a kept source, or at a text of one, that is not there."""
-    known = record.source is not None and 0 <= record.source < len(sources)
-    texts = len(sources[record.source or 0].texts) if known else 0
+def check_kept(name: str, record: KeptRecord, sizes: Sequence[int], where: str) -> None:
+    """Refuse a record that points at a kept source, or at a text of one, that is not there. `sizes` counts their texts."""
+    known = record.source is not None and 0 <= record.source < len(sizes)
+    texts = sizes[record.source or 0] if known else 0
     if (record.source is not None and not known) or any(not 0 <= place.text < texts for place in record.places):
         raise SrcauditError(f"record '{name}' names a kept source that the audit lacks", where, HOW_TO_SAVE)
 
@@ -73,8 +73,9 @@ def _check_references(audit: Audit, where: str) -> None:
         raise SrcauditError("the audit's summary lacks some of its counts", where, HOW_TO_SAVE)
     for result in audit.records:
         check_charges(result, where)
+    sizes = [len(source.texts) for source in audit.kept.sources]
     for name, record in audit.kept.records.items():
-        check_kept(name, record, audit.kept.sources, where)
+        check_kept(name, record, sizes, where)
 
 
 def check_schema(data: dict[str, Any], where: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TextIO
 from srcaudit.errors import SrcauditError
 from srcaudit.files.serial import restore
 from srcaudit.files.text import is_wide, text_encoding
-from srcaudit.model.report_sources import Kept, KeptRecord
+from srcaudit.model.report_sources import Kept, KeptRecord, KeptSource
 from srcaudit.model.results import Audit, Result
 from srcaudit.readers.formats.streams import STDIN, label, open_bytes
 from srcaudit.saved.reading import (
@@ -100,23 +100,25 @@ class _Values:
 
 
 def _check_kept(values: _Values, where: str) -> None:
-    """Read past the kept sources. Their records are checked one by one, and wait only if the sources come later."""
+    """Read past the kept sources and their records, one by one. Records wait only if the sources come later."""
     members: dict[str, Any] = {}
+    sizes: list[int] | None = None
     waiting: list[tuple[str, KeptRecord]] = []
     for key in values.members():
-        if key != "records":
+        if key == "sources":
+            sizes = [len(restore(KeptSource, source).texts) for source in values.items()]
+        elif key == "records":
+            for name in values.members():
+                record = restore(KeptRecord, values.value())
+                if sizes is None:
+                    waiting.append((name, record))
+                else:
+                    check_kept(name, record, sizes, where)
+        else:
             members[key] = values.value()
-            continue
-        sources = restore(Kept, members).sources
-        for name in values.members():
-            record = restore(KeptRecord, values.value())
-            if "sources" in members:
-                check_kept(name, record, sources, where)
-            else:
-                waiting.append((name, record))
-    sources = restore(Kept, members).sources
+    restore(Kept, members)
     for name, record in waiting:
-        check_kept(name, record, sources, where)
+        check_kept(name, record, sizes or [], where)
 
 
 def _read(values: _Values, take: Callable[[Sequence[Result]], None], where: str) -> Audit:

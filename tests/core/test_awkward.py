@@ -41,6 +41,12 @@ def test_lone_surrogates_do_not_stop_a_check():
     assert srcaudit.check("\ud800 INV-7", "INV-7 \udfff").mentions[0].status == "present"
 
 
+@pytest.mark.parametrize("output", ["The total is 9e999 in all.", "It is due by 3 May 2026."])
+@pytest.mark.parametrize("months", [1e300, "9e999"])
+def test_no_formula_overflows(output, months):
+    assert srcaudit.check(output, source={"start": "1 January 2020", "term_months": months}).mentions
+
+
 @pytest.mark.parametrize("huge", ["31e98", "9" * 39, "1e999"])
 def test_a_number_beyond_decimal_precision_is_only_a_number(huge):
     source = [{"name": "Ann", "opens": "3 pm", "deals": huge}, {"name": "Bo", "opens": "4 pm", "deals": 4}]
