@@ -60,7 +60,7 @@ def check_count(records: int, audit: Audit, where: str) -> None:
 
 
 def check_kept(name: str, record: KeptRecord, sizes: Sequence[int], where: str) -> None:
-    """Refuse a record that points at a kept source, or at a text of one, that is not there. `sizes` counts their texts."""
+    """Refuse a record that points at a kept source or text that is not there. `sizes` counts each source's texts."""
     known = record.source is not None and 0 <= record.source < len(sizes)
     texts = sizes[record.source or 0] if known else 0
     if (record.source is not None and not known) or any(not 0 <= place.text < texts for place in record.places):
