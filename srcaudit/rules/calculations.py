@@ -15,6 +15,7 @@ from srcaudit.rules.cells import conflict_of, other_cell
 from srcaudit.rules.context import Context
 from srcaudit.rules.formula_search import Search, search_for
 from srcaudit.rules.lookup import Lookup, Outcome
+from srcaudit.rules.operands import Operands
 from srcaudit.rules.presence import absent
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.stated import differs_by_a_digit, has_a_slip, is_copied, is_stated_otherwise
@@ -30,7 +31,6 @@ _REACHED = 0.9
 """The share of a calculation's figures that one step gives."""
 _SAID, _DERIVED, _ENOUGH = 1.0, 2.0, 3.0
 """In log-odds that the output calculates: a figure that it says is worked out, a derived one, and what it takes."""
-_RARE = 0.15
 _DEADLINE = saying("deadline")
 _NO_WORDS = frozenset[str]()
 
@@ -42,7 +42,7 @@ class _Calculation:
         self._context = context
         self._known: dict[Lookup, Known] = {}
         self._asked = list(map(Known.of, facts_of(context.question)[:_ASKED]))
-        self._far: list[Known] = []
+        self._all: list[Known] = []
         self.steps: dict[Lookup, Step] = {}
         unreached = []
         for lookup in context.values:
@@ -59,6 +59,7 @@ class _Calculation:
         for lookup in said:
             self.weights[lookup.item.value] = max(self.weights.get(lookup.item.value, 0), _SAID)
             self._learn(lookup)
+        self.odds = sum(self.weights.values())
         # What the output only says it worked out may lead on to other figures, but those are no further evidence.
         if said:
             self._unreached([lookup for lookup in unreached if lookup.alarm])
@@ -73,30 +74,33 @@ class _Calculation:
     def _learn(self, lookup: Lookup) -> None:
         self._known[lookup] = Known.of(Fact(self._context.output, lookup.item, _NO_WORDS, _NO_WORDS, 0, 0))
 
+    def _of_source(self, operands: Operands) -> list[Known]:
+        """All the source's figures, which serve for every step; of many, those that the statement names best."""
+        if operands.available > _FAR:
+            return [Known.of(o.fact) for o in islice((o for o in operands.ranked if not o.own), _NAMED)]
+        self._all = self._all or [Known.of(operand.fact) for operand in operands.everything()]
+        return self._all
+
     def _reach(self, lookup: Lookup) -> bool:
         figure = search_for(lookup, self._context).figure
         if not (figure.is_date or is_everyday(figure.value)):
             return False
-        item, operands = figure.query.item, figure.operands
+        item = figure.query.item
         others = self._context.values_in((item.start - _REACH, item.end + _REACH))
         # The parts of a measure, and the two ends of a range, are not worked out from each other.
         others = [
             f for f in others if f in self._known and (f.item.end < item.start - 1 or f.item.start > item.end + 1)
         ]
         near = [self._known[f] for f in sorted(others, key=lambda f: abs(f.item.start - item.start))[:_NEAR]]
-        if operands.available > _FAR:
-            self._far = [Known.of(o.fact) for o in islice((o for o in operands.ranked if not o.own), _NAMED)]
-        elif not self._far:
-            self._far = [Known.of(operand.fact) for operand in operands.everything()]
-        cells = _named_cells(lookup, self._context)
-        named = [known for known in self._far if known.fact.cell in cells][:_ASKED]
-        self.steps[lookup] = step = step_to(figure, near, named + self._asked, self._far)
+        far, cells = self._of_source(figure.operands), _contradicting(lookup, self._context)
+        named = [known for known in far if known.fact.cell in cells][:_ASKED]
+        self.steps[lookup] = step = step_to(figure, near, named + self._asked, far)
         if step.formula:
             self._learn(lookup)
         return bool(step.formula)
 
 
-def _named_cells(lookup: Lookup, context: Context) -> list[Cell]:
+def _contradicting(lookup: Lookup, context: Context) -> list[Cell]:
     return conflict.cells if (conflict := conflict_of(lookup, context)) else []
 
 
@@ -134,16 +138,16 @@ def _is_stated(search: Search) -> bool:
     figure = search.figure
     digits = figure.quantity.digits if figure.quantity else None
     same = (isinstance(value := o.fact.item.value, Quantity) and value.digits == digits for o in search.amounts)
-    return bool(_named_cells(figure.lookup, figure.context)) or any(same) or is_stated_otherwise(search)
+    return bool(_contradicting(figure.lookup, figure.context)) or any(same) or is_stated_otherwise(search)
 
 
 def _stands_alone(step: Step, search: Search, odds: float) -> bool:
     """Whether a step will do with nothing else to show a calculation: a conversion, or one on two figures at hand."""
     figure, context = search.figure, search.figure.context
     if len(step.operands) == 1:
-        return step.operands[0].is_converted(figure.unit) and step.luck < _RARE and not _is_stated(search)
-    named = _named_cells(figure.lookup, context)
-    at_hand = step.luck < _RARE and all(_is_shown(k, context) or k.fact.cell in named for k in step.operands)
+        return step.operands[0].is_converted(figure.unit) and step.is_rare and not _is_stated(search)
+    named = _contradicting(figure.lookup, context)
+    at_hand = step.is_rare and all(_is_shown(k, context) or k.fact.cell in named for k in step.operands)
     figures = {known.size for known in step.operands if not known.fact.item.no_alarm}
     if len(figures) < 2 or not (at_hand or odds >= _ENOUGH):
         return False
@@ -170,21 +174,21 @@ def calculated(lookup: Lookup, context: Context) -> Outcome | None:
     A figure that the source lacks is then an alarm only if no step gives it, and it looks like a wrong copy, is of a
     thing that the source has no word for, or is a date but no deadline.
     """
-    if lookup.hits or lookup.step is not None or lookup.rule == equation.name:
+    if lookup.hits or lookup.step is not None or lookup.rule == equation.name or is_year(lookup.item):
         return None
     calculation = context.view(_Calculation)
     if not (step := calculation.steps.get(lookup)):
         return None
-    search, odds = search_for(lookup, context), sum(calculation.weights.values())
+    search, odds = search_for(lookup, context), calculation.odds
     amid = odds >= _ENOUGH and odds - calculation.weights.get(lookup.item.value, 0) >= _DERIVED
-    reached, rare = bool(step.formula), bool(step.formula) and step.luck < _RARE
+    reached = bool(step.formula)
     if lookup.rule == absent.name and amid:
         explained = reached or not _is_evident(search)
     elif lookup.rule in (absent.name, other_cell.name):
-        unused = set(_named_cells(lookup, context)).difference(known.fact.cell for known in step.operands)
+        unused = set(_contradicting(lookup, context)).difference(known.fact.cell for known in step.operands)
         slip = any(differs_by_a_digit(lookup.item, item) for cell in unused for item in cell.items)
         explained = not slip and (reached if amid else _stands_alone(step, search, odds))
     else:
-        explained = amid and rare
-    how = f"it may be {step.formula}" if rare else "srcaudit could not follow how"
+        explained = amid and step.is_rare
+    how = f"it may be {step.formula}" if step.is_rare else "srcaudit could not follow how"
     return Outcome("unchecked", "not-worked-out", f"the output works figures out; {how}") if explained else None

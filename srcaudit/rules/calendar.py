@@ -23,6 +23,7 @@ _WEEKDAY = pattern(
 _ZONE = pattern(
     r"(?:(?<=Z)|(?<=(?P<sign>[-+])(?P<hours>\d\d):(?P<minutes>\d\d)))|\.? ?\(?(?P<name>[A-Z]{3,4})\b(?![-+]\d)"
 )
+_NUMBERS = CARDINALS | ORDINALS
 _ORDINAL = rf"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)})"
 _SPELLED = pattern(
     rf"\b(?:(?P<before>{'|'.join(MONTHS)}) (?:the )?(?P<last>{_ORDINAL})|(?P<first>{_ORDINAL}) of (?P<after>[a-z]+))\b"
@@ -74,16 +75,17 @@ def _spelled_days(document: Document, day: Day) -> Iterator[str]:
     """Where a document has a day as its month and an ordinal in words."""
     for found in _SPELLED.finditer(document.lower):
         month, words = found["before"] or found["after"], (found["first"] or found["last"]).replace("-", " ").split()
-        if MONTHS.get(month) == day.month and sum((CARDINALS | ORDINALS).get(word, 99) for word in words) == day.day:
+        if MONTHS.get(month) == day.month and sum(_NUMBERS.get(word, 99) for word in words) == day.day:
             yield document.text[slice(*found.span())]
 
 
 def _bare_days(document: Document, day: Day) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
-    if any(isinstance(other := moment(item), Day) and other.month == day.month for item in document.digit_items):
-        for found in _BARE_DAY.finditer(document.lower):
-            if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
+    for found in _BARE_DAY.finditer(document.lower):
+        if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
+            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in document.digit_items):
                 yield document.text[slice(*found.span())]
+            return
 
 
 def _relative_days(document: Document, day: Day) -> Iterator[str]:

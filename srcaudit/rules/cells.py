@@ -114,6 +114,22 @@ def _may_mean(binding: Binding, best: Cell, holder: Cell) -> bool:
     return (other.full and not (exact and binding.is_price)) or (other.near >= fit.near and not alternative)
 
 
+def _may_mean_a_holder(binding: Binding, best: Cell, holders: list[Cell]) -> bool:
+    """The same for the cells that hold its value in any row: one whose label fits better, or one of that column."""
+    statement, fits = binding.statement, (binding.fits.get(cell.label) for cell in holders)
+    if any(fit and fit.beside > binding.fits[best.label].beside + 1 for fit in fits):
+        return True
+    column, start = [cell for cell in holders if cell.label == best.label], statement.item.start
+    if not column:
+        return False
+    # A rough figure may be what is usual in its column.
+    if column[0] is holders[0] and _ROUGHLY.search(statement.document.lower, max(start - _NEARBY, 0), start):
+        return True
+    # In the output's own table, the titles say more of which row is meant than the text around it.
+    titles = statement.words(*statement.titles).difference(content(best.row.title.lower()))
+    return any(not titles.isdisjoint(content(cell.row.title.lower())) for cell in column)
+
+
 def _figures(cells: list[Cell]) -> list[Cell]:
     """`Invoice INV-1 is dated` fits the column of the code as well as that of the date, but only one has a value."""
     return [cell for cell in cells if any(item.kind != "identifier" for item in cell.items)]
@@ -137,21 +153,8 @@ def _named_cells(binding: Binding, context: Context, lookup: Lookup) -> Conflict
     named = {row for rows in others for row in rows}.union(best[0].row.lineage())
     if any(_may_mean(binding, best[0], c) for row in named for c in row.cells if holds(c, lookup.query)):
         return None
-    # Wherever it stands, a cell that holds the value under a label that fits better may be the one meant.
     holders = [cell for hit in context.places(lookup) if (cell := Place(hit).cell)]
-    fits = (binding.fits.get(cell.label) for cell in holders)
-    if any(fit and fit.beside > binding.fits[best[0].label].beside + 1 for fit in fits):
-        return None
-    # A rough figure may be what is usual in its column.
-    if (
-        holders
-        and holders[0].label == best[0].label
-        and _ROUGHLY.search(context.output.lower, max(lookup.item.start - _NEARBY, 0), lookup.item.start)
-    ):
-        return None
-    # In the output's own table, the titles say more of which row is meant than the text around it.
-    titles = binding.statement.words(*binding.statement.titles).difference(content(best[0].row.title.lower()))
-    if any(cell.label == best[0].label and not titles.isdisjoint(content(cell.row.title.lower())) for cell in holders):
+    if _may_mean_a_holder(binding, best[0], holders):
         return None
     cells = _figures(binding.best_cells(binding.rows)) or best
     return Conflict(cells, len(choices) == 1 and len({cell.text for cell in cells}) == 1)

@@ -100,7 +100,11 @@ class Figure:
         self.unit = self.quantity.readings[0].unit if self.quantity else None
         self.value = as_float(self.quantity.readings[0].value) if self.quantity else 0.0
         self.is_date = not self.quantity or self.quantity.year
-        self.counts_things = not (self.unit or self.is_date) and is_counted(context.output.lower, self.query.item)
+
+    @lazy
+    def counts_things(self) -> bool:
+        """Whether it is a bare count, and so no amount of money: `4 chairs`."""
+        return not (self.unit or self.is_date) and is_counted(self.context.output.lower, self.query.item)
 
     @lazy
     def operands(self) -> Operands:

@@ -67,6 +67,7 @@ def of_durations(figure: Figure, dates: Sequence[Operand]) -> Iterator[Formula]:
 
 
 def moved(start: Day | Clock, amount: float, unit: str, likely_year: int) -> Day | Clock | None:
+    """A date or time after a period. A date without a year is counted in `likely_year`."""
     seconds = amount * SECONDS[unit]
     if isinstance(start, Clock):
         return (

@@ -15,7 +15,7 @@ from srcaudit.values.items import Day, is_year, moment
 
 _NEAREST, _LONGEST_RUN, _WIDEST_ROW = 5, 12, 8
 _MOST_TERMS = 3
-_DECOYS = 100
+_DECOYS, _RARE = 100, 0.15
 _FACTORS = (2, 7, 12, 24, 52, 60)
 """Halves and doubles, the calendar and the clock. A power of ten is likelier a slip."""
 _CYCLE = {"day": 365, "min": 1440}
@@ -59,6 +59,11 @@ class Step(NamedTuple):
     luck: float
     """The share of the figures around it, of the same form, that the formulas up to that one give too."""
     operands: Sequence[Known]
+
+    @property
+    def is_rare(self) -> bool:
+        """Whether a formula gives the figure, and luck seldom would."""
+        return bool(self.formula) and self.luck < _RARE
 
 
 _Results = Iterator[tuple[float, str, Sequence[Known]]]
@@ -116,11 +121,11 @@ def _grouped(amounts: Iterable[Known], key: Callable[[Fact], object]) -> list[li
     return list(groups.values())
 
 
-def _of_durations(figure: Figure, dates: Iterable[Known]) -> _Results:
+def _of_durations(unit: str, dates: Iterable[Known]) -> _Results:
     placed = [(known, *at) for known in dates if (at := position(moment(known.fact.item)))][: 2 * _WIDEST_ROW]
-    for (a, unit, x), (b, other, y) in combinations(placed, 2) if figure.unit in units.SECONDS else ():
-        if unit == other:
-            yield abs(x - y) * units.SECONDS[unit] / units.SECONDS[figure.unit or ""], "{1} − {0}", (a, b)
+    for (a, own, x), (b, other, y) in combinations(placed, 2):
+        if own == other:
+            yield abs(x - y) * units.SECONDS[own] / units.SECONDS[unit], "{1} − {0}", (a, b)
 
 
 def _of_moves(unit: str, dates: Iterable[Known], amounts: Iterable[Known]) -> _Results:
@@ -158,8 +163,8 @@ def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Kno
     near, about = ([known for known in some if known.size and not low <= known.size <= high] for some in (near, about))
     far = [known for known in far if known.size]
     nearest, in_order = about + near[:_NEAREST], sorted(near, key=lambda known: known.fact.item.start)
-    low, high = figure.statement.sentence
-    beside = [known for known in nearest if known in about or low <= known.fact.item.start < high]
+    start, end = figure.statement.sentence
+    beside = [known for known in nearest if known in about or start <= known.fact.item.start < end]
     yield ((k.size_in(unit), f"{{0}} in {unit}", (k,)) for k in (*near, *about, *far) if k.is_converted(unit))
     yield _of_pairs(unit, combinations(beside, 2))
     yield _of_pairs(unit, combinations(nearest, 2))
@@ -168,7 +173,8 @@ def _rounds(figure: Figure, near: list[Known], about: list[Known], far: list[Kno
     yield _of_pairs(unit, (p for row in _grouped(far, lambda f: f.record) for p in combinations(row[:_WIDEST_ROW], 2)))
     yield _of_one(unit, near + about)
     yield _of_pairs(unit, combinations(near + about, 2))
-    yield _of_durations(figure, everything)
+    if unit and unit in units.SECONDS:
+        yield _of_durations(unit, everything)
     yield _of_one(unit, far)
     yield _of_pairs(unit, product(nearest, far))
     yield _of_pairs(unit, product(near[_NEAREST:], far))

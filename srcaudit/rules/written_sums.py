@@ -76,18 +76,13 @@ def equation(lookup: Lookup, context: Context) -> Outcome | None:
     for found in right:
         if all(read.lookups[o].status in _KNOWN or _is_constant(o) for o in found.operands):
             return Outcome("derived", "worked-out", formula=_formula(found, context.output.text), operands_named=True)
+    formula = _formula(equations[0], context.output.text)
     # `15% off + $350` is the end of a sum that was begun in words.
     units = {o.value.readings[0].unit for o in equations[0].operands if isinstance(o.value, Quantity)}
-    if (
-        len(equations[0].operands) == 2
-        and "%" in units
-        and units & CURRENCIES
-        and " + " in _formula(equations[0], context.output.text)
-    ):
+    if len(equations[0].operands) == 2 and "%" in units and units & CURRENCIES and " + " in formula:
         return None
     if right:
         return Outcome("unchecked", "not-worked-out", "its arithmetic is right, but not all its operands were found")
-    formula = _formula(equations[0], context.output.text)
     note = f"wrong arithmetic: {formula} is {_short(equations[0].value)}"
     return Outcome("absent", "wrong-arithmetic", note, formula)
 
