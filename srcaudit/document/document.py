@@ -32,7 +32,7 @@ Key = TypeVar("Key")
 
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
-_start, _doc, _extent_start = attrgetter("start"), attrgetter("doc"), itemgetter(1)
+_start, _doc, _text, _extent_start = attrgetter("start"), attrgetter("doc"), attrgetter("text"), itemgetter(1)
 _LONG_VALUE, _WHOLE_SENTENCE = 24, 380
 _CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
@@ -68,6 +68,7 @@ class Document(Folded):
         self._local_parses = 0
         self._sentences: list[Span] = []
         self._recent: dict[object, Any] = {}
+        self._records: Records | None = None
 
     @classmethod
     def of_text(cls, text: str) -> "Document":
@@ -84,10 +85,11 @@ class Document(Folded):
         return found
 
     def forget(self) -> None:
-        """Free its rows and facts now. They point at each other, and the collector seldom looks at old objects."""
+        """Free its rows and facts now. They point at each other, and would be left to the slow cycle collector."""
         self._recent.clear()
-        for row in vars(self).pop("records").rows if "records" in vars(self) else ():
-            vars(row).clear()
+        if self._records:
+            self._records.forget()
+        self._records = None
 
     @lazy
     def _offsets(self) -> list[int]:
@@ -101,8 +103,10 @@ class Document(Folded):
     @lazy
     def value_spans(self) -> list[tuple[int, int]]:
         """The range of each part's text, without its key."""
+        if len(self.parts) == 1 and not self.parts[0].key:
+            return [(0, len(self.text))]
         ends = list(map(sub, self._offsets[1:], repeat(len(_JOINT))))
-        starts = map(sub, ends, [len(part.text) for part in self.parts])
+        starts = map(sub, ends, map(len, map(_text, self.parts)))
         return list(zip(self.positions(starts), self.positions(ends), strict=True))
 
     @lazy
@@ -118,7 +122,8 @@ class Document(Folded):
 
     def extent(self, at: int) -> Span:
         """The range of the source's document that holds an offset."""
-        return self.extents[bisect_right(self.extents, at, key=_extent_start) - 1][1:]
+        extents = self.extents
+        return extents[0 if len(extents) == 1 else bisect_right(extents, at, key=_extent_start) - 1][1:]
 
     def related(self, at: int, reach: int | None = None) -> str:
         """The text that may bear on the figure at an offset, or that part of it within `reach` characters."""
@@ -156,10 +161,12 @@ class Document(Folded):
         """The clauses of a sentence."""
         return self.recall(Document._clauses, sentence)
 
-    @lazy
+    @property
     def records(self) -> Records:
         """Its rows and cells."""
-        return Records(self)
+        if self._records is None:
+            self._records = Records(self)
+        return self._records
 
     @lazy
     def squashed(self) -> Squashed:

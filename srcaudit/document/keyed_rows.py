@@ -1,11 +1,11 @@
 """The rows of JSON values and CSV texts, which come as parts with keys."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from typing import TYPE_CHECKING, NamedTuple
 
 from srcaudit.document.parts import is_csv_cell
 from srcaudit.document.rows import Cell, Row
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 
 if TYPE_CHECKING:
@@ -18,88 +18,120 @@ _PLACE = pattern(r"(?:[^,]*, )?(?:row|line|page) \d+(?:, |$)")
 _COLUMN_KEYS = ("columns", "headers", "header", "column_names", "cols", "fields")
 _Address = tuple[str, str]
 """A document, and the path of an object in it."""
-_Field = tuple[int, int, str]
-_Objects = dict[_Address, list[_Field]]
 
 
-def _parent(path: str) -> str:
+class _Step(NamedTuple):
+    """The last step of a path."""
+
+    parent: str
+    key: str
+    listed: bool
+    top: bool
+    """Whether the path is all of a document, or one of its rows, lines or pages."""
+    kind: str
+    """The key of the list or the object that it leads into."""
+
+
+@memo
+def _last_step(path: str) -> _Step:
     parent, dot, _ = path.rpartition(".")
-    return parent if dot else path.rpartition(", ")[0]
+    parent = parent if dot else path.rpartition(", ")[0]
+    key, listed = path[len(parent) :].lstrip("., "), path.endswith("]")
+    kind = _INDEX.sub("", key if listed else parent.rpartition(".")[2])
+    return _Step(parent, key, listed, not path or _PLACE.fullmatch(path) is not None, kind)
 
 
-def _objects(document: "Document") -> _Objects:
-    """The fields of each object or row. A list of lists is a table under its `columns`, or under its first row."""
-    objects: _Objects = defaultdict(list)
-    titles: dict[_Address, list[str]] = defaultdict(list)
-    line, table, opening = 0, 0, ""
-    for part, (start, end) in zip(document.parts, document.value_spans, strict=True):
-        doc, path, key, text, offset = part
-        path = path or ""
-        if offset and is_csv_cell(part):
-            table, opening = table + (not opening), opening or key
-            line += key == opening
-            owner = f"{path}.{'#' * table}[{line}]".lstrip(".")
-        elif path[-1:] != "]":
-            owner, opening = path.removesuffix(key).rstrip(". ,"), ""
-        elif cell := _MATRIX.fullmatch(path):
-            names = titles.get((doc, _parent(cell[1]))) or titles[doc, cell[1] + "[]"]
-            if cell[2] == "0" and len(names) <= int(cell[3]):
-                names.append(text)
-                continue
-            owner, key = f"{cell[1]}[{cell[2]}]", "".join(names[int(cell[3]) :][:1])
-        else:
-            listed = not path.endswith(key)
-            owner, opening = (_INDEXES.sub("", path) if listed else path).removesuffix(key).rstrip(". ,"), ""
-            if listed and key in _COLUMN_KEYS:
-                titles[doc, owner].append(text)
-        if key and text:
-            objects[doc, owner].append((start, end, key))
-    return objects
+class _Objects:
+    """The objects of a document, each with the numbers of the parts that are its fields."""
 
+    def __init__(self, document: "Document") -> None:
+        self._document = document
+        self._keys = [part.key for part in document.parts]
+        self._fields: dict[_Address, list[int]] = defaultdict(list)
+        self._owners: dict[_Address, tuple[Row, str]] = {}
+        self._read()
+        self._siblings = self._find_siblings()
 
-def _siblings(objects: _Objects, text: str) -> set[_Address]:
-    """The objects under keys that are rows of one table: most of their fields are the same, and one holds a name."""
-    families = defaultdict(list)
-    for doc, path in objects:
-        if path and path[-1] != "]":
-            families[doc, _parent(path)].append((doc, path))
-    found = set()
-    for family in (family for family in families.values() if len(family) > 1):
-        uses = Counter(key for at in family for key in {field[2] for field in objects[at]})
-        for at in family:
-            fields = objects[at]
-            named = any(text[start].isalpha() for start, end, _ in fields if start < end)
-            if 2 * sum(uses[key] > 1 for _, _, key in fields) > len(fields) and (
-                named or not _parent(at[1]).endswith("]")
-            ):
-                found.add(at)
-    return found
-
-
-def keyed_rows(document: "Document") -> Iterator[Row]:
-    """The rows. An object that merely groups some fields, as `address` does, belongs to the row that holds it."""
-    objects = _objects(document)
-    siblings = _siblings(objects, document.text)
-    rows: dict[_Address, Row] = {}
-
-    def row_of(doc: str, path: str) -> tuple[Row, str]:
-        outer: list[str] = []
-        while path and path[-1] != "]" and (doc, path) not in siblings and not _PLACE.fullmatch(path):
-            outer.insert(0, path[len(above := _parent(path)) :].lstrip("., "))
-            path = above
-        if (doc, path) not in rows:
-            if not path or _PLACE.fullmatch(path):
-                # The rows of one file are a table, and so are documents that have ids of their own.
-                rows[doc, path] = Row(document, doc if path else "")
+    def _read(self) -> None:
+        """A list of lists is a table under its `columns`, or under its first row."""
+        titles: dict[_Address, list[str]] = defaultdict(list)
+        fields, line, table, opening = self._fields, 0, 0, ""
+        for number, part in enumerate(self._document.parts):
+            doc, path, key, text, offset = part
+            if offset and is_csv_cell(part):
+                table, opening = table + (not opening), opening or key
+                line += key == opening
+                owner = f"{path or ''}.{'#' * table}[{line}]".lstrip(".")
+            elif not path or path[-1] != "]":
+                owner, opening = path.removesuffix(key).rstrip(". ,") if path and text else "", ""
+            elif cell := _MATRIX.fullmatch(path):
+                names = titles.get((doc, _last_step(cell[1]).parent)) or titles[doc, cell[1] + "[]"]
+                if cell[2] == "0" and len(names) <= int(cell[3]):
+                    names.append(text)
+                    continue
+                owner = f"{cell[1]}[{cell[2]}]"
+                key = self._keys[number] = "".join(names[int(cell[3]) :][:1])
             else:
-                parent, key = row_of(doc, _parent(path))[0], path[len(_parent(path)) :].lstrip("., ")
-                listed = key.endswith("]")
-                kind = _INDEX.sub("", key if listed else _parent(path).rpartition(".")[2])
-                rows[doc, path] = Row(document, (parent.table, kind, listed), "" if listed else key, parent)
-                rows[doc, path].kind = kind.strip("#")
-        return rows[doc, path], " ".join(outer)
+                listed = not path.endswith(key)
+                owner, opening = (_INDEXES.sub("", path) if listed else path).removesuffix(key).rstrip(". ,"), ""
+                if listed and key in _COLUMN_KEYS:
+                    titles[doc, owner].append(text)
+            if key and text:
+                fields[doc, owner].append(number)
 
-    for (doc, path), fields in objects.items():
-        row, outer = row_of(doc, path)
-        row.cells += [Cell(start, end, key, row, outer) for start, end, key in fields]
-    return (row for row in rows.values() if row.cells)
+    def _find_siblings(self) -> set[_Address]:
+        """The objects under keys that are rows of one table: most of their fields are the same, and one is a name."""
+        families: dict[_Address, list[_Address]] = defaultdict(list)
+        for address in self._fields:
+            if (path := address[1]) and path[-1] != "]":
+                families[address[0], _last_step(path).parent].append(address)
+        found, key_of = set(), self._keys.__getitem__
+        for (_, parent), family in families.items():
+            seen, shared = set[str](), set[str]()
+            for address in family if len(family) > 1 else ():
+                keys = set(map(key_of, self._fields[address]))
+                shared |= seen & keys
+                seen |= keys
+            for address in family if shared else ():
+                fields = self._fields[address]
+                alike = 2 * sum(map(shared.__contains__, map(key_of, fields))) > len(fields)
+                if alike and (not parent.endswith("]") or any(map(self._is_word, fields))):
+                    found.add(address)
+        return found
+
+    def _is_word(self, number: int) -> bool:
+        start, end = self._document.value_spans[number]
+        return start < end and self._document.text[start].isalpha()
+
+    def _owner(self, address: _Address) -> tuple[Row, str]:
+        """An object's row. One that merely groups some fields, as `address` does, gives its key to their titles."""
+        if found := self._owners.get(address):
+            return found
+        doc, path = address
+        parent_path, key, listed, top, kind = _last_step(path)
+        if top:
+            # The rows of one file are a table, and so are documents that have ids of their own.
+            found = Row(self._document, doc if path else ""), ""
+        else:
+            parent, outer = self._owner((doc, parent_path))
+            if listed or address in self._siblings:
+                table = parent.table, kind, listed
+                found = Row(self._document, table, "" if listed else key, parent, kind.strip("#")), ""
+            else:
+                found = parent, f"{outer} {key}" if outer else key
+        self._owners[address] = found
+        return found
+
+    def rows(self) -> list[Row]:
+        spans, keys = self._document.value_spans, self._keys
+        for address, fields in self._fields.items():
+            row, outer = self._owner(address)
+            for number in fields:
+                start, end = spans[number]
+                row.cells.append(Cell(start, end, keys[number], row, outer))
+        return [row for row in dict.fromkeys([row for row, _ in self._owners.values()]) if row.cells]
+
+
+def keyed_rows(document: "Document") -> list[Row]:
+    """The rows of the parts that have keys."""
+    return _Objects(document).rows()

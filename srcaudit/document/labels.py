@@ -1,9 +1,10 @@
 """The label of a cell: the words of its key or its column's title."""
 
-import functools
+from itertools import filterfalse
 from typing import NamedTuple
 
 from srcaudit.lang.meanings import read_file, words
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import RUN, STOP_WORDS, root, tokens
@@ -31,7 +32,7 @@ def spoken(key: str) -> str:
     return _CAMEL.sub(" ", key).replace("_", " ").strip()
 
 
-@functools.lru_cache(maxsize=65536)
+@memo
 def label_word(token: str) -> str:
     """The root by which a token is held against labels and names. `second` and `2nd` are `2`."""
     if token[0].isdigit():
@@ -41,7 +42,7 @@ def label_word(token: str) -> str:
 
 def content(lower: str) -> list[str]:
     """Those roots of a text's content words and numbers."""
-    return [label_word(token) for token in tokens(lower) if token not in STOP_WORDS]
+    return list(map(label_word, filterfalse(STOP_WORDS.__contains__, tokens(lower))))
 
 
 def _unit(key: str, said: list[str]) -> str | None:
@@ -57,7 +58,7 @@ def _unit(key: str, said: list[str]) -> str | None:
     return next((unit for unit in found if unit in SECONDS or unit in CURRENCIES or unit == "B"), None)
 
 
-@functools.lru_cache(maxsize=8192)
+@memo
 def label_of(key: str) -> Label:
     """A key in any case style, or a column's title: `on_time_percent`, `high52w`, `Weight (kg)`."""
     runs = RUN.findall(lowered(spoken(key)).replace("%", " percent "))

@@ -70,7 +70,9 @@ def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:
 
 def _between(whole: Part, start: int, end: int) -> list[Part]:
     """The text beside some data, unless it only wraps that."""
-    if _ONLY_WRAPPING.fullmatch(whole.text, start, end) and end - start < len(whole.text):
+    if end - start == len(whole.text):
+        return [whole]
+    if _ONLY_WRAPPING.fullmatch(whole.text, start, end):
         return []
     return [whole._replace(text=whole.text[start:end], offset=whole.offset + start)]
 
@@ -85,12 +87,15 @@ def _with_csv(whole: Part) -> Iterator[Part]:
             for (name, _), (cell, at) in zip(header, row, strict=True):
                 yield Part(whole.doc, whole.path, name or UNTITLED, cell, whole.offset + at)
         done = end
-    yield from _between(whole, done, len(whole.text)) if done else (whole,)
+    yield from _between(whole, done, len(whole.text))
 
 
 def _read_text(whole: Part, parts: list[Part]) -> None:
     """Add a text, with the data in it read as data. Several values are the items of one list."""
     found, done = find_json(whole.text), 0
+    if not found and "\n" not in whole.text:
+        parts.append(whole)
+        return
     for number, (start, end, value) in enumerate(found):
         parts += [part for prose in _between(whole, done, start) for part in _with_csv(prose)]
         _walk(value, whole.doc, (whole.path or "") + f"[{number}]" * (len(found) > 1), whole.key, parts)

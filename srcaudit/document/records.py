@@ -3,15 +3,15 @@
 import functools
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from itertools import chain, groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from srcaudit.document.keyed_rows import keyed_rows
 from srcaudit.document.labels import Label, label_of, label_word, spoken
 from srcaudit.document.rows import Cell, Row
 from srcaudit.document.text_rows import may_have_rows, text_rows
 from srcaudit.lang.meanings import words
-from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
 from srcaudit.text.fold import lowered
 from srcaudit.text.words import STOP_WORDS, tokens
@@ -23,17 +23,21 @@ LONGEST_NAME = 10
 NO_WORD = ""
 """Files a label such as `value`, which a sentence may mean without any word of it."""
 _PROSE_KEYS = {word.replace(" ", "_") for word in words("key_prose")} | {"", "_id"}
-_start = attrgetter("start")
+_start, _key, _title, _row = map(attrgetter, ("start", "key", "title", "row"))
 
 
-class Name(NamedTuple):
+class Name:
     """A value by which a sentence may name some rows, and the rows that those hold."""
 
-    words: tuple[str, ...]
-    proper: bool
-    """It is written with capitals, so that a word of it may stand for it."""
-    key: str
-    rows: frozenset[Row]
+    def __init__(self, words: tuple[str, ...], proper: bool, key: str, held: list[list[Row]]) -> None:
+        self.words, self.key, self._held = words, key, held
+        self.proper = proper
+        """It is written with capitals, so that a word of it may stand for it."""
+
+    @lazy
+    def rows(self) -> frozenset[Row]:
+        """All that it names."""
+        return frozenset(chain.from_iterable(self._held))
 
 
 def name_words(written: str) -> tuple[str, ...]:
@@ -61,39 +65,35 @@ def _by_word(titles: frozenset[str]) -> dict[str, set[Label]]:
     return found
 
 
+def _cells_of(rows: list[Row]) -> list[Cell]:
+    return sorted([cell for row in rows for cell in row.cells], key=_start) if rows else []
+
+
 class Records:
     """The rows of a document. Each view of them is worked out when first needed."""
 
     def __init__(self, document: "Document") -> None:
-        self._document = document
-        self._keyed = any(part.key not in _PROSE_KEYS for part in document.parts)
+        parts, laid_out = document.parts, list[Row]()
+        for number, (_, _, key, text, _) in enumerate(parts):
+            if (key in _PROSE_KEYS or "\n" in text) and may_have_rows(text):
+                laid_out += text_rows(document, *document.value_spans[number])
+        has_keys = not _PROSE_KEYS.issuperset(map(_key, parts)) or "][" in (parts[-1].path or "")
+        keyed = keyed_rows(document) if has_keys else []
+        self.rows = keyed + laid_out
+        self._by_row: dict[Label, dict[Row, list[Cell]]] = {}
+        # A table that is laid out inside a field lies within that field's cell, so the two sorts are kept apart.
+        self._in_text, self._keyed = _cells_of(laid_out), _cells_of(keyed)
 
-    @lazy
-    def _text_rows(self) -> list[Row]:
-        document = self._document
-        texts = [n for n, (_, _, key, text, _) in enumerate(document.parts) if key in _PROSE_KEYS or "\n" in text]
-        laid_out = [n for n in texts if may_have_rows(document.parts[n].text)]
-        return [row for n in laid_out for row in text_rows(document, *document.value_spans[n])]
-
-    @lazy
-    def _keyed_rows(self) -> list[Row]:
-        return list(keyed_rows(self._document)) if self._keyed or "][" in (self._document.parts[-1].path or "") else []
-
-    @lazy
-    def rows(self) -> list[Row]:
-        """All of them."""
-        return self._keyed_rows + self._text_rows
-
-    @lazy
-    def _cells(self) -> list[list[Cell]]:
-        """A table that is laid out inside a field lies within that field's cell, so the two sorts are kept apart."""
-        return [sorted([c for r in rows for c in r.cells], key=_start) for rows in (self._text_rows, self._keyed_rows)]
+    def forget(self) -> None:
+        """Part the rows from their cells, so that both can be freed."""
+        for row in self.rows:
+            row.cells.clear()
 
     def cell_at(self, at: int) -> Cell | None:
         """The smallest cell whose value or key holds an offset."""
         if not self.rows:
             return None
-        for cells in self._cells:
+        for cells in (self._in_text, self._keyed):
             after = bisect_right(cells, at, key=_start)
             if after and at < cells[after - 1].end:
                 return cells[after - 1]
@@ -103,41 +103,44 @@ class Records:
     @lazy
     def labels(self) -> dict[str, set[Label]]:
         """The labels that have each root."""
-        return _by_word(frozenset([cell.title for row in self.rows for cell in row.cells]))
+        return _by_word(frozenset(map(_title, self._keyed + self._in_text)))
 
     @lazy
-    def rows_with(self) -> dict[Label, list[Row]]:
-        """The rows that have each label."""
+    def _columns(self) -> dict[Label, list[Cell]]:
+        """The cells under each label, row by row."""
         found = defaultdict(list)
         for row in self.rows:
-            for label in row.by_label:
-                found[label].append(row)
+            for cell in row.cells:
+                found[cell.label].append(cell)
         return found
+
+    def column(self, label: Label) -> dict[Row, list[Cell]]:
+        """The rows that have a label, with their cells under it. A list has several."""
+        if label not in self._by_row:
+            self._by_row[label] = {row: list(cells) for row, cells in groupby(self._columns.get(label, ()), _row)}
+        return self._by_row[label]
 
     @lazy
     def counting(self) -> set[Label]:
         """The labels of columns of plain numbers, in which `1987` is no year."""
-        cells = (cell for row in self.rows for cell in row.cells)
-        return {
-            cell.label
-            for cell in cells
-            if cell.text.isdigit() and not (len(cell.text) == 4 and "1500" <= cell.text <= "2100")
-        }
+        cells = (cell for cell in self._keyed + self._in_text if cell.text.isdigit())
+        return {cell.label for cell in cells if not (len(cell.text) == 4 and "1500" <= cell.text <= "2100")}
 
     @lazy
     def names(self) -> dict[tuple[str, ...], list[Name]]:
         """The names of rows by their words. A proper name of several words is also under each, after a blank."""
-        named: dict[tuple[str, str], set[Row]] = defaultdict(set)
+        within: dict[Row, list[Row]] = defaultdict(list)
         for row in self.rows:
             for holder in row.lineage():
-                for key_and_value in holder.names:
-                    named[key_and_value].add(row)
+                within[holder].append(row)
+        named: dict[tuple[str, str], list[list[Row]]] = defaultdict(list)
+        for holder, rows in within.items():
+            for key_and_value in holder.names:
+                named[key_and_value].append(rows)
         index = defaultdict(list)
-        shared: dict[frozenset[Row], frozenset[Row]] = {}  # Most values of a row name it alone.
-        for (key, value), rows in named.items():
+        for (key, value), held in named.items():
             if entries := _entries(value, not key):
-                holders = frozenset(rows)
-                name = named_tuple(Name, (entries[0], not value.islower(), key, shared.setdefault(holders, holders)))
+                name = Name(entries[0], not value.islower(), key, held)
                 for entry in entries:
                     index[entry].append(name)
         return index

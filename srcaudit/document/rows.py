@@ -1,6 +1,6 @@
 """A record and its cells."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from srcaudit.document.labels import Label, content, label_of, spoken
@@ -49,33 +49,28 @@ class Cell:
 class Row:
     """One record: an object, a row of a table, or a run of key-value lines."""
 
-    def __init__(self, document: "Document", table: object, key: str = "", parent: "Row | None" = None) -> None:
+    def __init__(
+        self, document: "Document", table: object, key: str = "", parent: "Row | None" = None, kind: str = ""
+    ) -> None:
         self.document = document
         self.table = table
         """What it shares with the other records of its table or list."""
         self.key = key
         """The key or title that tells it from its siblings, as `north` does beside `south`."""
         self.parent = parent
-        self.kind = ""
+        self.kind = kind
         """The key of the list that holds it, such as `reviews`."""
         self.cells: list[Cell] = []
         self.sections: dict[int, str] = {}
         """For a cell's start, the heading within its table that it stands under."""
 
-    def lineage(self) -> Iterator["Row"]:
+    def lineage(self) -> list["Row"]:
         """Itself, and the records that hold it."""
-        row: Row | None = self
-        while row:
-            yield row
-            row = row.parent
+        return [self, *self.parent.lineage()] if self.parent else [self]
 
-    @lazy
-    def by_label(self) -> dict[Label, list[Cell]]:
-        """Its cells. A list has several under one label."""
-        found: dict[Label, list[Cell]] = {}
-        for cell in self.cells:
-            found.setdefault(cell.label, []).append(cell)
-        return found
+    def under(self, label: Label) -> Sequence[Cell]:
+        """Its cells under a label. A list has several."""
+        return self.document.records.column(label).get(self, ())
 
     @lazy
     def names(self) -> list[tuple[str, str]]:

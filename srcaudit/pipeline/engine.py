@@ -1,6 +1,5 @@
 """The audit of one record."""
 
-import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -60,7 +59,6 @@ class _Recent:
         while self._prepared and (len(self._prepared) >= self._most or self._size > _CACHED_CHARACTERS):
             self._size -= len(self._prepared.popitem(last=False)[0])
         self._prepared[key] = prepared
-        weakref.finalize(prepared, prepared.whole.forget).atexit = False
 
 
 class Engine:
@@ -110,7 +108,10 @@ class Engine:
 
     def audit(self, record: Record, *, names: bool = False) -> Result:
         """The result of one record under the rules alone."""
-        return result_of(self.case(record, names=names))
+        case = self.case(record, names=names)
+        result = result_of(case)
+        case.context.forget()
+        return result
 
     def audit_all(self, records: Iterable[Record]) -> Iterator[Result]:
         """The same for each record. An output that several judges have is looked up once."""
@@ -128,6 +129,7 @@ class Engine:
                     lookup.__dict__ = dict(state)
                 context.record, context.derived[:] = record, derived
                 yield result_of(self._judged(Case(context, list(shared.lookups))))
+            context.forget()
 
 
 def _shared_part(record: Record) -> object:

@@ -27,7 +27,7 @@ def _has_unknown_qualifier(figure: Figure, rows: Sequence[Row]) -> bool:
     """Whether the statement means only some rows, by a word that the table lacks: `cancelled orders`."""
     statement = figure.statement
     lower, (start, end) = statement.document.lower, statement.clause
-    nouns = {word for label in rows[0].by_label for word in label.words}.union(content(rows[0].kind.lower()))
+    nouns = {word for cell in rows[0].cells for word in cell.label.words}.union(content(rows[0].kind.lower()))
     said, known = tokens(lower[start:end]), " ".join(row.text for row in rows[:500])
     return statement.says(_EXCEPTION) or _EXCEPTION.search(lower, *statement.sentence) is not None or any(
         label_word(noun) in nouns and word.isalpha() and word not in STOP_WORDS and not is_operation(word)
@@ -168,7 +168,7 @@ def of_counts(figure: Figure) -> Iterator[Formula]:
             yield Formula(score, len(chosen), "count", f"count of {len(chosen)} rows", ())
             if named and figure.is_whole:
                 yield Formula(score, len(rows), "count", f"count of {len(rows)} rows", ())
-        for label in {label for row in chosen for label in row.by_label if label.required and label.required <= noun}:
-            values = {cell.text for row in chosen for cell in row.by_label.get(label, ()) if not cell.text[0].isdigit()}
+        for label in {c.label for row in chosen for c in row.cells if c.label.required and c.label.required <= noun}:
+            values = {cell.text for row in chosen for cell in row.under(label) if not cell.text[0].isdigit()}
             if len(values) > 1:
                 yield Formula(score + 1, len(values), "count", f"count of {len(values)} different values", ())

@@ -1,7 +1,7 @@
 """Tying a mention to a cell: the statement names the cell's row and its column."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from srcaudit.document.labels import Label, content
@@ -122,60 +122,76 @@ class Binding:
         value = self.query.item.value
         return isinstance(value, Quantity) and _unit(value) in CURRENCIES
 
-    def _labels_with(self, said: Iterable[str]) -> set[Label]:
-        return {label for t in self._subjects.tables for word in said for label in t.records.labels.get(word, ())}
+    def _labels_with(self, said: set[str] | frozenset[str]) -> set[Label]:
+        found = set[Label]()
+        for table in self._subjects.tables:
+            labels = table.records.labels
+            for word in labels.keys() & said:
+                found |= labels[word]
+        return found
+
+    def _columns(self, label: Label) -> list[dict[Row, list[Cell]]]:
+        return [table.records.column(label) for table in self._subjects.tables]
 
     def _has_figures(self, label: Label) -> bool:
-        rows = (row for table in self._subjects.tables for row in table.records.rows_with.get(label, ())[:3])
-        return any(cell.items for row in rows for cell in row.by_label[label])
+        return any(c.items for column in self._columns(label) for cells in islice(column.values(), 3) for c in cells)
 
     @lazy
-    def fits(self) -> dict[Label, Fit]:
-        """The labels that share a word with those. With none, money may be any price, and a percent any percent."""
+    def _named(self) -> tuple[set[Label], set[str]]:
+        """The labels that share a word with those. With none, money may be any price, and a percent any percent.
+
+        Beside them stand the words that then say what the value is.
+        """
         near, statement, value = self.near, self.statement, self.query.item.value
         unit = _unit(value) if isinstance(value, Quantity) else None
-        labels = {label for label in self._labels_with([*near, NO_WORD]) if not label.required or near & label.required}
-        if self.is_price:
+        shared = self._labels_with({*near, NO_WORD})
+        labels = {label for label in shared if not label.required or near & label.required} if shared else shared
+        if unit in CURRENCIES:
             prices, labels = set(filter(is_money, self._labels_with(MONEY))), set(filter(self._has_figures, labels))
             if len(prices) == 1 and not labels and not near.isdisjoint(MONEY):
                 # `worth`, `cost` and `price` all name the one column of money.
                 near = near.union(*(label.required & MONEY for label in prices))
             labels = {label for label in labels if label in prices or not label.words & near <= MONEY}
             labels = (labels & prices) or labels or (labels if statement.noun else prices)
-        elif not labels and unit == "%":
-            labels = self._labels_with(["percent"])
-        elif (
-            unit not in (None, "%", *SECONDS)
-            and len(same := [label for label in self._labels_with(near) if label.unit == unit]) == 1
-        ):
+        elif unit == "%":
+            labels = labels or self._labels_with({"percent"})
+        elif unit and unit not in SECONDS and len(same := [label for label in shared if label.unit == unit]) == 1:
             # `kg` names the one column in kilograms.
             near, labels = near | same[0].required, labels | set(same)
+        return labels, near
+
+    @lazy
+    def fits(self) -> dict[Label, Fit]:
+        """How well the statement names each of those labels."""
+        (labels, near), statement = self._named, self.statement
         if not labels:
             return {}
         beside = near.union(statement.lead, statement.trail)
         said = statement.words(*statement.above).union(beside, statement.rest, self._context.view(_asked))
         return {label: _fit(label, near, beside, said) for label in labels}
 
+    def _differs(self, column: dict[Row, list[Cell]]) -> bool:
+        cells, query = chain.from_iterable(column.values()), self.query
+        return len(column) > _FEW or any(is_comparable(cell, query) and not holds(cell, query) for cell in cells)
+
     def may_differ(self) -> bool:
         """A quick look at whether any cell could contradict the mention, whatever rows the statement names."""
-        partly = self.is_price or "percent" in self.near or self.query.item.no_alarm
-        for label in (label for label, fit in self.fits.items() if fit.full or partly):
-            for rows in (table.records.rows_with.get(label, ()) for table in self._subjects.tables):
-                cells = (cell for row in rows for cell in row.by_label[label])
-                if len(rows) > _FEW or any(is_comparable(c, self.query) and not holds(c, self.query) for c in cells):
-                    return True
+        for label in self._named[0]:
+            if any(map(self._differs, self._columns(label))) and (
+                self.is_price or "percent" in self.near or self.query.item.no_alarm or self.fits[label].full
+            ):
+                return True
         return False
 
     def best_cells(self, rows: Iterable[Row]) -> list[Cell]:
         """The cells of some rows whose labels fit best."""
-        fits = self.fits
-        found = [(fit, cell) for row in rows for label, fit in fits.items() for cell in row.by_label.get(label, ())]
+        found = [(fit, cell) for row in rows for label, fit in self.fits.items() for cell in row.under(label)]
         best = max((fit for fit, _ in found), default=None)
         return sorted((cell for fit, cell in found if fit == best), key=lambda cell: (cell.start, cell.text))
 
     def fitting(self, rows: Iterable[Row]) -> list[Row]:
         """Those of some rows that have a label that fits."""
-        return [row for row in rows if not self.fits.keys().isdisjoint(row.by_label)]
+        return [row for row in rows if any(map(row.under, self.fits))]
 
     def _relevant(self, namings: list[Naming]) -> list[Naming]:
         """Those that name a row with such a label. `economy` in `economy price` is the label, and names no row."""
@@ -208,12 +224,7 @@ class Binding:
     @lazy
     def lone_row(self) -> Row | None:
         """The only row that has such a label. It needs no name, unless the statement names something else."""
-        rows = {
-            row
-            for table in self._subjects.tables
-            for label in self.fits
-            for row in table.records.rows_with.get(label, ())[:2]
-        }
+        rows = {row for label in self.fits for column in self._columns(label) for row in islice(column, 2)}
         source = self._context.source
         if len(rows) != 1 or not (source and source.data(self._context.output, prose=False).whole):
             return None

@@ -179,7 +179,7 @@ def _of_unnamed_rows(binding: Binding, context: Context, lookup: Lookup) -> Conf
         return None
     if operations_in(context.output.lower, (statement.sentence[0], lookup.item.start)) & {"change", "total"}:
         return None
-    others = [own for row in named for cell in cells for own in row.by_label.get(cell.label, ())]
+    others = [own for row in named for cell in cells for own in row.under(cell.label)]
     others += [own for row in loosely for own in row.cells if is_money(own.label)]
     return Conflict(others, False) if others and is_asserted(binding.statement) else None
 
@@ -191,11 +191,12 @@ def _is_in_a_key(lookup: Lookup) -> bool:
 
 def _settles(hit: Hit, lookup: Lookup) -> bool:
     """Whether prose has the value for the same subject, or it is all of a document, as a calculator's result is."""
-    part = hit.passage.part_at(hit.start)
+    part, place = hit.passage.part_at(hit.start), Place(hit)
     if not part.path and not part.offset and len(part.text) <= hit.end - hit.start + 2:
         return True
-    prose = not hit.weak_reason and Place(hit).is_prose
-    return prose and affinity(lookup.query, hit.passage, hit.start) >= _SAME_SUBJECT
+    if hit.weak_reason or place.cell:
+        return False
+    return affinity(lookup.query, hit.passage, hit.start) >= _SAME_SUBJECT and place.is_prose
 
 
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:
@@ -209,9 +210,11 @@ def _conflict(lookup: Lookup, context: Context) -> Conflict | None:
     value = lookup.item.value
     if isinstance(value, Quantity) and (value.ordinal or not value.readings[0].step):
         return None
+    if lookup.hits and _settles(lookup.hits[0], lookup):
+        return None
     binding = binding_of(lookup, context)
-    conflict = binding.fits and _named_cells(binding, context, lookup)
-    if not (conflict := conflict or _of_unnamed_rows(binding, context, lookup)) or context.is_echo(lookup.query):
+    conflict = _named_cells(binding, context, lookup) or _of_unnamed_rows(binding, context, lookup)
+    if not conflict or context.is_echo(lookup.query):
         return None
     if _is_in_a_key(lookup) or context.view(Subjects).is_in_a_name(binding.statement):
         return None

@@ -68,6 +68,11 @@ class Context:
         found: T = self._views[key]
         return found
 
+    def forget(self) -> None:
+        """Free what the rules found out. It points back here, and would be left to the slow cycle collector."""
+        self._views.clear()
+        self.output.forget()
+
     @lazy
     def question(self) -> Document:
         """What the model was asked."""

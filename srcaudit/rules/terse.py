@@ -51,7 +51,7 @@ def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
         return None
     binding = binding_of(lookup, context)
     rows = binding.rows or {row for table in context.view(Subjects).tables for row in table.records.rows[:1]}
-    cells = [c for row in rows for label in binding.fits for c in row.by_label.get(label, ()) if c.text == value.digits]
+    cells = [c for row in rows for label in binding.fits for c in row.under(label) if c.text == value.digits]
     if cell := min(cells, key=lambda cell: cell.start, default=None):
         closest = cell.row.document.evidence(cell.start, cell.end)[0]
         return Outcome("unchecked", "terse-spelling", f"the source has {cell.text} without a unit", closest=closest)

@@ -35,6 +35,11 @@ class MemorySource(Source):
         """From a record's `source`. Nothing is prepared before the first look-up."""
         self._source = source
         self._positions = True
+        self._whole: Document | None = None
+
+    def __del__(self) -> None:
+        if self._whole:
+            self._whole.forget()
 
     @classmethod
     def of_parts(cls, parts: list[Part]) -> "MemorySource":
@@ -57,10 +62,11 @@ class MemorySource(Source):
         """Its texts."""
         return self._flat[0]
 
-    @lazy
+    @property
     def whole(self) -> Document:
         """All of it as one text."""
-        return Document(self.parts or [Part(UNNAMED, None, "", "")])
+        self._whole = self._whole or Document(self.parts or [Part(UNNAMED, None, "", "")])
+        return self._whole
 
     @lazy
     def documents(self) -> list[Document]:

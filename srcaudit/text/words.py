@@ -8,6 +8,7 @@ from itertools import filterfalse
 import Stemmer
 
 from srcaudit.lang.meanings import words
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import unicode_pattern
 from srcaudit.text.fold import UNSPACED, beyond_ascii, is_unspaced
 
@@ -30,26 +31,26 @@ _SHORTEST_FORM = 5
 
 def _has_plain_words(text: str) -> bool:
     """Whether all its letters and digits are ASCII, so that tables of bytes can split it."""
-    return text.isascii() or not TOKEN.search(beyond_ascii(text))
+    return not TOKEN.search(beyond_ascii(text))
 
 
 def tokens(text: str) -> list[str]:
     """What `TOKEN` finds, but faster."""
-    if _has_plain_words(text):
+    if text.isascii() or _has_plain_words(text):
         return text.encode("ascii", "replace").translate(_ONLY_ALNUM).decode().split()
     return TOKEN.findall(text)
 
 
 def letter_words(lower: str) -> list[str]:
     """The tokens without their digits."""
-    if _has_plain_words(lower):
+    if lower.isascii() or _has_plain_words(lower):
         return lower.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
     return list(filterfalse(str.isdigit, RUN.findall(lower)))
 
 
 def context_words(lower: str) -> set[str]:
     """The content words and numbers of a folded text."""
-    return set(filterfalse(_NO_CONTEXT.__contains__, tokens(lower)))
+    return set(tokens(lower)) - _NO_CONTEXT
 
 
 @functools.cache
@@ -59,14 +60,14 @@ def stemmer(language: str) -> Callable[[str], str]:
         snowball = Stemmer.Stemmer(re.split("[-_]", language.lower())[0], 0)
     except KeyError:
         return str
-    return functools.lru_cache(maxsize=65536)(snowball.stemWord)
+    return memo(snowball.stemWord)
 
 
 stem = stemmer("en")
 """The English stem of a word in lower case, which pairs `logged` with `log` and `closes` with `closing`."""
 
 
-@functools.lru_cache(maxsize=65536)
+@memo
 def root(word: str) -> str:
     """A stem that also pairs `rollback` with `rolled`."""
     return stem(_PARTICLE.sub("", word) if len(word) > 6 else word)
@@ -97,7 +98,7 @@ def among(word: str, others: set[str] | frozenset[str]) -> bool:
     )
 
 
-@functools.lru_cache(maxsize=65536)
+@memo
 def search_stem(word: str) -> str:
     """What finds a word in any inflection. A short stem comes after a space, since it must begin a word."""
     # A stem may end in a letter that some forms lack: `happi` for `happy`, `close` for `closing`.

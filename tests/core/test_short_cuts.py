@@ -1,6 +1,7 @@
 """Each short cut gives what the plain way does."""
 
 import gc
+import pickle
 import random
 
 import pytest
@@ -12,6 +13,7 @@ from srcaudit.document import document
 from srcaudit.document.document import Document
 from srcaudit.document.mentions import Extractor
 from srcaudit.document.parts import source_parts
+from srcaudit.files.serial import dumps
 from srcaudit.lang.meanings import language_codes
 from srcaudit.runtime.collector import collecting_seldom
 from srcaudit.search.match.dates import moment_candidates
@@ -89,6 +91,35 @@ def test_a_passage_forgets_rather_than_grow(monkeypatch):
 
     assert [passage.recall(work, key)[0] for key in "abacda"] == list("abacda")
     assert asked == list("abcda")
+
+
+def test_an_audit_leaves_nothing_to_the_cycle_collector():
+    judge = {"flagged": True, "rationale": "The reference does not mention 30 deals or the $37 million."}
+    sources = [
+        [{"rep": "Ines Varga", "deals": 13}, {"rep": "Jun Sato", "deals": 17}],
+        "It was $412 million, or $375 million.",
+    ]
+    records = [{"output": "Jun Sato rose $37 million, for 30 deals.", "source": s, "judge": judge} for s in sources]
+    srcaudit.audit(records, jobs=1)
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        srcaudit.audit(records, jobs=1)
+        gc.collect()
+        assert not [kept for kept in gc.garbage if type(kept).__module__.startswith("srcaudit")]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+
+
+def test_sources_that_are_laid_out_on_first_use_are_saved_and_pickled_too():
+    def made():
+        return srcaudit.audit([{"id": "a", "output": "PO-1", "source": {"order": "PO-1"}}])
+
+    read = made()
+    assert read.kept.source_of("a").texts[0].text == "order: PO-1"
+    assert pickle.loads(pickle.dumps(made())) == read == made()
+    assert dumps(made()) == dumps(read)
 
 
 @pytest.mark.parametrize("threshold", [0, 700, 10**6])
