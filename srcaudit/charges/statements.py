@@ -10,7 +10,7 @@ from srcaudit.document.sentences import sentences
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
 from srcaudit.search.query import Query
-from srcaudit.text.fold import Span
+from srcaudit.text.fold import Span, occurrences
 from srcaudit.text.words import STOP_WORDS, among, context_words, letter_words, negated, root, search_stem, tokens
 from srcaudit.values.items import Item
 
@@ -79,10 +79,8 @@ def _places(accused: Accused, context: Context) -> Iterator[Place]:
         wanted = search_stem(max(sorted(accused.words), key=len)).strip()
         said = context_words(context.output.lower[slice(*context.output.sentence(*accused.span))])
         for passage in context.searched.passages_with(accused.words | said):
-            at = passage.lower.find(wanted)
-            while at >= 0:
+            for at in occurrences(passage.lower, wanted):
                 yield Place(Hit(passage, at, at + len(wanted), "normalized"))
-                at = passage.lower.find(wanted, at + len(wanted))
 
 
 def all_words_together(accused: Accused, context: Context) -> Hit | None:

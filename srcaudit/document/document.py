@@ -211,7 +211,8 @@ class Document(Folded):
             items = scan_digits(self.text, self.lower, start, at + _RANGE_REACH, source=True)
         return [item for item in items if item.start <= at < item.end]
 
-    def _items_in(self, span: Span) -> list[Item]:
+    def read(self, span: Span) -> list[Item]:
+        """The values and codes of a sentence or a cell, in order."""
         start, end = span
         text = self.text[start:end]
         if _BARE.fullmatch(text):
@@ -220,8 +221,8 @@ class Document(Folded):
         return [Item(item.kind, start + item.start, start + item.end, item.value, item.no_alarm) for item in found]
 
     def items_in(self, start: int, end: int) -> list[Item]:
-        """The values and codes of a sentence or a cell, in order."""
-        return self.recall(Document._items_in, (start, end))
+        """The same, remembered."""
+        return self.recall(Document.read, (start, end))
 
     def part_at(self, at: int) -> Part:
         """The part that holds an offset."""

@@ -1,56 +1,95 @@
 """The numbers and dates of a source, each with what it measures and what it is of. Cells and prose give the same."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import groupby
-from typing import NamedTuple
+from operator import attrgetter
 
 from srcaudit.document.document import Document
 from srcaudit.document.labels import content, spoken
 from srcaudit.document.rows import Cell, Row
-from srcaudit.document.statements import Statement
-from srcaudit.runtime.frozen import named_tuple
+from srcaudit.document.statements import Statement, is_counted
+from srcaudit.runtime.lazy import lazy
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
 from srcaudit.values.items import Day, Item, Quantity, moment
 from srcaudit.values.tags import DOCUMENT_WORDS
+from srcaudit.values.units import FRACTIONAL
 
 _GAP_IN_A_LINE = pattern(r"[\s$€£%()|—-]*")
 _YEAR = pattern(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,.]\d|\d)")
 _LABEL_WORDS = tuple(f"{word} " for word in DOCUMENT_WORDS.split("|"))
 _LABEL_REACH = 120
 _SERIAL = 10
+_LARGEST = Decimal("1e50")
 _CONSTANTS = ("null", "true", "false")
 _NO_WORDS = frozenset[str]()
 
 
-class Fact(NamedTuple):
+def as_float(value: Decimal) -> float:
+    """Capped, so that no formula overflows."""
+    return float(value if value < _LARGEST else _LARGEST)
+
+
+class Fact:
     """One value, and where it stands."""
 
-    document: Document
-    item: Item
-    label: frozenset[str]
-    """The roots of what it measures."""
-    subject: frozenset[str]
-    """The roots of what it is of: its row's names, or the rest of its sentence."""
-    series: object
-    """What it shares with the same measure of other things or times: its column, or its sentence."""
-    record: object
-    """What it shares with the other measures of the same thing: its row, or its sentence."""
-    year: int = 0
-    cell: Cell | None = None
-    tabled: bool = False
-    """Whether it stands in a table, whose header may hold its scale or unit."""
+    def __init__(
+        self,
+        document: Document,
+        item: Item,
+        label: frozenset[str] = _NO_WORDS,
+        subject: frozenset[str] = _NO_WORDS,
+        series: object = 0,
+        record: object = 0,
+        year: int = 0,
+        cell: Cell | None = None,
+        tabled: bool = False,
+    ) -> None:
+        self.document, self.item, self.year, self.cell = document, item, year, cell
+        self.label = label
+        """The roots of what it measures."""
+        self.subject = subject
+        """The roots of what it is of: its row's names, or the rest of its sentence."""
+        self.series = series
+        """What it shares with the same measure of other things or times: its column, or its sentence."""
+        self.record = record
+        """What it shares with the other measures of the same thing: its row, or its sentence."""
+        self.tabled = tabled
+        """Whether it stands in a table, whose header may hold its scale or unit."""
+        self.unit: str | None = None
+        """Its own, or else its label's."""
+        if isinstance(item.value, Quantity):
+            self.unit = item.value.readings[0].unit
+            if cell and not self.unit and (unit := cell.label.unit):
+                self.unit = FRACTIONAL[unit][0] if unit in FRACTIONAL else unit
 
-    @property
+    @lazy
+    def value(self) -> float:
+        """A number with its sign, in that unit. A date has the value 0."""
+        if not isinstance(quantity := self.item.value, Quantity):
+            return 0.0
+        value, unit, _ = quantity.readings[0]
+        if not unit and self.cell and (unit := self.cell.label.unit) in FRACTIONAL and (unit != "%" or value >= 1):
+            value *= FRACTIONAL[unit][1]
+        negative = quantity.sign == "-" or (quantity.sign == "()" and self.tabled)
+        return -as_float(value) if negative else as_float(value)
+
+    @lazy
     def is_amount(self) -> bool:
         """Whether it is a number that is no year, rank or serial number."""
         value = self.item.value
         if not isinstance(value, Quantity) or value.year or value.ordinal or (self.cell and "id" in self.label):
             return False
-        unit = value.readings[0].unit or (self.cell and self.cell.label.unit)
-        return bool(unit) or len(value.digits) < _SERIAL or not value.digits.isdigit()
+        return bool(self.unit) or len(value.digits) < _SERIAL or not value.digits.isdigit()
 
     @property
+    def counts_things(self) -> bool:
+        """Whether a bare number is a count, and so no amount of money or of any unit: `4 chairs`."""
+        return self.item.no_alarm or (not self.tabled and is_counted(self.document.lower, self.item))
+
+    @lazy
     def written(self) -> str:
         """As the source has it."""
         return " ".join(self.document.text[self.item.start : self.item.end].split())
@@ -75,22 +114,38 @@ def _year_in(text: str) -> int:
     return int(years[-1]) if len(set(years)) == 1 else 0
 
 
-def _of_row(row: Row) -> Iterator[Fact]:
-    names = " ".join(value if key else spoken(value) for holder in row.lineage() for key, value in holder.names)
-    subject, year = frozenset(content(names.lower())), _year_in(" ".join(value for _, value in row.names))
-    for cell in row.cells:
-        text = cell.text
-        if (text.replace(" ", "").isalpha() and not text.islower()) or "://" in text or text in _CONSTANTS:
-            continue
-        section = row.sections.get(cell.start, "")
+@memo
+def _year_of_title(title: str) -> int:
+    return _year_in(title)
+
+
+@memo
+def _name_words(name: str) -> list[str]:
+    return content(name.lower())
+
+
+def _of_row(row: Row) -> list[Fact]:
+    document, found = row.document, list[Fact]()
+    if not (cells := [cell for cell in row.cells if _may_have_figures(cell.text) and cell.items]):
+        return found
+    names = [value if key else spoken(value) for holder in row.lineage() for key, value in holder.names]
+    subject, year = _NO_WORDS.union(*map(_name_words, names)), _year_in(" ".join([value for _, value in row.names]))
+    for cell in cells:
+        label, about, dated = cell.label, subject, _year_of_title(cell.title) or year
+        if section := row.sections.get(cell.start, ""):
+            about, dated = subject.union(_name_words(section)), dated or _year_in(section)
         for item in cell.items:
-            if isinstance(value := item.value, Quantity) and value.year and cell.label in row.document.records.counting:
+            if isinstance(value := item.value, Quantity) and value.year and label in document.records.counting:
                 item = Item(item.kind, item.start, item.end, value._replace(year=False))
             if item.kind != "identifier":
-                about = subject.union(content(section.lower())) if section else subject
-                series = row.table, cell.label, section
-                dated = _year_in(cell.title) or year or _year_in(section)
-                yield named_tuple(Fact, (row.document, item, cell.label.words, about, series, row, dated, cell, True))
+                series = row.table, label, section
+                found.append(Fact(document, item, label.words, about, series, row, dated, cell, True))
+    return found
+
+
+def _may_have_figures(text: str) -> bool:
+    """A name, a link or a constant has none."""
+    return not ((text.replace(" ", "").isalpha() and not text.islower()) or "://" in text or text in _CONSTANTS)
 
 
 def _lines(document: Document, items: Sequence[Item]) -> Iterator[list[Item]]:
@@ -157,15 +212,21 @@ def _is_label(document: Document, item: Item) -> bool:
     return document.lower.endswith(_LABEL_WORDS, 0, item.start) and document.lower.startswith(":", item.end)
 
 
-def _read(document: Document, _: None) -> list[Fact]:
+def _outside_cells(document: Document) -> Iterator[Item]:
+    """The items of its prose. Where all is in cells, that spares parsing it a second time."""
     records = document.records
-    found = [fact for row in records.rows for fact in _of_row(row)]
+    for item in () if records.is_all_values else document.items:
+        if not (cell := records.cell_at(item.start)) or (cell.start <= item.start and cell.is_prose):
+            yield item
+
+
+def _read(document: Document, _: None) -> list[Fact]:
+    found = [fact for row in document.records.rows for fact in _of_row(row)]
     free: list[Item] = []
-    for item in sorted(document.items, key=lambda item: (item.start, item.end)):
+    for item in sorted(_outside_cells(document), key=attrgetter("start", "end")):
         # `412 409` may be read as one number too, but in a run of figures it is two.
         if item.kind != "identifier" and not (free and item.start < free[-1].end) and not _is_label(document, item):
-            cell = records.cell_at(item.start)
-            free += [item] if not cell or (cell.start <= item.start and cell.is_prose) else []
+            free.append(item)
     return found + list(_of_text(document, free))
 
 

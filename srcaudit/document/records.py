@@ -23,7 +23,7 @@ LONGEST_NAME = 10
 NO_WORD = ""
 """Files a label such as `value`, which a sentence may mean without any word of it."""
 _PROSE_KEYS = {word.replace(" ", "_") for word in words("key_prose")} | {"", "_id"}
-_start, _key, _title, _row = map(attrgetter, ("start", "key", "title", "row"))
+_start, _key, _title, _row, _is_prose = map(attrgetter, ("start", "key", "title", "row", "is_prose"))
 
 
 class Name:
@@ -83,6 +83,14 @@ class Records:
         self._by_row: dict[Label, dict[Row, list[Cell]]] = {}
         # A table that is laid out inside a field lies within that field's cell, so the two sorts are kept apart.
         self._in_text, self._keyed = _cells_of(laid_out), _cells_of(keyed)
+
+    @property
+    def is_all_values(self) -> bool:
+        """Whether the document has nothing but short values under keys, and keys without a digit."""
+        if not self._keyed or any(map(_is_prose, self._keyed)):
+            return False
+        parts = self._keyed[0].row.document.parts
+        return len(self._keyed) == sum(1 for part in parts if part.text or not part.key.replace("_", "").isalpha())
 
     def forget(self) -> None:
         """Part the rows from their cells, so that both can be freed."""
@@ -147,10 +155,10 @@ class Records:
 
     @lazy
     def name_lengths(self) -> dict[str, set[int]]:
-        """How many words the names have that begin with each word."""
+        """How many words the names have that begin with each word. A word that may stand for a name counts too."""
         found = defaultdict(set)
         for said in self.names:
-            found[said[0]].add(len(said))
+            found[said[0] or said[1]].add(len(said) if said[0] else 1)
         return found
 
     @lazy

@@ -25,7 +25,7 @@ _NAMING = frozenset(content(" ".join(words("key_naming"))))
 class Cell:
     """A value under its key. The range is that of the value in the document."""
 
-    __slots__ = ("end", "is_prose", "key", "label", "outer", "row", "start", "text", "title")
+    __slots__ = ("_items", "end", "is_prose", "key", "label", "outer", "row", "start", "text", "title")
 
     def __init__(self, start: int, end: int, key: str, row: "Row", outer: str = "") -> None:
         """`outer` has the keys between the row and the cell, as `hours` is in `hours.Monday`."""
@@ -39,11 +39,14 @@ class Cell:
         self.text = text = row.document.text[start:end]
         self.is_prose = end - start > SHORT_VALUE or (text[-1:] in ".!?" and text.count(" ") >= _SENTENCE_WORDS - 1)
         """Whether it holds a sentence, and not a value."""
+        self._items: list[Item] | None = None
 
     @property
     def items(self) -> list[Item]:
         """Its numbers, dates and codes."""
-        return [] if self.is_prose else self.row.document.items_in(self.start, self.end)
+        if self._items is None:
+            self._items = [] if self.is_prose else self.row.document.read((self.start, self.end))
+        return self._items
 
 
 class Row:

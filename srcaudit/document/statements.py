@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from itertools import takewhile
+from operator import attrgetter
 
 from srcaudit.document.blocks import Block
 from srcaudit.document.document import Document
 from srcaudit.document.labels import content, label_word
 from srcaudit.runtime.lazy import lazy
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
@@ -22,22 +24,30 @@ _DATING = pattern(r"(?:\b(?:in|of|the|for|since|from|to|by|its|his|her|their|fis
 _CODE_NUMBER = pattern(r"-(?<=[a-z]-)(?<!-of-)(?<!-to-)(?<!-for-)\d[\d-]*(?![\w-])")
 _LONGEST_NOUN = 4
 _MOST_BLOCKS_ABOVE = 60
+_AMOUNT = "#"
+_start = attrgetter("start")
 
 
-def _is_amount(token: str) -> bool:
-    return token in CARDINALS or (token.isdigit() and not (len(token) == 4 and token[:2] in ("19", "20")))
+@memo
+def _meaning(token: str) -> str:
+    """A token's root; `_AMOUNT` for a number that is no year, and nothing for a stop word."""
+    amount = token in CARDINALS or (token.isdigit() and not (len(token) == 4 and token[:2] in ("19", "20")))
+    return "" if token in STOP_WORDS else _AMOUNT if amount else label_word(token)
 
 
-def _without_amounts(lower: str) -> list[str]:
+def _up_to_an_amount(lower: str) -> list[str]:
+    said = list(map(_meaning, tokens(lower)))
+    return said[: said.index(_AMOUNT)] if _AMOUNT in said else said
+
+
+def _without_amounts(document: Document, span: Span) -> list[str]:
     """The roots of some words, less other amounts and the nouns that those count. A code's number counts nothing."""
-    kept, counted = [], False
-    for token in tokens(_CODE_NUMBER.sub("", lower)):
-        if token in STOP_WORDS:
-            counted = False
-        elif _is_amount(token):
-            counted = True
+    kept, counted, lower = [], False, document.lower[span[0] : span[1]]
+    for word in map(_meaning, tokens(_CODE_NUMBER.sub("", lower) if "-" in lower else lower)):
+        if not word or word == _AMOUNT:
+            counted = bool(word)
         elif not counted:
-            kept.append(label_word(token))
+            kept.append(word)
     return kept
 
 
@@ -57,16 +67,18 @@ class Statement:
     @lazy
     def clause(self) -> Span:
         """Its part of the sentence."""
-        clauses, item = self.document.clauses(self.sentence), self.item
-        start = max(low for low, _ in clauses if low <= item.start or low == self.sentence[0])
-        return start, next((high for _, high in clauses if high >= item.end), item.end)
+        start, item = self.sentence[0], self.item
+        for low, high in self.document.clauses(self.sentence):
+            start = low if low <= item.start else start
+            if high >= item.end:
+                return start, high
+        return start, item.end
 
     @lazy
     def noun(self) -> list[str]:
         """The roots of the words straight after it: `new customers` in `40 new customers in May`."""
         after = _NOUN.match(self.document.lower, self.item.end, self.clause[1])
-        said = takewhile(lambda t: t not in STOP_WORDS and not _is_amount(t), tokens(after[0]) if after else ())
-        return list(map(label_word, said))[:_LONGEST_NOUN]
+        return list(takewhile(bool, _up_to_an_amount(after[0])))[:_LONGEST_NOUN] if after else []
 
     @lazy
     def unit_words(self) -> list[str]:
@@ -77,18 +89,17 @@ class Statement:
     @lazy
     def lead(self) -> list[str]:
         """The roots before it in its clause."""
-        return _without_amounts(self.document.lower[self.clause[0] : self.item.start])
+        return _without_amounts(self.document, (self.clause[0], self.item.start))
 
     @lazy
     def trail(self) -> list[str]:
         """The roots after it in its clause, up to the next amount."""
-        said = takewhile(lambda t: not _is_amount(t), tokens(self.document.lower[self.item.end : self.clause[1]]))
-        return [label_word(token) for token in said if token not in STOP_WORDS]
+        return list(filter(None, _up_to_an_amount(self.document.lower[self.item.end : self.clause[1]])))
 
-    @lazy
+    @property
     def rest(self) -> list[str]:
         """The roots of its whole sentence, less other amounts and the nouns that those count."""
-        return _without_amounts(self.document.lower[slice(*self.sentence)])
+        return self.document.recall(_without_amounts, self.sentence)
 
     @property
     def is_year(self) -> bool:
@@ -108,7 +119,7 @@ class Statement:
 
     @lazy
     def _block_number(self) -> int:
-        return max(bisect_right(self.document.blocks, self.item.start, key=lambda block: block.start) - 1, 0)
+        return max(bisect_right(self.document.blocks, self.item.start, key=_start) - 1, 0)
 
     @property
     def _block(self) -> Block | None:
@@ -117,7 +128,7 @@ class Statement:
     @lazy
     def position(self) -> tuple[int, int, int] | None:
         """In a table, the table's start, and its line and column."""
-        if "|" not in self.document.text[slice(*self.sentence)] or not (block := self._block) or not block.grid:
+        if self.document.text.find("|", *self.sentence) < 0 or not (block := self._block) or not block.grid:
             return None
         line = max(bisect_right(block.grid, self.item.start, key=lambda cells: cells[0][0] if cells else 0) - 1, 0)
         return block.start, line, max(sum(start <= self.item.start for start, _ in block.grid[line]) - 1, 0)
@@ -153,7 +164,7 @@ class Statement:
     def says(self, meaning: re.Pattern[str]) -> bool:
         """Whether its clause, or its titles in a table, has a word of some meaning."""
         lower = self.document.lower
-        return any(meaning.search(lower, *span) for span in (self.clause, *self.titles))
+        return bool(meaning.search(lower, *self.clause)) or any(meaning.search(lower, *span) for span in self.titles)
 
     def words(self, *spans: Span) -> set[str]:
         """The roots of some ranges of its document."""

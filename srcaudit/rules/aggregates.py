@@ -7,7 +7,6 @@ from srcaudit.document.labels import content, label_word, spoken
 from srcaudit.document.rows import Row
 from srcaudit.lang.meanings import saying
 from srcaudit.rules.figure import Figure, Formula, rank
-from srcaudit.rules.formulas import in_unit
 from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import is_operation
 from srcaudit.rules.subjects import Subjects
@@ -71,7 +70,7 @@ def _of_group(figure: Figure, members: list[Operand]) -> Iterator[Formula]:
     whole = sum(member.value for member in members)
     cut_off = not figure.operands.whole or any(m.fact.cell and m.fact.cell.row.cut_off for m in members[:1])
     for part in _subsets(figure, members):
-        score, values = rank(part, 1.0), [in_unit(figure, member) for member in part]
+        score, values = rank(part, 1.0), [member.amount for member in part]
         if figure.unit == "%" and len(part) < len(members) and whole and not cut_off and part[0].unit != "%":
             template = "{0}" if len(part) == 1 else f"({_named(part, 'sum')[0]})"
             yield Formula(
@@ -113,7 +112,7 @@ def of_groups(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
 
 def of_own_runs(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
     """The total and the mean of the amounts that the output gives just before or after the figure."""
-    own = sorted((o for o in amounts if o.own and in_unit(figure, o) is not None), key=lambda o: o.fact.item.start)
+    own = sorted((o for o in amounts if o.own and o.amount is not None), key=lambda o: o.fact.item.start)
     before = [o for o in own if o.fact.item.start < figure.lookup.item.start and o.unit == figure.unit][-_MOST_OWN:]
     after = [o for o in own if o.fact.item.start > figure.lookup.item.start and o.unit == figure.unit][:_MOST_OWN]
     runs = [before[-size:] for size in range(3, len(before) + 1)] + [after[:size] for size in range(3, len(after) + 1)]

@@ -10,7 +10,6 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.copies import original_of
 from srcaudit.rules.figure import Figure, Formula
 from srcaudit.rules.formula_search import UNSPOKEN, Search, search_for, searches
-from srcaudit.rules.formulas import in_unit
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.operations import Operation, operations_in
 from srcaudit.rules.rule import VALUES, Example, rule
@@ -166,7 +165,7 @@ def _has_operands(search: Search, operation: Operation) -> bool:
         sorts = Counter[object]()
         for operand in figure.operands.everything():
             timed = operand.unit in _SHORT_TIMES or figure.unit not in _SHORT_TIMES
-            if operand.is_amount and timed and (any_sort or in_unit(figure, operand) is not None):
+            if operand.is_amount and timed and (any_sort or operand.amount is not None):
                 sorts[sort := operand.unit if any_sort and not operand.fact.tabled else "any"] += 1
                 if sorts[sort] > 1:
                     return True
@@ -174,7 +173,7 @@ def _has_operands(search: Search, operation: Operation) -> bool:
     found = (formula.operands for formula in search.ranked if formula.operation == operation)
     # An age may be counted up to today, so one date in a cell is enough for it.
     kind, fewest = Clock if figure.unit in _SHORT_TIMES else object, 1 if figure.unit in (None, "year") else 2
-    cells = (o.fact.item for o in figure.operands.everything() if o.fact.tabled) if operation == "duration" else ()
+    cells = (fact.item for fact in figure.operands.facts() if fact.tabled) if operation == "duration" else ()
     dated = len({when for item in cells if isinstance(when := moment(item) or year_of(item), kind) and when}) >= fewest
     return dated or any(all(o.own or o.fact.tabled or o.score > 1 for o in operands) for operands in found)
 

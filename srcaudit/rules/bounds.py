@@ -1,13 +1,12 @@
 """The rule for a bound or a period: `over 20,000`, `after 2004`, `the 1920s`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from srcaudit.document.facts import year_of
 from srcaudit.rules.context import Context
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search, search_for
-from srcaudit.rules.formulas import in_unit
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import bound_side, limit_of
@@ -71,10 +70,10 @@ def _range(figure: Figure) -> _Range | None:
     return _Range(figure.value, _FOREVER, False) if side == "over" else _Range(0, figure.value, False)
 
 
-def _of_facts(figure: Figure, operands: list[Operand], *, dated: bool) -> Iterator[_Value]:
+def _of_facts(figure: Figure, operands: Iterable[Operand], *, dated: bool) -> Iterator[_Value]:
     for operand in operands:
         bare = figure.unit and not operand.unit and not operand.fact.tabled
-        amount = in_unit(figure, operand) if operand.is_amount and not bare else None
+        amount = operand.amount if operand.is_amount and not bare else None
         value = (_when(operand.fact.item) or None) if dated else amount
         if (
             value is not None
@@ -90,7 +89,7 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
     figure = search.figure
     found = list(_of_facts(figure, figure.operands.ranked, dated=dated))
     if not any(value.named for value in found):
-        found = list(_of_facts(figure, list(figure.operands.everything()), dated=dated))
+        found = list(_of_facts(figure, figure.operands.everything(), dated=dated))
     if not dated:
         timed = {"duration"} if figure.unit in SECONDS else set()
         worked = [

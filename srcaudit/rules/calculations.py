@@ -32,7 +32,6 @@ _REACHED = 0.9
 _SAID, _DERIVED, _ENOUGH = 1.0, 2.0, 3.0
 """In log-odds that the output calculates: a figure that it says is worked out, a derived one, and what it takes."""
 _DEADLINE = saying("deadline")
-_NO_WORDS = frozenset[str]()
 
 
 class _Calculation:
@@ -72,13 +71,13 @@ class _Calculation:
         return lookups
 
     def _learn(self, lookup: Lookup) -> None:
-        self._known[lookup] = Known.of(Fact(self._context.output, lookup.item, _NO_WORDS, _NO_WORDS, 0, 0))
+        self._known[lookup] = Known.of(Fact(self._context.output, lookup.item))
 
     def _of_source(self, operands: Operands) -> list[Known]:
         """All the source's figures, which serve for every step; of many, those that the statement names best."""
         if operands.available > _FAR:
             return [Known.of(o.fact) for o in islice((o for o in operands.ranked if not o.own), _NAMED)]
-        self._all = self._all or [Known.of(operand.fact) for operand in operands.everything()]
+        self._all = self._all or list(map(Known.of, operands.facts()))
         return self._all
 
     def _reach(self, lookup: Lookup) -> bool:

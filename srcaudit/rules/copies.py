@@ -5,6 +5,7 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.runtime.patterns import pattern
+from srcaudit.text.fold import occurrences
 from srcaudit.text.words import context_words
 
 _LEAD = pattern(r"(?<!\S)(?:\S+ ){1,4}[^\s\d]*$")
@@ -27,15 +28,12 @@ def _original(lookup: Lookup, context: Context) -> Evidence | None:
     if len(f"{lead} {trail}".replace("|", " ").split()) < _FEWEST_WORDS - (not trail or not lead):
         return None
     for passage in context.source.passages_with(context_words(lower[start:end])):
-        anchor = lead or trail
-        at = passage.lower.find(anchor)
-        while at >= 0:
+        for at in occurrences(passage.lower, lead or trail, 1):
             low = at + len(lead) if lead else max(at - _LONGEST_FIGURE, 0)
             for other in passage.items_in(low, low + _LONGEST_FIGURE if lead else at):
                 framed = passage.lower.endswith(lead, 0, other.start) and passage.lower.startswith(trail, other.end)
                 if framed and other.kind == item.kind:
                     return passage.evidence(other.start, other.end)[0]
-            at = passage.lower.find(anchor, at + 1)
     return None
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from srcaudit.document.statements import Statement, is_counted
+from srcaudit.document.facts import as_float
+from srcaudit.document.statements import Statement
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
-from srcaudit.rules.operands import Operand, Operands, as_float
+from srcaudit.rules.operands import Operand, Operands
 from srcaudit.rules.operations import Operation, direction, is_level, operations_in, period_in
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
@@ -59,12 +60,14 @@ class Formula:
 
 def rank(operands: Sequence[Operand], bonus: float = 0.0) -> float:
     """How well some operands together account for a statement's words. Each should account for some."""
-    gains, bias, least = dict(operands[0].gains), operands[0].bias, operands[0].score
-    for operand in operands[1:]:
-        bias, least = bias + operand.bias, min(least, operand.score)
-        for word, gain in operand.gains.items():
-            if gain > gains.get(word, 0):
-                gains[word] = gain
+    gains: dict[str, float] = {}
+    bias, least = 0.0, operands[0].score
+    for operand in operands:
+        bias += operand.bias
+        least = operand.score if operand.score < least else least
+        for word in operand.gains:
+            if word not in gains or operand.gains[word] > gains[word]:
+                gains[word] = operand.gains[word]
     return round(sum(gains.values()) + 2 * bias / len(operands) + 0.3 * least + bonus, 6)
 
 
@@ -100,11 +103,6 @@ class Figure:
         self.unit = self.quantity.readings[0].unit if self.quantity else None
         self.value = as_float(self.quantity.readings[0].value) if self.quantity else 0.0
         self.is_date = not self.quantity or self.quantity.year
-
-    @lazy
-    def counts_things(self) -> bool:
-        """Whether it is a bare count, and so no amount of money: `4 chairs`."""
-        return not (self.unit or self.is_date) and is_counted(self.context.output.lower, self.query.item)
 
     @lazy
     def operands(self) -> Operands:
@@ -200,6 +198,12 @@ class Figure:
         others = (f for f in self.context.values_in(self.statement.sentence) if f is not self.lookup)
         counts = [f for f in others if f.item.no_alarm and f.item.kind == "number" and not (f.hits or f.tentative)]
         return [self.operands.own(other) for other in counts]
+
+    @lazy
+    def compared_with(self) -> str:
+        """Its sentence from `than` on."""
+        lower, (start, end) = self.context.output.lower, self.statement.sentence
+        return lower[than:end] if (than := lower.find(" than ", start, end)) >= 0 else ""
 
     @lazy
     def trend(self) -> int:

@@ -211,9 +211,7 @@ class Search:
         ]
         if formula.operation in ("conversion", "rate") and len(formula.operands) == 1:
             unit = self.figure.unit
-            rivals += [
-                (o,) for o in self.amounts[:2] if not o.own and o.unit and formulas.in_unit(self.figure, o) and unit
-            ]
+            rivals += [(o,) for o in self.amounts[:2] if not o.own and o.unit and o.amount and unit]
         covered = self._covered(formula.operands)
         return any(covered < self._covered(operands) for operands in rivals)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, combinations, product
 
+from srcaudit.document.document import Document
+from srcaudit.document.facts import Fact
 from srcaudit.document.labels import spoken
 from srcaudit.document.statements import Statement
 from srcaudit.lang.meanings import saying
@@ -26,42 +28,29 @@ def aligned(a: Operand, b: Operand) -> bool:
     return a.fact.series == b.fact.series or (a.fact.record == b.fact.record and a.fact.record != 0)
 
 
-def in_unit(figure: Figure, operand: Operand) -> float | None:
-    """An operand in the figure's unit, if it can be. A bare cell may be a percent or an amount of anything."""
-    if figure.unit == "%" or operand.unit == "%":
-        bare = not operand.unit and operand.fact.tabled and abs(operand.value) < 100
-        return operand.value if operand.unit == figure.unit else operand.value / 100 if bare else None
-    if figure.unit and not operand.unit:
-        return None if operand.counts_things else operand.value
-    if operand.unit in units.CURRENCIES and figure.counts_things:
-        return None
-    if units.compatible(figure.unit, operand.unit):
-        return operand.value
-    converted = units.convert(Decimal(repr(operand.value)), operand.unit, figure.unit)
-    return None if converted is None else float(converted)
-
-
 def _order(a: Operand, b: Operand) -> int:
     """1 if `a` is known to be the later of two, -1 if the earlier, and else 0."""
     if a.fact.year and b.fact.year and a.fact.year != b.fact.year:
         return 1 if a.fact.year > b.fact.year else -1
-    earlier = [f.document.lower.endswith(("from ", "from about "), 0, f.item.start) for f in (a.fact, b.fact)]
-    return earlier[1] - earlier[0] if a.fact.series == b.fact.series else 0
+    return _is_earlier(b.fact) - _is_earlier(a.fact) if a.fact.series == b.fact.series else 0
 
 
-def _trend(figure: Figure, a: Operand, b: Operand) -> int:
+def _is_earlier(fact: Fact) -> bool:
+    return fact.document.lower.endswith(("from ", "from about "), 0, fact.item.start)
+
+
+def _trend(figure: Figure, a: Operand, b: Operand, order: int) -> int:
     """Whether the later of two, or in `A has more than B` the first named, is the greater. Costs may be negative."""
-    order, lower = _order(a, b), figure.statement.document.lower
-    if (than := lower.find(" than ", *figure.statement.sentence)) >= 0:
+    if figure.compared_with:
         titles = [str(f.year) if order else f.cell.row.title.lower() if f.cell else "" for f in (a.fact, b.fact)]
-        first, second = (bool(title) and title in lower[than : figure.statement.sentence[1]] for title in titles)
+        first, second = (bool(title) and title in figure.compared_with for title in titles)
         order = second - first or order
-    return order * ((a.value > b.value) - (a.value < b.value)) if min(a.value, b.value) >= 0 else 0
+    return order * ((a.value > b.value) - (a.value < b.value)) if a.value >= 0 <= b.value else 0
 
 
 def _shares(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Formula]:
     """The percents that two amounts of one sort give."""
-    trend, order = _trend(figure, a, b), _order(a, b)
+    trend = _trend(figure, a, b, order := _order(a, b))
     unsigned = min(a.value, b.value) >= 0
     for (new, old), later in (((a, b), order), ((b, a), -order)):
         if old.value:
@@ -77,20 +66,13 @@ def _shares(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Fo
 
 
 def _sums(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Formula]:
-    x, y = in_unit(figure, a), in_unit(figure, b)
-    if x is None or y is None:
+    if (x := a.amount) is None or (y := b.amount) is None:
         return
     converted = f", in {figure.unit}" * (x != a.value and figure.unit != "%")
     in_order = (a, b) if a.fact.item.start <= b.fact.item.start else (b, a)
-    high, low = (a, b) if (_order(a, b) or x - y) > 0 else (b, a)
-    yield Formula(
-        score,
-        x - y,
-        "change",
-        "{0} − {1}" + converted,
-        (high, low) if x * y < 0 else sorted((a, b), key=lambda o: -o.value),
-        _trend(figure, a, b),
-    )
+    high, low = (a, b) if ((order := _order(a, b)) or x - y) > 0 else (b, a)
+    by_size = (high, low) if x * y < 0 else (a, b) if a.value >= b.value else (b, a)
+    yield Formula(score, x - y, "change", "{0} − {1}" + converted, by_size, _trend(figure, a, b, order))
     yield Formula(score, x + y, "total", "{0} + {1}" + converted, in_order)
     yield Formula(score, (x + y) / 2, "mean", "({0} + {1}) / 2" + converted, in_order)
     if x * y < 0:
@@ -102,9 +84,9 @@ def _sums(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Form
 def _products(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[Formula]:
     """A percent of an amount, one moved by a percent, a count times or into one, and a rate times its unit."""
     for amount, factor in ((a, b), (b, a)):
-        if factor.unit == f"{figure.unit}{units.PER}{amount.unit}":
+        if factor.unit and factor.unit == f"{figure.unit}{units.PER}{amount.unit}":
             yield Formula(score + _ALIGNED, amount.value * factor.value, "conversion", "{1} × {0}", (factor, amount))
-        if amount.unit == "%" or (value := in_unit(figure, amount)) is None or factor.value in (0, 1):
+        if amount.unit == "%" or (value := amount.amount) is None or factor.value in (0, 1):
             continue
         if figure.unit in units.SECONDS and "duration" in figure.stated_operations:
             continue
@@ -148,21 +130,16 @@ def of_triples(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
     for three in combinations(amounts[:_TRIPLED], 3):
         a, b, c = sorted(three, key=lambda operand: abs(operand.value))
         together = aligned(a, b) and aligned(b, c) and aligned(a, c)
-        score, (x, y, z) = rank(three, _ALIGNED * together - 0.3), [in_unit(figure, operand) for operand in (a, b, c)]
         if len({a.value, b.value, c.value}) < 3 and not together:
             continue
+        score, x, y, z = rank(three, _ALIGNED * together - 0.3), a.amount, b.amount, c.amount
         if x is not None and y is not None and z is not None:
             yield Formula(score, x + y + z, "total", "{0} + {1} + {2}", (a, b, c))
             yield Formula(score, (x + y + z) / 3, "mean", "({0} + {1} + {2}) / 3", (a, b, c))
             yield Formula(score - 0.5, z - x - y, "change", "{2} − {0} − {1}", (a, b, c))
         if c.value and "%" not in (a.unit, b.unit, c.unit) and figure.unit in ("%", None):
-            yield Formula(
-                score,
-                (a.value + b.value) / c.value,
-                "share" if figure.unit else "ratio",
-                "({0} + {1}) / {2}",
-                (a, b, c),
-            )
+            part = (a.value + b.value) / c.value
+            yield Formula(score, part, "share" if figure.unit else "ratio", "({0} + {1}) / {2}", (a, b, c))
 
 
 def of_accruals(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
@@ -180,12 +157,15 @@ def of_accruals(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]
 
 def _period(operand: Operand) -> str | None:
     """The period that an operand is a rate over."""
-    fact = operand.fact
+    return operand.fact.document.recall(_period_of, operand.fact) or None
+
+
+def _period_of(_: Document, fact: Fact) -> str:
     if fact.cell:
         words = f"{fact.document.lower[fact.item.end : fact.cell.end]} {spoken(fact.cell.title).lower()}"
-        return period_in(words, 0, len(words))
+        return period_in(words, 0, len(words)) or ""
     start, end = Statement(fact.document, fact.item).clause
-    return period_in(fact.document.lower, fact.item.end, end) or period_in(fact.document.lower, start, end)
+    return period_in(fact.document.lower, fact.item.end, end) or period_in(fact.document.lower, start, end) or ""
 
 
 def of_one(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
@@ -224,11 +204,7 @@ def of_stated_counts(figure: Figure, amounts: Sequence[Operand]) -> Iterator[For
         if not count.unit and count.fact.item.start < figure.lookup.item.start and " and " in _between(figure, count):
             continue
         for operand in amounts[:_TRIPLED]:
-            if (
-                figure.unit != "%"
-                and (value := in_unit(figure, operand)) is not None
-                and (operand.own or operand in priced)
-            ):
+            if figure.unit != "%" and (value := operand.amount) is not None and (operand.own or operand in priced):
                 yield Formula(
                     rank((operand,), _ALIGNED), value * count.value, "product", f"{count.value:g} × {{0}}", (operand,)
                 )

@@ -15,13 +15,15 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.operations import Operation, is_operation, operations_in
 from srcaudit.rules.subjects import Subjects
+from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.source import Data
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
-from srcaudit.values.items import Item, Quantity, moment
-from srcaudit.values.units import CURRENCIES, FRACTIONAL, PER, SCALES, measure_of
+from srcaudit.values.items import Item, Quantity, is_year, moment
+from srcaudit.values.units import CURRENCIES, PER, SCALES, compatible, convert, measure_of
 
 _CLAUSE, _SENTENCE, _HEADING, _QUESTION, _ASIDE = 1.0, 0.6, 0.4, 0.9, 0.25
 """What a word counts for, by where it stands. The question counts in full only for the figure that answers it."""
@@ -31,7 +33,6 @@ _CITED, _PRICED = 0.6, 0.6
 _FEW_FACTS = 6
 """Among so few, an operand need share no word with the statement."""
 _FEW_MEASURES = 12
-_LARGEST = 1e50
 _OWN_REACH = 1500
 _IN_LINE = 3.0
 """What it counts for that a cell of the output's own table stands in the figure's row or column."""
@@ -47,25 +48,18 @@ class Operand(NamedTuple):
     fact: Fact
     value: float
     unit: str | None
+    amount: float | None
+    """Its value in the figure's unit, if it can be. A bare cell may be a percent or an amount of anything."""
+    is_amount: bool
+    """Whether it is a number that is no year, rank or serial number."""
     gains: dict[str, float]
     """The statement's words that it accounts for, each with its weight."""
     bias: float
     """What else speaks for it, such as standing in the same sentence, or against it."""
     score: float
     """Its rank by itself."""
-    own: bool = False
+    own: bool
     """Whether the output itself gives it."""
-
-    @property
-    def is_amount(self) -> bool:
-        """Whether it is a number that is no year, rank or serial number."""
-        return self.fact.is_amount
-
-    @property
-    def counts_things(self) -> bool:
-        """Whether a bare number is a count, and so no amount of money or of any unit: `4 chairs`."""
-        fact = self.fact
-        return fact.item.no_alarm or (not fact.tabled and is_counted(fact.document.lower, fact.item))
 
     @property
     def named(self) -> bool:
@@ -80,29 +74,30 @@ class _Index(NamedTuple):
 
 
 def _index(document: Document, _: None) -> _Index:
-    index = _Index(facts_of(document), defaultdict(list), defaultdict(list))
-    for number, fact in enumerate(index.facts):
+    facts, by_word, by_group = index = _Index(facts_of(document), defaultdict(list), defaultdict(list))
+    for number, fact in enumerate(facts):
         for word in fact.label | fact.subject:
-            index.by_word[word].append(number)
-        for group in {fact.series, fact.record, measure_of(value_of(fact)[1])}:
-            index.by_group[group].append(fact)
+            by_word[word].append(number)
+        for group in {fact.series, fact.record, measure_of(fact.unit)}:
+            by_group[group].append(fact)
     return index
 
 
-def as_float(value: Decimal) -> float:
-    """Capped, so that no formula overflows."""
-    return min(float(value), _LARGEST)
+def _own_fact(lookup: Lookup, _: Context) -> Fact:
+    """A figure of the output as a fact."""
+    statement = lookup.query.statement
+    label = frozenset(statement.words(*statement.titles).union(statement.lead, statement.noun))
+    column = statement.position[::2] if statement.position else 0
+    year = next((int(word[-4:]) for word in sorted(label) if _YEAR.fullmatch(word)), 0)
+    return Fact(statement.document, lookup.item, label, frozenset(), statement.sentence, column, year)
 
 
-def value_of(fact: Fact) -> tuple[float, str | None]:
-    """A number with its sign, and its own unit or else its label's. A date has the value 0."""
-    if not isinstance(quantity := fact.item.value, Quantity):
-        return 0.0, None
-    value, unit, _ = quantity.readings[0]
-    if not unit and fact.cell and (unit := fact.cell.label.unit) in FRACTIONAL and (unit != "%" or value >= 1):
-        unit, value = FRACTIONAL[unit][0], value * FRACTIONAL[unit][1]
-    negative = quantity.sign == "-" or (quantity.sign == "()" and fact.tabled)
-    return -as_float(value) if negative else as_float(value), unit
+@memo
+def _naming_word(token: str) -> str:
+    """The root by which a token may name an operand; nothing if it cannot."""
+    if token in STOP_WORDS or token in SCALES or (is_operation(token) and token not in _ALSO_LABELS):
+        return ""
+    return label_word(token.removeprefix("fy") or token)
 
 
 def _codes(document: Document, sentence: Span) -> dict[str, set[str]]:
@@ -171,13 +166,13 @@ class Operands:
         found: dict[str, float] = {}
         for weight, text in sorted(weighted):
             for token in tokens(_AMOUNT.sub(" ", text)):
-                if (
-                    token not in STOP_WORDS
-                    and token not in SCALES
-                    and (token in _ALSO_LABELS or not is_operation(token))
-                ):
-                    found[label_word(token.removeprefix("fy") or token)] = weight / (1 + (token == "total"))
+                if word := _naming_word(token):
+                    found[word] = weight / (1 + (token == "total"))
         return found
+
+    @lazy
+    def _words(self) -> frozenset[str]:
+        return frozenset(self.weights)
 
     @lazy
     def said(self) -> set[str]:
@@ -196,35 +191,62 @@ class Operands:
         subjects = self._context.view(Subjects)
         return subjects.named_anywhere if subjects.tables else set()
 
+    @lazy
+    def _counts_things(self) -> bool:
+        """Whether the figure is a bare count, and so no amount of money: `4 chairs`."""
+        bare = self._measure.kind == "number" and not (self._unit or is_year(self._measure))
+        return bare and is_counted(self._context.output.lower, self._measure)
+
+    def _in_unit(self, fact: Fact) -> float | None:
+        unit, value = self._unit, fact.value
+        if unit == fact.unit:
+            return value
+        if unit == "%" or fact.unit == "%":
+            return value / 100 if not fact.unit and fact.tabled and abs(value) < 100 else None
+        if not fact.unit:
+            return None if fact.counts_things else value
+        if fact.unit in CURRENCIES and self._counts_things:
+            return None
+        if compatible(unit, fact.unit):
+            return value
+        converted = convert(Decimal(repr(value)), fact.unit, unit)
+        return None if converted is None else float(converted)
+
     def operand(self, fact: Fact, bias: float = 0.0, *, own: bool = False) -> Operand:
         """A fact, weighed."""
-        weights, loose = self.weights, not fact.tabled
-        gains = {word: weights[word] * (0.4 if loose else 0.9) for word in fact.subject & weights.keys()}
-        gains |= {word: weights[word] for word in fact.label & weights.keys()}
-        unsaid = len(fact.label - weights.keys())
-        if not loose and len(fact.subject) <= 8 and not fact.subject.isdisjoint(weights):
-            unsaid += len(fact.subject - weights.keys())
+        weights, loose, gains = self.weights, not fact.tabled, {}
+        subject, label = fact.subject & self._words, fact.label & self._words
+        for word in subject:
+            gains[word] = weights[word] * (0.4 if loose else 0.9)
+        for word in label:
+            gains[word] = weights[word]
+        unsaid = len(fact.label) - len(label)
+        if subject and not loose and len(fact.subject) <= 8:
+            unsaid += len(fact.subject) - len(subject)
         bias += _PRICED * (self._is_price and fact.cell is not None and is_money(fact.cell.label))
-        bias += _CITED * (fact.record in self._cited)
-        bias -= min(unsaid, 5) * (0.1 if loose else 0.15)
+        bias += _CITED * (fact.cell is not None and fact.record in self._cited)
+        bias -= (unsaid if unsaid < 5 else 5) * (0.1 if loose else 0.15)
         if fact.year and self.years:
             if fact.year in self.years:
                 gains[str(fact.year)] = weights[str(fact.year)]
             else:
                 bias -= 0.2 if min(self.years) - 1 <= fact.year <= max(self.years) else 0.8
-        return Operand(fact, *value_of(fact), gains, bias, round(sum(gains.values()) + bias, 9), own)
+        score, amount = round(sum(gains.values()) + bias, 9), self._in_unit(fact)
+        return named_tuple(Operand, (fact, fact.value, fact.unit, amount, fact.is_amount, gains, bias, score, own))
 
     def _is_of_another(self, fact: Fact) -> bool:
         """Whether the statement names other rows of a fact's table, or other codes than its sentence has."""
         if fact.cell:
             named = self._named_rows.get(fact.cell.row.table)
             return bool(named) and fact.cell.row not in named and not fact.year and "total" not in fact.subject  # type: ignore[operator]
-        theirs = _codes(fact.document, fact.document.sentence(fact.item.start, fact.item.end)) if self._codes else {}
+        if not self._codes:
+            return False
+        theirs = fact.document.recall(_codes, fact.document.sentence(fact.item.start, fact.item.end))
         return any(theirs[family].isdisjoint(self._codes[family]) for family in theirs.keys() & self._codes.keys())
 
     @lazy
     def _codes(self) -> dict[str, set[str]]:
-        return _codes(self.statement.document, self.statement.sentence)
+        return self.statement.document.recall(_codes, self.statement.sentence)
 
     @lazy
     def _named_rows(self) -> dict[object, set[object]]:
@@ -243,10 +265,7 @@ class Operands:
         place, here, gap = theirs.position, statement.position, abs(other.item.start - statement.item.start)
         in_line = place and here and place[0] == here[0] and (place[1] == here[1] or place[2] == here[2])
         nearness = _IN_LINE if in_line else 1.5 if theirs.sentence == statement.sentence else 1.2 - gap / _OWN_REACH
-        label = frozenset(theirs.words(*theirs.titles).union(theirs.lead, theirs.noun))
-        year = next((int(word[-4:]) for word in sorted(label) if _YEAR.fullmatch(word)), 0)
-        fact = Fact(theirs.document, other.item, label, frozenset(), theirs.sentence, place[::2] if place else 0, year)
-        return self.operand(fact, nearness, own=True)
+        return self.operand(self._context.about(_own_fact, other), nearness, own=True)
 
     def _own(self) -> Iterator[Operand]:
         """Those of the output's figures that are known to be right."""
@@ -318,10 +337,14 @@ class Operands:
             self._groups[key] = [self.operand(fact) for index in self._indexes for fact in index.by_group.get(key, ())]
         return self._groups[key]
 
-    def everything(self) -> Iterator[Operand]:
-        """All the facts of the source, named or not."""
+    def facts(self) -> Iterator[Fact]:
+        """All those of the source, named or not."""
         sources = self._indexes[: len(self._indexes) - len(self._context.echoes)]
-        return (self.operand(fact) for index in sources for fact in index.facts)
+        return (fact for index in sources for fact in index.facts)
+
+    def everything(self) -> Iterator[Operand]:
+        """The same, weighed."""
+        return map(self.operand, self.facts())
 
 
 def operations_of(operand: Operand) -> set[Operation]:

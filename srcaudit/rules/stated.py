@@ -1,7 +1,6 @@
 """Whether the source itself states the figure that an output seems to work out."""
 
 from srcaudit.document.facts import Fact
-from srcaudit.rules import formulas
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search
 from srcaudit.rules.operands import Operand, operations_of
@@ -26,8 +25,8 @@ def is_stated_otherwise(search: Search) -> bool:
     weights, named, noun = figure.operands.weights, figure.stated_operations, set(figure.statement.noun[-1:])
     said = figure.operands.said
     # Among many facts, any figure is a digit away from one.
-    few = figure.operands.everything() if figure.operands.available <= _LIKELY else ()
-    if any(operand.is_amount and operand.unit == figure.unit and _is_slip(figure, operand) for operand in few):
+    few = figure.operands.facts() if figure.operands.available <= _LIKELY else ()
+    if any(fact.is_amount and fact.unit == figure.unit and _is_slip(figure, fact) for fact in few):
         return True
     if is_copied(search):
         return True
@@ -38,15 +37,11 @@ def is_stated_otherwise(search: Search) -> bool:
         fact, labelled = operand.fact, not operand.fact.label.isdisjoint(said)
         if operand.own or fact.document is figure.context.question or _is_given(figure, fact):
             continue
-        if (labelled or (number < _LIKELIEST and operand.value * figure.trend < 0)) and _is_slip(figure, operand):
+        if (labelled or (number < _LIKELIEST and operand.value * figure.trend < 0)) and _is_slip(figure, fact):
             return True
-        if number < _VERY_BEST and fact.cell and operand.score > 1 and _is_slip(figure, operand, _MANY_DIGITS - 1):
+        if number < _VERY_BEST and fact.cell and operand.score > 1 and _is_slip(figure, fact, _MANY_DIGITS - 1):
             return True
-        if (
-            number >= _LIKELIEST
-            or (figure.unit == "%") != (operand.unit == "%")
-            or formulas.in_unit(figure, operand) is None
-        ):
+        if number >= _LIKELIEST or (figure.unit == "%") != (operand.unit == "%") or operand.amount is None:
             continue
         if fact.tabled:
             stated = (
@@ -69,7 +64,7 @@ def has_a_slip(figure: Figure) -> bool:
     """Whether any fact of the source differs from a long figure in one digit, or in their order."""
     ours = _digits(figure.query.item)
     long = len(ours.replace(".", "").strip("0")) >= _MANY_DIGITS - 1 and len(ours) >= _MANY_DIGITS
-    return long and any(o.is_amount and _is_slip(figure, o) for o in figure.operands.everything())
+    return long and any(fact.is_amount and _is_slip(figure, fact) for fact in figure.operands.facts())
 
 
 def _is_retold(figure: Figure, operand: Operand) -> bool:
@@ -98,8 +93,8 @@ def differs_by_a_digit(one: Item, other: Item, fewest: int = _MANY_DIGITS - 1) -
     return len(a) == len(b) >= fewest and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
 
 
-def _is_slip(figure: Figure, operand: Operand, fewest: int = _MANY_DIGITS) -> bool:
+def _is_slip(figure: Figure, fact: Fact, fewest: int = _MANY_DIGITS) -> bool:
     """Whether a figure is a fact with a slip: its digits with another unit or sign, or one of many digits changed."""
-    ours, theirs = figure.query.item, operand.fact.item
-    same = _digits(ours) == _digits(theirs) and (not operand.fact.tabled or operand.value * figure.trend < 0)
+    ours, theirs = figure.query.item, fact.item
+    same = _digits(ours) == _digits(theirs) and (not fact.tabled or fact.value * figure.trend < 0)
     return same or differs_by_a_digit(ours, theirs, fewest)

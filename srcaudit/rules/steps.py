@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from srcaudit.document.facts import Fact, year_of
 from srcaudit.rules.figure import Figure
-from srcaudit.rules.operands import value_of
 from srcaudit.rules.periods import moved, position
 from srcaudit.values import units
 from srcaudit.values.items import Day, is_year, moment
@@ -36,10 +35,9 @@ class Known(NamedTuple):
     @classmethod
     def of(cls, fact: Fact) -> "Known":
         """With the size 0 for what is no amount."""
-        value, unit = value_of(fact)
         # A lone cell of 1840 may as well be a rent as a year.
         amount = fact.is_amount or (fact.cell and is_year(fact.item) and "year" not in fact.label)
-        return cls(fact, abs(value) if amount and is_everyday(value) else 0, unit)
+        return cls(fact, abs(fact.value) if amount and is_everyday(fact.value) else 0, fact.unit)
 
     def size_in(self, unit: str | None) -> float:
         """Its size in a unit, or 0 if it measures something else."""

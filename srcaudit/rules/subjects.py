@@ -1,7 +1,9 @@
 """The rows that a statement names: in its own words, through a heading or a pronoun, or through the question."""
 
 from bisect import bisect
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from operator import attrgetter
 from typing import NamedTuple
 
 from srcaudit.document.document import Document
@@ -16,7 +18,7 @@ from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import Span
-from srcaudit.text.words import STOP_WORDS, TOKEN
+from srcaudit.text.words import STOP_WORDS, tokens
 from srcaudit.values.items import Day, moment
 from srcaudit.values.months import MONTHS
 
@@ -29,6 +31,7 @@ _OBJECT = pattern(r"(?:\b(?:for|against|over|to|of|at|from|than|past|behind)|ed(
 _LOOK_BACK = 3
 _FEW_ROWS = 8
 _SHORTEST_PART = 3
+_word, _proper = attrgetter("word"), attrgetter("proper")
 
 
 class Naming(NamedTuple):
@@ -49,10 +52,11 @@ class _Token(NamedTuple):
 
 
 def _tokens(document: Document, span: Span) -> list[_Token]:
-    found, text = [], document.text
-    for token in TOKEN.finditer(document.lower, *span):
-        if (word := token[0]) != "the" and word != "s":
-            start, end = token.span()
+    found, text, lower, end = [], document.text, document.lower, span[0]
+    for word in tokens(lower[end : span[1]]):
+        start = lower.find(word, end)
+        end = start + len(word)
+        if word != "the" and word != "s":
             capital = text[start].isupper() and word not in _NO_NAMES
             found.append(named_tuple(_Token, (start, end, label_word(word), capital)))
     return found
@@ -66,12 +70,29 @@ def _stands_for(name: Name, said: list[_Token], at: int) -> bool:
     return token.end - token.start >= _SHORTEST_PART and all(other.word in name.words for other in joined)
 
 
+def _nearest_first(own: list[Naming], statement: Statement) -> list[Naming]:
+    item, (low, high), lower = statement.item, statement.clause, statement.document.lower
+
+    def distance(naming: Naming) -> tuple[bool, bool, bool, int]:
+        aside = _OBJECT.search(lower, max(naming.start - 16, 0), naming.start) is not None
+        return not low <= naming.start < high, naming.start > item.start, aside, abs(naming.start - item.start)
+
+    # `A had 4, while B had 9` is two statements.
+    turns = [turn.start() for turn in _CONTRAST.finditer(lower, *statement.sentence)]
+    same = [n for n in own if bisect(turns, n.start) == bisect(turns, item.start)]
+    own = same if any(n.strong and n.start < item.start for n in same) else own
+    # What a value is compared with is not its subject.
+    own = [n for n in own if not (n.start > high and lower.endswith(" than ", 0, n.start))]
+    return sorted((n for n in own if not (item.start <= n.start and n.end <= item.end)), key=distance)
+
+
 class Subjects:
     """Finds the names of a source's rows in one record's output and question."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._namings: dict[tuple[Document, Span], list[Naming]] = {}
+        self._around: dict[Statement, list[Naming]] = {}
 
     @lazy
     def tables(self) -> Sequence[Document]:
@@ -81,41 +102,39 @@ class Subjects:
         return [document for document in documents if document.records.rows]
 
     @lazy
-    def _first_words(self) -> Container[str]:
+    def _first_words(self) -> Set[str]:
         lengths = [table.records.name_lengths for table in self.tables]
-        return lengths[0] if len(lengths) == 1 else set[str]().union(*lengths)
+        return lengths[0].keys() if len(lengths) == 1 else set[str]().union(*lengths)
 
     def _names_at(self, said: list[_Token], at: int, *, cased: bool) -> tuple[int, list[Name]]:
         """The longest names that begin at a token, or else those that it is short for."""
-        token, found = said[at], dict[int, list[Name]]()
-        for records in (table.records for table in self.tables):
-            for length in records.name_lengths.get(token.word, ()):
-                names = records.names.get(tuple([other.word for other in said[at : at + length]]), ())
-                fitting = [
-                    n
-                    for n in names
-                    if len(n.words) == length
-                    and (length > 1 or token.capital >= (cased and n.proper and token.word.isalpha()))
-                ]
-                found.setdefault(length, []).extend(fitting)
-            if token.capital:
-                found.setdefault(1, []).extend(
-                    n for n in records.names.get(("", token.word), ()) if _stands_for(n, said, at)
-                )
-        length = max((length for length, names in found.items() if names), default=0)
-        return length, found.get(length, [])
+        token, found = said[at], defaultdict[int, list[Name]](list)
+        may_be_proper = token.capital or not (cased and token.word.isalpha())
+        for table in self.tables:
+            names = table.records.names
+            for length in table.records.name_lengths.get(token.word, ()):
+                for name in names.get(tuple(map(_word, said[at : at + length])), ()):
+                    if len(name.words) == length and (length > 1 or may_be_proper or not name.proper):
+                        found[length].append(name)
+            for name in names.get(("", token.word), ()) if token.capital and max(found, default=1) == 1 else ():
+                if _stands_for(name, said, at):
+                    found[1].append(name)
+        length = max(found, default=0)
+        return length, found[length]
 
     def _by_words(self, document: Document, span: Span) -> Iterator[Naming]:
-        said, at, cased = _tokens(document, span), 0, not document.text.islower()
-        while at < len(said):
-            opens = said[at].capital or said[at].word in self._first_words
-            length, names = self._names_at(said, at, cased=cased) if opens else (0, [])
-            if names:
-                rows = names[0].rows.union(*(name.rows for name in names[1:])) if len(names) > 1 else names[0].rows
-                coded = not "".join(names[0].words).isalpha()
-                strong = any(name.proper for name in names) or coded or len(rows) == 1
-                yield Naming(said[at].start, said[at + length - 1].end, rows, strong)
-            at += length or 1
+        first_words = self._first_words
+        if first_words.isdisjoint(map(label_word, tokens(document.lower[span[0] : span[1]]))):
+            return
+        said, done, cased = _tokens(document, span), 0, not document.text.islower()
+        for at, token in enumerate(said):
+            if token.word in first_words and at >= done:
+                length, names = self._names_at(said, at, cased=cased)
+                if names:
+                    rows = names[0].rows.union(*[name.rows for name in names[1:]]) if names[1:] else names[0].rows
+                    strong = len(rows) == 1 or any(map(_proper, names)) or not "".join(names[0].words).isalpha()
+                    done = at + length
+                    yield Naming(token.start, said[done - 1].end, rows, strong)
 
     def _by_dates(self, span: Span) -> Iterator[Naming]:
         """A date names the rows that hold it, however it is written."""
@@ -129,13 +148,11 @@ class Subjects:
     def within(self, document: Document, span: Span) -> list[Naming]:
         """The namings in a range of the output or the question, in order."""
         if (document, span) not in self._namings:
-            dated = list(self._by_dates(span)) if document is self._context.output else []
-            worded = [
-                n
-                for n in self._by_words(document, span)
-                if not any(d.start <= n.start and n.end <= d.end for d in dated)
-            ]
-            self._namings[document, span] = sorted(dated + worded, key=lambda naming: naming.start)
+            namings = list(self._by_words(document, span))
+            if document is self._context.output and (dated := list(self._by_dates(span))):
+                worded = [n for n in namings if not any(d.start <= n.start and n.end <= d.end for d in dated)]
+                namings = sorted(dated + worded, key=lambda naming: naming.start)
+            self._namings[document, span] = namings
         return self._namings[document, span]
 
     @lazy
@@ -158,20 +175,11 @@ class Subjects:
 
     def in_sentence(self, statement: Statement) -> list[Naming]:
         """Those of a value's sentence, but for itself: its clause first, and the nearest before it first."""
-        item, (low, high), lower = statement.item, statement.clause, statement.document.lower
-
-        def distance(naming: Naming) -> tuple[bool, bool, bool, int]:
-            aside = _OBJECT.search(lower, max(naming.start - 16, 0), naming.start) is not None
-            return not low <= naming.start < high, naming.start > item.start, aside, abs(naming.start - item.start)
-
-        own = [n for span in (statement.sentence, *statement.titles[:1]) for n in self.within(statement.document, span)]
-        # `A had 4, while B had 9` is two statements.
-        turns = [turn.start() for turn in _CONTRAST.finditer(lower, *statement.sentence)]
-        same = [n for n in own if bisect(turns, n.start) == bisect(turns, item.start)]
-        own = same if any(n.strong and n.start < item.start for n in same) else own
-        # What a value is compared with is not its subject.
-        own = [n for n in own if not (n.start > high and lower.endswith(" than ", 0, n.start))]
-        return sorted((n for n in own if not (item.start <= n.start and n.end <= item.end)), key=distance)
+        if statement not in self._around:
+            spans = statement.sentence, *statement.titles[:1]
+            own = [naming for span in spans for naming in self.within(statement.document, span)]
+            self._around[statement] = own and _nearest_first(own, statement)
+        return self._around[statement]
 
     def is_in_a_name(self, statement: Statement) -> bool:
         """Whether a value is part of a longer name, as in `72 Quay Road`."""

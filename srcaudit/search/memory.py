@@ -14,6 +14,7 @@ from srcaudit.runtime.lazy import lazy
 from srcaudit.search.query import Query
 from srcaudit.search.ranking import count_digits
 from srcaudit.search.source import Data, Source
+from srcaudit.text.fold import occurrences
 from srcaudit.text.words import context_words, search_stem
 
 SMALL = 100_000
@@ -74,16 +75,19 @@ class MemorySource(Source):
         return [self.whole]
 
     @lazy
-    def _digits(self) -> int:
-        return sum(document.recall(_count_digits, None) for document in self.documents)
+    def _size(self) -> tuple[int, int]:
+        """Its digits, and its characters."""
+        return sum(map(count_digits, self.documents)), sum([len(document.text) + 1 for document in self.documents])
 
     @property
     def digits(self) -> int:
-        return self._digits
+        return self._size[0]
 
     def frequency(self, word: str) -> float:
-        again = sum(document.recall(_count_word, word) for document in self.documents) - 1
-        return again / sum(len(document.text) + 1 for document in self.documents)
+        again = -1
+        for document in self.documents:
+            again += document.recall(_count_word, word)
+        return again / self._size[1]
 
     @lazy
     def _running(self) -> list[Document]:
@@ -101,7 +105,7 @@ class MemorySource(Source):
 
     def holds(self, query: Query) -> bool:
         """Whether `hits` has any, without the cost of choosing among them."""
-        return any(any(query.search(passage)) for passages in self._proposals(query) for passage in passages)
+        return any(map(any, map(query.search, chain.from_iterable(self._proposals(query)))))
 
     def data(self, output: Document, *, prose: bool) -> Data:
         return Data(self.documents, whole=True)
@@ -145,17 +149,9 @@ class MemorySource(Source):
         return self._indexed if count * sum(len(document.text) for document in self.documents) > _MOST_WORK else self
 
 
-def _count_digits(document: Document, _: None) -> int:
-    return count_digits(document)
-
-
 def _count_word(document: Document, word: str) -> int:
     """Once for each stretch of the size of an index's passage, so that both count alike."""
-    lower, wanted, count = document.lower, search_stem(word), 0
-    at = lower.find(wanted)
-    while at >= 0:
-        count, at = count + 1, lower.find(wanted, at + _PASSAGE)
-    return count
+    return len(list(occurrences(document.lower, search_stem(word), _PASSAGE)))
 
 
 Results = tuple[tuple[str, str], ...]

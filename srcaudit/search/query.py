@@ -1,6 +1,6 @@
 """A mention on its way to a source, and the one matcher that finds it in a passage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from srcaudit.document.document import Document, Hit
@@ -55,7 +55,7 @@ class Query:
             return likely_amounts(passage, value)
         return [] if isinstance(value, (str, Code)) else passage.recall(likely_moments, value[0])
 
-    def among(self, passage: Document, items: list[Item], *, rounding: bool = True) -> Iterator[Hit]:
+    def among(self, passage: Document, items: Iterable[Item], *, rounding: bool = True) -> Iterator[Hit]:
         """The items of a passage that are this number or date."""
         value = self.item.value
         for item in items:
@@ -75,22 +75,14 @@ class Query:
             return chain(find_code(passage, value, self.written), find_in_field_names(passage, self.item, ""))
         if isinstance(value, str):
             return find_wording(passage, value)
-        if (
-            self.amount
-            and self.item.no_alarm
-            and not self.amount.quantity.digits
-            and self.amount.quantity.shown in SMALL_WORDS[0]
-        ):
+        items: Iterable[Item]
+        if not isinstance(value, Quantity):
+            items = moment_candidates(value, passage)
+        elif self.item.no_alarm and not value.digits and value.shown in SMALL_WORDS[0]:
             # A small count in words is that word or that digit, and nothing is rounded to it.
-            return self.quick_search(passage, self.likely(passage))
-        if isinstance(value, Quantity):
+            items = chain.from_iterable(map(passage.items_at, self.likely(passage)))
+            return self.among(passage, items, rounding=False)
+        else:
             assert self.amount
             items = self.amount.candidates(passage)
-        else:
-            items = moment_candidates(value, passage)
         return chain(self.among(passage, items), find_in_field_names(passage, self.item, self.document.lower))
-
-    def quick_search(self, passage: Document, places: list[int]) -> Iterator[Hit]:
-        """Those of its hits that are at the given places and need no rounding."""
-        for at in places:
-            yield from self.among(passage, passage.items_at(at), rounding=False)

@@ -6,14 +6,13 @@ A hit is weak while that number stays above a small limit.
 """
 
 import math
-import re
-from bisect import bisect
+from bisect import bisect, insort
 from collections.abc import Callable
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
-from srcaudit.text.fold import Span
+from srcaudit.text.fold import Span, occurrences
 from srcaudit.values.items import Clock, Day, Quantity, is_year, moments
 
 CHANCE = "chance could explain it: the value is common, and the words around it differ from those in the output"
@@ -41,13 +40,13 @@ _FIRST_WORD, _FURTHER_WORD = 4.5, 2.0
 """The most surprise of a shared word, in nats. Words of one topic travel together, so a further one says less."""
 
 
-def _count(text: str) -> int:
-    return len(text.encode("utf-8", "replace").translate(None, _NOT_DIGITS))
+def _digits_in(document: Document, span: Span) -> int:
+    return len(document.text[span[0] : span[1]].encode("utf-8", "replace").translate(None, _NOT_DIGITS))
 
 
 def count_digits(document: Document) -> int:
     """The size of a text as chance sees it. Words that are added to a source make no number likelier."""
-    return _count(document.text)
+    return document.recall(_digits_in, (0, len(document.text)))
 
 
 def _significant(value: Quantity) -> int:
@@ -89,11 +88,15 @@ def _surroundings(passage: Document, at: int) -> tuple[str, str]:
 def affinity(query: Query, passage: Document, at: int) -> int:
     """How many words of the mention's sentence stand around a place; those close by count twice."""
     wide, near = passage.recall(_surroundings, at)
-    return sum([2 if root in near else 1 for root in query.roots if root in wide])
+    shared = 0
+    for root in query.roots:
+        if root in wide:
+            shared += 2 if root in near else 1
+    return shared
 
 
 def _positions(passage: Document, root: str) -> list[int]:
-    return [found.start() for found in re.finditer(re.escape(root), passage.lower)]
+    return list(occurrences(passage.lower, root))
 
 
 def shortlist(query: Query, passage: Document, places: list[int]) -> list[int]:
@@ -111,7 +114,7 @@ def shortlist(query: Query, passage: Document, places: list[int]) -> list[int]:
 
 def _surprise(elsewhere: float) -> float:
     """That of finding a word beside a place, in nats, if so large a share of all places has it."""
-    return min(-math.log(min(max(elsewhere, 1e-9), 1)), _FIRST_WORD)
+    return 0 if elsewhere >= 1 else min(-math.log(elsewhere), _FIRST_WORD) if elsewhere > 0 else _FIRST_WORD
 
 
 def _codes(document: Document, _: None) -> list[str]:
@@ -137,14 +140,16 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
     if hit.weak_reason or rate * (digits + _LEAST_DIGITS) <= _FEW:
         return hit
     digits = _digits_that_count(query, hit, digits)
-    expected = rate * (digits + _LEAST_DIGITS)
-    around = hit.passage.recall(_surroundings, hit.start)[0]
-    shared = [word for word, root in zip(query.context, query.roots, strict=True) if root in around]
-    first, *further = sorted((_surprise(frequency(word) * 2 * WIDE) for word in shared), reverse=True) or [0.0]
-    surprise = first + sum(further[:_MOST_FURTHER]) * _FURTHER_WORD / _FIRST_WORD
     usual = not isinstance(value := query.item.value, Quantity) or _significant(value) < len(_PER_DIGIT)
-    crowding = min(max(digits / _LARGE, 1), _MOST_CROWDED) ** 6 if usual else 1
-    return hit if expected * crowding * math.exp(-surprise) <= _FEW else hit._replace(weak_reason=CHANCE)
+    crowding = min(digits / _LARGE, _MOST_CROWDED) ** 6 if usual and digits > _LARGE else 1
+    needed = math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW)
+    around, surprises = hit.passage.recall(_surroundings, hit.start)[0], list[float]()
+    for word, root in zip(query.context, query.roots, strict=True):
+        if root in around:
+            insort(surprises, _surprise(frequency(word) * 2 * WIDE))
+            if surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD >= needed:
+                return hit
+    return hit._replace(weak_reason=CHANCE) if needed > 0 else hit
 
 
 def is_rare(query: Query, hit: Hit) -> bool:
@@ -156,7 +161,3 @@ def is_rare(query: Query, hit: Hit) -> bool:
         items = hit.passage.items_in(start, end)
         return sum(item.kind == "date" or (year and is_year(item)) for item in items) <= _FEW_DATES
     return commonness(query, hit) * (hit.passage.recall(_digits_in, (start, end)) + _LEAST_DIGITS) <= _RARE
-
-
-def _digits_in(document: Document, span: Span) -> int:
-    return _count(document.text[slice(*span)])

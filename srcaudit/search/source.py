@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from srcaudit.document.document import Document, Hit, Section
@@ -28,6 +29,33 @@ class Data(NamedTuple):
     documents: Sequence[Document]
     whole: bool
     """Whether no other passage has a row, so that a column can be added up."""
+
+
+def _spelled_alike(query: Query, passages: Sequence[Document], most: int) -> list[Hit]:
+    places = [(passage, at) for passage in passages for at in shortlist(query, passage, query.likely(passage))]
+    if len(places) > 1:
+        places.sort(key=lambda place: -affinity(query, place[0], place[1]))
+    found = []
+    for passage, at in places:
+        for hit in query.among(passage, passage.items_at(at), rounding=False):
+            if not hit.weak_reason:
+                found.append(hit)
+        if len(found) >= most:
+            break
+    return found
+
+
+def _searched(query: Query, passages: Sequence[Document], most: int) -> list[Hit]:
+    found: list[Hit] = []
+    wanted = max(most, _NAMES) if query.item.kind == "name" else RANKED
+    for hit in chain.from_iterable(map(query.search, passages)):
+        if len(found) < RANKED or not hit.weak_reason:
+            found.append(hit)
+        if not (wanted := wanted - (not hit.weak_reason)):
+            break
+    if len(found) > 1:
+        found.sort(key=lambda hit: (hit.weak_reason is not None, -affinity(query, hit.passage, hit.start)))
+    return found
 
 
 class Source(ABC):
@@ -80,39 +108,24 @@ class Source(ABC):
 
     def _best_in(self, query: Query, passages: Sequence[Document], most: int) -> list[Hit]:
         """The places that are spelt like the mention come first, which mostly spares parsing the passages."""
-        found: list[Hit] = []
-        if query.by_value:
-            places = [(passage, at) for passage in passages for at in shortlist(query, passage, query.likely(passage))]
-            if len(places) > 1:
-                places.sort(key=lambda place: -affinity(query, *place))
-            for passage, at in places:
-                found += [hit for hit in query.quick_search(passage, [at]) if not hit.weak_reason]
-                if len(found) >= most:
-                    break
-        if not found:
-            strong, enough = 0, max(most, _NAMES) if query.item.kind == "name" else RANKED
-            for hit in (hit for passage in passages for hit in query.search(passage)):
-                found += [hit] if len(found) < RANKED or not hit.weak_reason else []
-                if (strong := strong + (not hit.weak_reason)) >= enough:
-                    break
-            if len(found) > 1:
-                found.sort(key=lambda hit: (hit.weak_reason is not None, -affinity(query, hit.passage, hit.start)))
-        if not query.by_value:
-            return found[:most]
-        return [weighed(query, hit, self.digits, self.frequency) for hit in found[:most]]
+        found = _spelled_alike(query, passages, most) if query.by_value else []
+        found = (found or _searched(query, passages, most))[:most]
+        return [weighed(query, hit, self.digits, self.frequency) for hit in found] if query.by_value else found
 
     def hits(self, query: Query, most: int = 1) -> list[Hit]:
         """The best places of a mention, best first. Empty only if it stands nowhere."""
-        found: list[Hit] = []
+        strong: list[Hit] = []
+        weak: list[Hit] = []
         read = 0
         for passages in self._proposals(query):
-            found += self._best_in(query, passages, most)
-            if len([hit for hit in found if not hit.weak_reason]) >= most:
+            for hit in self._best_in(query, passages, most):
+                (weak if hit.weak_reason else strong).append(hit)
+            if len(strong) >= most:
                 break
-            read += sum(1 + len(query.likely(passage)) // 4 for passage in passages) if found else 0
+            read += sum([1 + len(query.likely(passage)) // 4 for passage in passages]) if strong or weak else 0
             if read >= min(_READ, 4 * most):
                 break
-        return sorted(found, key=lambda hit: hit.weak_reason is not None)[:most] if len(found) > 1 else found
+        return (strong + weak)[:most]
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss for a mention that has no hit."""

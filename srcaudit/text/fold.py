@@ -4,9 +4,10 @@ import functools
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.latex import latex_edits, may_hold_latex
 
@@ -220,12 +221,20 @@ def is_unspaced(char: str) -> bool:
     return char >= "\u0e00" and _UNSPACED.match(char) is not None
 
 
-@functools.cache
+@memo
 def in_word(char: str) -> bool:
     """Whether a character would continue a word. The empty string, at a text's end, does not."""
     if char < "\x80":
         return char.isalnum()
     return (char.isalpha() or unicodedata.category(char)[0] == "M") and not is_unspaced(char)
+
+
+def occurrences(text: str, wanted: str, step: int = 0) -> Iterator[int]:
+    """Where a text has a string. Each is sought past the last one, or `step` characters after its start."""
+    at = text.find(wanted) if wanted else -1
+    while at >= 0:
+        yield at
+        at = text.find(wanted, at + (step or len(wanted)))
 
 
 def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:

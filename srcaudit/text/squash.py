@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
+from srcaudit.text.fold import occurrences
 
 _RUN = pattern(r"[^\W_]+")
 _MARKUP = pattern(
@@ -44,10 +45,7 @@ class Squashed:
 
     def starts(self, needle: str) -> Iterator[int]:
         """Where the squashed text has `needle`."""
-        at = self.text.find(needle) if needle else -1
-        while at >= 0:
-            yield at
-            at = self.text.find(needle, at + max(1, len(needle) // 8))
+        return occurrences(self.text, needle, len(needle) // 8 or 1)
 
     def find(self, needle: str) -> Iterator[tuple[int, int]]:
         """The spans of the folded text that squash to `needle`."""

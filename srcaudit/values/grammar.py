@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from srcaudit.runtime.patterns import pattern, unicode_pattern
-from srcaudit.text.fold import SEPARATOR, UNSPACED, in_word
+from srcaudit.text.fold import SEPARATOR, UNSPACED, in_word, occurrences
 from srcaudit.text.words import tokens
 from srcaudit.values import dates, identifiers, numbers, ranges, times
 from srcaudit.values.items import Code, Item, Quantity
@@ -284,13 +284,8 @@ def restart(text: str, at: int) -> int | None:
 
 def word_places(lower: str, word: str) -> list[int]:
     """Where a word stands with no letter or digit beside it."""
-    found, at = [], lower.find(word)
-    while at >= 0:
-        end = at + len(word)
-        if not in_word(lower[at - 1 : at]) and not in_word(lower[end : end + 1]):
-            found.append(at)
-        at = lower.find(word, end)
-    return found
+    places, size = occurrences(lower, word), len(word)
+    return [at for at in places if not (in_word(lower[at - 1 : at]) or in_word(lower[at + size : at + size + 1]))]
 
 
 def read_lone_word(text: str, lower: str, at: int) -> Item | None:

@@ -105,7 +105,7 @@ def value_keys(passage: Document) -> set[int]:
                 assert isinstance(moment, Day | Clock)
                 words.update(_moment_words(moment))
                 numbers.update([number_key(Decimal(moment.year), _WHOLE)] if isinstance(moment, Day) else [])
-    words.update(f"@field{figure.value}" for figure in figures_in_names(passage))
+    words.update(f"@field{value}" for value in figures_in_names(passage))
     # The middle of a long table has no titles, and so no rows by itself.
     tabled = passage.records.rows or (may_have_rows(passage.text) and any(block.grid for block in passage.blocks))
     words.update([HAS_ROWS] if tabled else [HAS_FIGURES] if passage.items else [])

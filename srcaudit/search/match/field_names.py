@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
+from srcaudit.text.fold import Span
 from srcaudit.values.items import Code, Day, Item, Quantity
 from srcaudit.values.number_words import CARDINALS
 from srcaudit.values.units import CASED_UNITS, SECONDS, UNITS
@@ -15,6 +16,7 @@ _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_"
 _VALUE_FOLLOWS = r"(?=[\"'*`]{0,2} {0,20}(?:[:=|\t]|-?\d))"
 _FIELD = pattern(rf"(?<![\w-])[A-Za-z\d_]{{2,{_LONGEST}}}+{_VALUE_FOLLOWS}")
 _WORD = pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_DIGITS = pattern(r"\d+")
 _IN_WORDS = pattern(r"(?:Day|Week|Month|Year|Hour|Minute|_(?:day|week|month|year|hour|minute))")
 _IN_A_WORD = pattern(rf"[0-9](?:(?<=[A-Za-z_].)|(?=[A-Za-z_]))[A-Za-z\d_]{{0,{_LONGEST}}}+{_VALUE_FOLLOWS}")
 _SHORT_UNITS = {"d": ("day",), "w": ("week",), "m": ("month", "min", "m"), "y": ("year",), "q": ("quarter",)}
@@ -32,6 +34,7 @@ class Figure(NamedTuple):
     before: str
     after: str
     words: frozenset[str]
+    field: Span
 
     @property
     def units(self) -> tuple[str, ...]:
@@ -52,34 +55,32 @@ def _figures(text: str, start: int, end: int) -> Iterator[Figure]:
                 last += 1
                 value = value * 100 if words[last] == "hundred" else value + CARDINALS[words[last]]
             span = matches[index - 1].start(), matches[last - 1].end()
-            yield Figure(*span, value, words[index - 1], words[last + 1], frozenset(words) - {""})
+            yield Figure(*span, value, words[index - 1], words[last + 1], frozenset(words) - {""}, (start, end))
         index = last + 1
 
 
-def _figures_at(text: str, places: list[int]) -> list[Figure]:
-    """The numbers in the names of fields at some places, and in those that name a period."""
-    fields = set()
-    for at in places + [match.start() for match in _IN_WORDS.finditer(text)]:
-        before = text[max(at - _LONGEST, 0) : at]
-        if field := _FIELD.match(text, at - len(before) + len(before.rstrip(_NAME_CHARACTERS))):
+def _is_a_name(passage: Document, field: Span) -> bool:
+    """Whether it names a period, or its digits are part of a code. A word may also have run into a number."""
+    items = (item for digits in _DIGITS.finditer(passage.text, *field) for item in passage.items_at(digits.start()))
+    coded = (item.kind == "identifier" or passage.text.startswith("_", item.end) for item in items)
+    return bool(_IN_WORDS.search(passage.text, *field)) or any(coded)
+
+
+def _fields(passage: Document, _: None) -> dict[int, list[Figure]]:
+    text, fields = passage.text, set()
+    for mark in (*_IN_A_WORD.finditer(text), *_IN_WORDS.finditer(text)):
+        before = text[max(mark.start() - _LONGEST, 0) : mark.start()]
+        if field := _FIELD.match(text, mark.start() - len(before) + len(before.rstrip(_NAME_CHARACTERS))):
             fields.add(field.span())
-    return [figure for span in sorted(fields) for figure in _figures(text, *span)]
-
-
-def figures_in_names(passage: Document) -> list[Figure]:
-    """The numbers in the names of a passage's keys, columns and variables."""
-    text = passage.text
-    coded = (i for i in passage.digit_items if i.kind == "identifier" or text[i.end : i.end + 1] == "_")
-    return _figures_at(text, [item.start for item in coded])
-
-
-def _by_value(passage: Document, exact: bool) -> dict[int, list[Figure]]:
-    """Those numbers, or unless they must be `exact`, perhaps a few more. That spares parsing the passage."""
     found: dict[int, list[Figure]] = {}
-    digits = [] if exact else [match.start() for match in _IN_A_WORD.finditer(passage.text)]
-    for figure in figures_in_names(passage) if exact else _figures_at(passage.text, digits):
+    for figure in (figure for span in sorted(fields) for figure in _figures(text, *span)):
         found.setdefault(figure.value, []).append(figure)
     return found
+
+
+def figures_in_names(passage: Document) -> dict[int, list[Figure]]:
+    """The numbers in what may be the names of a passage's keys, columns and variables, by their values."""
+    return passage.recall(_fields, None)
 
 
 def wanted_figure(item: Item) -> int | None:
@@ -116,9 +117,7 @@ def _names_it(figure: Figure, item: Item, lower: str) -> bool:
 
 def find_in_field_names(passage: Document, item: Item, lower: str) -> Iterator[Hit]:
     """The places of a mention of the folded output `lower` within the names of fields."""
-    if (wanted := wanted_figure(item)) is None or not (possible := passage.recall(_by_value, False).get(wanted)):
-        return
-    if any(_names_it(figure, item, lower) for figure in possible):
-        for figure in passage.recall(_by_value, True).get(wanted, ()):
-            if _names_it(figure, item, lower):
+    if (wanted := wanted_figure(item)) is not None:
+        for figure in figures_in_names(passage).get(wanted, ()):
+            if _names_it(figure, item, lower) and _is_a_name(passage, figure.field):
                 yield Hit(passage, figure.start, figure.end, "value")

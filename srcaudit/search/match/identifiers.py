@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.urls import find_encoded_url
-from srcaudit.text.fold import in_word, is_unspaced
+from srcaudit.text.fold import in_word, is_unspaced, occurrences
 from srcaudit.text.squash import Squashed, gaps
 from srcaudit.values.items import Code, Form
 
@@ -126,15 +126,13 @@ def find_code(passage: Document, code: Code, written: str) -> Iterator[Hit]:
         return
     lower, needle = passage.lower, code.needle
     seen = set()
-    at = lower.find(needle)
-    while at >= 0:
+    for at in occurrences(lower, needle, len(needle) // 8 or 1):
         end = at + len(needle)
         if code.form == "hash" and (rest := _HEX_REST.match(lower, end, end + 128)):
             end = rest.end()
         seen.add(at)
         if _whole(passage, at, end, code):
             yield Hit(passage, at, end, "exact" if passage.text[at:end] == written else "normalized")
-        at = lower.find(needle, at + max(1, len(needle) // 8))
     if code.form == "url" and "/" in needle and ("%" in lower or not needle.isascii()):
         yield from (h for h in find_encoded_url(passage, needle) if _starts_here(passage, h.start, "url"))
     if code.form in ("url", "email", "hash") or needle[0] == "-":

@@ -10,7 +10,7 @@ from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.asides import asides, without_asides
 from srcaudit.search.match.symbols import cuts_off_a_sign, symbols_agree
-from srcaudit.text.fold import in_word, is_unspaced, lowered
+from srcaudit.text.fold import in_word, is_unspaced, lowered, occurrences
 from srcaudit.text.squash import Squashed, gaps
 from srcaudit.text.words import letter_words, negated
 
@@ -115,12 +115,10 @@ def _places(passage: Document, view: _View, written: str) -> Iterator[tuple[int,
     """Where one unbroken run of words stands."""
     lower, (words, ours) = view.lower, _prepared(written)
     seen = set()
-    at = lower.find(words) if words else -1
-    while at >= 0:
+    for at in occurrences(lower, words, len(words) // 8 or 1):
         seen.add(at)
         if _bounded(passage.text, lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
-        at = lower.find(words, at + max(1, len(words) // 8))
     theirs = view.squashed
     spaced = theirs.spaced
     if not seen and ours.text not in theirs.text:

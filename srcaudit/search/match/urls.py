@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
-from srcaudit.text.fold import is_unspaced
+from srcaudit.text.fold import is_unspaced, occurrences
 from srcaudit.values.identifiers import decoded
 
 _REST = pattern(r"[^\s<>\"`*|\[\]“”\x1e\u3000-\u303f，；]{0,2000}")
@@ -15,8 +15,7 @@ _PARTICLE = pattern(r"[\u3040-\u309f]|에|을|를|은|는|입니다|으?로")
 def find_encoded_url(passage: Document, needle: str) -> Iterator[Hit]:
     """The places of a decoded URL without its scheme. The caller checks what stands before each."""
     lower, host = passage.lower, needle.partition("/")[0]
-    at = lower.find(f"{host}/")
-    while at >= 0:
+    for at in occurrences(lower, f"{host}/", 1):
         rest = _REST.match(lower, at)
         written = rest[0] if rest else ""
         theirs = decoded(written)
@@ -28,4 +27,3 @@ def find_encoded_url(passage: Document, needle: str) -> Iterator[Hit]:
             prose = needle[len(whole) :].removeprefix("/")
             if prose and (_PARTICLE.match(prose) or (is_unspaced(prose[0]) and written.rstrip(".,;:!)")[-1] == "/")):
                 yield Hit(passage, at, at + len(written.rstrip(".,;:!)")), "normalized")
-        at = lower.find(f"{host}/", at + 1)
