@@ -22,7 +22,7 @@ missing. The last two were not read.
 """
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Allegation:
     """One thing that the judge accuses. It holds no ruling."""
 

@@ -5,11 +5,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from srcaudit.document.document import Document
-from srcaudit.document.sentences import sentence_around
 from srcaudit.lang.meanings import read_file
 from srcaudit.runtime.patterns import pattern
-from srcaudit.text.fold import Folded, Span
-from srcaudit.values.items import Clock, Item, moment
+from srcaudit.text.fold import Span
+from srcaudit.values.items import Clock, Item
 
 WEEK: list[str] = read_file("en")["meanings"]["weekday"].split()
 
@@ -67,26 +66,26 @@ def _paired(lower: str, spans: list[Hours], lists: list[_Days]) -> list[_Days]:
     return fitting[0] if len(fitting) == 1 else []
 
 
-def _with_days(folded: Folded, sentence: tuple[int, int], spans: list[Hours]) -> list[Hours]:
-    lower, (start, end) = folded.lower, sentence
+def _with_days(document: Document, sentence: Span, spans: list[Hours]) -> list[Hours]:
+    lower, (start, end) = document.lower, sentence
     lists = _day_lists(lower, start, end) if len(spans) <= _MOST_SPANS else []
     if not (own := _paired(lower, spans, lists)) or _VAGUE.search(lower, start, end):
         return spans
     # Days that the sentence or the next one names apart are exceptions: `daily, but until 8 on Fridays`.
     if end < len(lower) and any(len(found.days) > 1 for found in own):
-        lists += _day_lists(lower, end, sentence_around(folded.text, end + 1, end + 2)[1])
+        lists += _day_lists(lower, end, document.sentence(end + 1, end + 2)[1])
     return [
-        span._replace(days=days.difference(*(other.days for other in lists if not other.days >= days)))
-        for span, (_, _, days) in zip(spans, own, strict=True)
+        Hours(first, last, days.difference(*[other.days for other in lists if not other.days >= days]))
+        for (first, last, _), (_, _, days) in zip(spans, own, strict=True)
     ]
 
 
-def read_hours(folded: Folded, items: Iterable[Item]) -> list[Hours]:
-    """The spans of hours among a text's items."""
-    times = sorted((item for item in items if isinstance(moment(item), Clock)), key=lambda item: item.start)
-    spans = [Hours(a, b) for a, b in pairwise(times) if _UNTIL.fullmatch(folded.lower, a.end, b.start)]
-    sentences = groupby(spans, key=lambda span: sentence_around(folded.text, span.first.start, span.last.end))
-    return [span for sentence, group in sentences for span in _with_days(folded, sentence, list(group))]
+def read_hours(document: Document, items: Iterable[Item]) -> list[Hours]:
+    """The spans of hours among a text's items, which are in order."""
+    times = [item for item in items if item.kind == "date" and isinstance(item.value[0], Clock)]
+    spans = [Hours(a, b) for a, b in pairwise(times) if _UNTIL.fullmatch(document.lower, a.end, b.start)]
+    sentences = groupby(spans, key=lambda span: document.sentence(span.first.start, span.last.end))
+    return [span for sentence, group in sentences for span in _with_days(document, sentence, list(group))]
 
 
 def stated_hours(document: Document, span: Span) -> list[Hours]:

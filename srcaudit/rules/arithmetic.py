@@ -3,6 +3,7 @@
 from collections import Counter
 
 from srcaudit.document.facts import year_of
+from srcaudit.document.place import Place
 from srcaudit.lang.meanings import saying
 from srcaudit.rules import aggregates
 from srcaudit.rules.cells import conflict_of
@@ -18,7 +19,9 @@ from srcaudit.rules.subjects import Subjects
 from srcaudit.rules.written_sums import twins
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.numbers import HEDGE
+from srcaudit.search.ranking import CHANCE
 from srcaudit.values.items import Clock, Quantity, moment
+from srcaudit.values.units import measure_of
 
 _SHORT_TIMES = ("s", "min", "h")
 """These are added up only from each other, and never from bare figures or years."""
@@ -62,6 +65,7 @@ def _is_announced(figure: Figure, formula: Formula) -> bool:
 
 
 SALES = "Revenue was $412 million in 2024 and $375 million in 2023."
+OUTAGE = "The outage lasted from 14:05 to 15:50."
 FLAT = "(in millions) 2024 2023 Inventories 1,210 1,090 Total current assets 4,840 4,400"
 REPS = [{"rep": "Ines Varga", "deals": 13}, {"rep": "Jun Sato", "deals": 17}, {"rep": "Omar Haddad", "deals": 9}]
 
@@ -91,7 +95,7 @@ def search_limit(lookup: Lookup, context: Context) -> Outcome | None:
     Example(REPS, "There are «3» reps.", "worked-out"),
     Example("The plan costs $97 monthly.", "The plan costs «$1,164» a year.", "worked-out"),
     Example("Its range is 100 km.", "Its range is about «62 miles».", "worked-out"),
-    Example("The outage lasted from 14:05 to 15:50.", "The outage lasted «105 minutes».", "worked-out"),
+    Example(OUTAGE, "The outage lasted «105 minutes».", "worked-out"),
     Example({"returned": "2026-04-09", "appeal_days": 30}, "Appeal by «9 May 2026», as it was returned.", "worked-out"),
     Example({"arrive": "2025-10-17", "leave": "2025-10-21"}, "You pay for all «4» nights.", "worked-out"),
     Example("The term is 36 months from 1 February 2023.", "The term ends on «31 January 2026».", "worked-out"),
@@ -123,6 +127,25 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
             return None
     named = not formula.operands or any(operand.named for operand in formula.operands)
     return Outcome("derived", "worked-out", formula=formula.text, operands_named=named)
+
+
+@rule(
+    "coincidence",
+    Example(f"{OUTAGE} See page 105.", "The outage lasted «105 minutes».", "worked-out"),
+    Example(f"{OUTAGE} That is 105 minutes.", "The outage lasted «105 minutes».", None),
+    kinds=("number",),
+    on="hit",
+)
+def coincidence(lookup: Lookup, context: Context) -> Outcome | None:
+    """A measure follows from other figures, and the source has its digits only by chance and without its unit."""
+    hit, value = lookup.hits[0], lookup.item.value
+    if hit.weak_reason != CHANCE or not (isinstance(value, Quantity) and measure_of(value.readings[0].unit)):
+        return None
+    theirs = [item.value for item in hit.passage.items_in(hit.start, hit.end)]
+    bare = not any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs)
+    formula = search_for(lookup, context).found if bare and Place(hit).is_prose else None
+    from_others = formula and all(operand.value != value.shown for operand in formula.operands)
+    return worked_out.apply(lookup, context) if from_others else None
 
 
 @rule(

@@ -1,6 +1,7 @@
 """The rules for the weekday of a date and the zone of a time."""
 
 import functools
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
@@ -71,9 +72,13 @@ def weekday(lookup: Lookup, context: Context) -> Outcome | None:
     return Outcome("present", "misbound", f"that day is a {WEEK[min(true)].title()}", misbound=True)
 
 
+def _matches(document: Document, spelling: re.Pattern[str]) -> list[re.Match[str]]:
+    return list(spelling.finditer(document.lower))
+
+
 def _spelled_days(document: Document, day: Day) -> Iterator[str]:
     """Where a document has a day as its month and an ordinal in words."""
-    for found in _SPELLED.finditer(document.lower):
+    for found in document.recall(_matches, _SPELLED):
         month, words = found["before"] or found["after"], (found["first"] or found["last"]).replace("-", " ").split()
         if MONTHS.get(month) == day.month and sum(_NUMBERS.get(word, 99) for word in words) == day.day:
             yield document.text[slice(*found.span())]
@@ -81,7 +86,7 @@ def _spelled_days(document: Document, day: Day) -> Iterator[str]:
 
 def _bare_days(document: Document, day: Day) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
-    for found in _BARE_DAY.finditer(document.lower):
+    for found in document.recall(_matches, _BARE_DAY):
         if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
             if any(isinstance(d := moment(item), Day) and d.month == day.month for item in document.digit_items):
                 yield document.text[slice(*found.span())]
@@ -90,7 +95,7 @@ def _bare_days(document: Document, day: Day) -> Iterator[str]:
 
 def _relative_days(document: Document, day: Day) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
-    named = {found[1] for found in _RELATIVE.finditer(document.lower)}
+    named = {found[1] for found in document.recall(_matches, _RELATIVE)}
     for item in document.digit_items if named else ():
         if isinstance(anchor := moment(item), Day) and day.year in (0, anchor.year):
             with suppress(ValueError):

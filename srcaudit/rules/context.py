@@ -102,9 +102,11 @@ class Context:
         return self.about(_places, lookup)
 
     def each_place(self, lookup: Lookup) -> Iterator[Hit]:
-        """The same, where the best is mostly enough."""
+        """The same, where the best is mostly enough. Last come those in its passage that spell a value otherwise."""
         yield from lookup.hits
-        yield from self.places(lookup)[len(lookup.hits) :]
+        yield from (places := self.places(lookup))[len(lookup.hits) :]
+        if lookup.query.by_value and places and self.searched and not lookup.query.written.isdigit():
+            yield from self.searched.respelled(lookup.query, places)
 
     def near_miss(self, query: Query) -> Evidence | None:
         """What most resembles an absent mention. It only helps the reader, so a flood of alarms goes without."""

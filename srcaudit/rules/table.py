@@ -37,6 +37,7 @@ RULES: tuple[Rule, ...] = (
     neighbours.line_number,
     pairs.pair,
     citations.miscited,
+    arithmetic.coincidence,
     presence.present,
     # What the source does not hold may come from the question, or follow from what it holds.
     claims.disclaimed,

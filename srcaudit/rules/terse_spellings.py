@@ -6,18 +6,23 @@ from collections.abc import Iterator
 from srcaudit.document.document import Document
 from srcaudit.document.implied import is_cell
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.match.dates import Moment
+from srcaudit.search.match.numbers import digit_places
 from srcaudit.values import units
 from srcaudit.values.items import Clock, Code, Day, Item, Quantity, Value
 from srcaudit.values.months import MONTHS
 
-_MOST_PLACES = 50
+_MOST_PLACES = 200
 _TABLE_REACH = 800
 _STARTS, _ENDS = r"(?<![\d$€£#])(?<!\d[.,/:])", r"(?![\d%]|[.,/:]\d)"
+_BEGINS, _LETTERS = pattern(rf"{_STARTS}(?<![a-z])"), pattern(rf"{_ENDS}([a-z]*)(?!\w)")
 _HASH = pattern(r"(?=.*\d)[0-9a-f]{7,40}")
 _FILE_AND_LINE = pattern(r"(.+\.[a-z]{1,5}):(\d+)(?::\d+)?")
 _MINUS = pattern(r"(?<=-)(?<!\d-)")
 _PERCENT = pattern(r"%|pct|percent|per cent")
+
+
+_Spellings = Iterator[tuple[str, str]]
+"""Patterns, each after some characters that any match has. Those are far quicker to seek than it is to compile."""
 
 
 def _opening(digits: object, *, padded: bool = False) -> str:
@@ -31,75 +36,86 @@ def _opening(digits: object, *, padded: bool = False) -> str:
     return f"{re.escape(str(digits))}(?:{begins(size)}{after_zero})"
 
 
-def _of_day(day: Day) -> Iterator[str]:
-    if day.month and day.day:
-        month, number = _opening(day.month, padded=True), _opening(day.day, padded=True)
-        yield rf"{month}/0?{day.day}{_ENDS}"
-        yield rf"{_opening(f'{day.month:02}')}(?<!-..)-{day.day:02}{_ENDS}"
-        names = "|".join(name for name, month in MONTHS.items() if month == day.month)
-        year = rf"(?:(?:{day.year // 100})?{day.year % 100:02})?" if day.year else r"(?:\d\d){0,2}"
-        named = rf"(?:(?:{names}){year}| (?!may\b|mar(?:ch)?\b)(?:{names})(?! ?\d))\b"
-        yield rf"{number}(?:/0?{day.month}{_ENDS}|\.0?{day.month}\.(?!\d)|{named})"
-        for years in [_opening(day.year)] if day.year else [rf"{_opening(century)}\d\d" for century in (19, 20)]:
-            yield rf"{years}{day.month:02}{day.day:02}(?!\d)"
+def _of_day(when: Day) -> _Spellings:
+    year, month, day, _ = when
+    if not (month and day):
+        return
+    number = _opening(day, padded=True)
+    yield f"{month}/", rf"{_opening(month, padded=True)}/0?{day}{_ENDS}"
+    yield f"{month:02}-{day:02}", rf"{_opening(f'{month:02}')}(?<!-..)-{day:02}{_ENDS}"
+    yield f"{day}/", rf"{number}/0?{month}{_ENDS}"
+    yield f"{month}.", rf"{number}\.0?{month}\.(?!\d)"
+    short_year = rf"(?:(?:{year // 100})?{year % 100:02})?" if year else r"(?:\d\d){0,2}"
+    for name in (name for name in MONTHS if MONTHS[name] == month):
+        yield f"{day}{name}", rf"{number}{name}{short_year}\b"
+        yield f"{day} {name}", rf"{number} (?!may\b|mar(?:ch)?\b){name}(?! ?\d)\b"
+    for years in [_opening(year)] if year else [rf"{_opening(century)}\d\d" for century in (19, 20)]:
+        yield f"{month:02}{day:02}", rf"{years}{month:02}{day:02}(?!\d)"
 
 
-def _of_clock(clock: Clock) -> Iterator[str]:
+def _of_clock(clock: Clock) -> _Spellings:
     hour, minute, on_dial = _opening(clock.hour, padded=True), f"{clock.minute:02}", clock.hour % 12 or 12
     if clock.second > 0:
-        yield rf"{hour} ?h ?{minute} ?(?:'|m|min) ?{clock.second:02}(?!\d)"
+        yield minute, rf"{hour} ?h ?{minute} ?(?:'|m|min) ?{clock.second:02}(?!\d)"
         return
     # A time in four digits looks like a year, unless it is led up to or stands in a range.
-    led = r"(?<!in ....)(?<!of ....)(?<!, ....)" if 1900 <= clock.hour * 100 + clock.minute <= 2059 else ""
-    yield rf"{_opening(f'{clock.hour:02}{minute}')}{led}{_ENDS}(?! [a-z]{{3,}}s\b)"
+    four = f"{clock.hour:02}{minute}"
+    led = r"(?<!in ....)(?<!of ....)(?<!, ....)" if "1900" <= four <= "2059" else ""
+    yield four, rf"{_opening(four)}{led}{_ENDS}(?! [a-z]{{3,}}s\b)"
     # The end of `9:00-5:30` is in the afternoon, since it must come after the start.
-    starts = "|".join(map(str, range(clock.hour % 12 + 1, 13)))
-    yield rf"{_STARTS}0?(?:{starts})(?::\d\d?)?-{on_dial}:{minute}{_ENDS}(?! ?[ap]\.?m\b)"
+    starts, end = "|".join(map(str, range(clock.hour % 12 + 1, 13))), f"-{on_dial}:{minute}"
+    yield end, rf"{_STARTS}0?(?:{starts})(?::\d\d?)?{end}{_ENDS}(?! ?[ap]\.?m\b)"
     if not clock.minute:
-        yield rf"{on_dial}(?<=[a-z] {on_dial})(?=[.,;?!](?!\d)|$)"
-    yield rf"{hour} ?h(?: ?{minute}){'?' * (not clock.minute)}(?![a-z]| ?\d)"
-    for opening in dict.fromkeys([hour, _opening(on_dial, padded=True)]):
-        yield rf"{opening}\.{minute}{_ENDS}(?! ?(?:[€$£]|[ap]\.?m\b))"
+        yield f" {on_dial}", rf"{on_dial}(?<=[a-z] {on_dial})(?=[.,;?!](?!\d)|$)"
+    for mark in ("h", " h"):
+        yield f"{clock.hour}{mark}", rf"{hour}{mark}(?: ?{minute}){'?' * (not clock.minute)}(?![a-z]| ?\d)"
+    for digits in dict.fromkeys([clock.hour, on_dial]):
+        yield f"{digits}.{minute}", rf"{_opening(digits, padded=True)}\.{minute}{_ENDS}(?! ?(?:[€$£]|[ap]\.?m\b))"
 
 
-def _of_moment(moment: Moment) -> Iterator[str]:
-    for reading in moment:
-        yield from _of_day(reading) if isinstance(reading, Day) else _of_clock(reading)
-
-
-def _of_quantity(quantity: Quantity) -> Iterator[str]:
+def _of_quantity(quantity: Quantity) -> _Spellings:
     if quantity.year:
-        yield rf"(?<=\b{int(quantity.shown) - 1}) ?[-/] ?{int(quantity.shown) % 100:02}\b(?![-/])"
+        year = int(quantity.shown)
+        yield str(year - 1), rf"(?<=\b{year - 1}) ?[-/] ?{year % 100:02}\b(?![-/])"
     if quantity.scaled or quantity.sign or quantity.ordinal or quantity.year:
         return
     shown, unit = f"{quantity.shown.normalize():f}", quantity.readings[0].unit
     if not quantity.shown:
-        yield r"(?:(?<=[\d)$|] )|(?<=[\d)$]\n))[-—](?=\s+[$(\d|%—-]|\s*$)"
+        yield "", r"(?:(?<=[\d)$|] )|(?<=[\d)$]\n))[-—](?=\s+[$(\d|%—-]|\s*$)"
     if unit == "%":
         return
-    if unit in ("year", "month", "week", "day", "h"):
-        yield rf"{_opening(shown)}{unit[0]}\b"
-    # Pages, or per person, and not percentage points.
-    yield rf"{_opening(shown)} ?pp\b"
+    # `pp` is pages, or per person, and not percentage points.
+    for letters in (unit[0], "pp", " pp") if unit in ("year", "month", "week", "day", "h") else ("pp", " pp"):
+        yield shown + letters, rf"{_opening(shown)}{letters}\b"
     if shown.isdigit() and len(shown) > 3:
-        yield _opening(f"{int(shown):,}".replace(",", ".")) + _ENDS
+        yield (dotted := f"{int(shown):,}".replace(",", ".")), _opening(dotted) + _ENDS
     if "." in quantity.digits and not unit:
-        yield rf"{_opening(quantity.digits)}\.0{_ENDS}"
+        yield f"{quantity.digits}.0", rf"{_opening(quantity.digits)}\.0{_ENDS}"
 
 
-def _of_code(code: Code) -> Iterator[str]:
+def _of_code(code: Code) -> _Spellings:
     digits = code.needle.replace(".", "")
     if code.needle[0].isalnum() and code.form != "version" and len(parts := re.split("([-.])", code.needle)) > 4:
-        yield rf"(?<!\w){' ?'.join(map(re.escape, parts))}(?!\w)"
+        yield parts[0], rf"(?<!\w){' ?'.join(map(re.escape, parts))}(?!\w)"
     if digits.isdigit() and 6 < len(digits) < 20 and (code.form == "serial" or code.needle.startswith("0")):
-        yield rf"(?<!\d)(?<!\d ){'[ .]?'.join(digits)}(?! ?\d)"
+        yield "", rf"(?<!\d)(?<!\d ){'[ .]?'.join(digits)}(?! ?\d)"
     elif code.form == "name" and _HASH.fullmatch(code.needle):
-        yield rf"(?<![a-z\d]){code.needle}[0-9a-f]+"
+        yield code.needle, rf"(?<![a-z\d]){code.needle}[0-9a-f]+"
     elif line := _FILE_AND_LINE.fullmatch(code.needle):
-        yield rf"{re.escape(line[1])}(?=(?s:.){{0,200}}?(?<!\d){line[2]}(?!\d))"
+        yield line[1], rf"{re.escape(line[1])}(?=(?s:.){{0,200}}?(?<!\d){line[2]}(?!\d))"
     elif code.form == "version":
         version = re.escape(code.needle)
-        yield rf"{_STARTS}{version}(?=-\d+\.\d)|(?<=\.\d-){version}{_ENDS}"
+        yield code.needle, rf"{_STARTS}{version}(?=-\d+\.\d)|(?<=\.\d-){version}{_ENDS}"
+
+
+def _spellings(value: Value) -> _Spellings:
+    if isinstance(value, Quantity):
+        yield from _of_quantity(value)
+    elif isinstance(value, Code):
+        yield from _of_code(value)
+    elif not isinstance(value, str):
+        for reading in value:
+            yield from _of_day(reading) if isinstance(reading, Day) else _of_clock(reading)
 
 
 def _is_percent(passage: Document, start: int, end: int) -> bool:
@@ -121,13 +137,11 @@ def _with_other_letters(quantity: Quantity, passage: Document) -> Iterator[tuple
     lower, unit = passage.lower, quantity.readings[0].unit
     digits = quantity.digits if quantity.digits.replace(".", "").isdigit() and quantity.readings[0].step else ""
     digits = digits or f"{quantity.shown:f}"
-    written = re.compile(rf"{_opening(digits)}(?<![a-z].{{{len(digits)}}}){_ENDS}([a-z]*)(?!\w)")
-    for number, found in enumerate(written.finditer(lower)):
-        start, end = found.span()
-        if number >= _MOST_PLACES or (
-            lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")
-        ):
+    for start in digit_places(lower, digits)[:_MOST_PLACES]:
+        found = _LETTERS.match(lower, start + len(digits)) if _BEGINS.match(lower, start) else None
+        if not found or (lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")):
             continue
+        end = found.end()
         if unit == "%":
             bare = not found[1] and not any(_has_unit(item.value) for item in passage.items_at(start))
             if bare and _is_percent(passage, start, end):
@@ -142,7 +156,8 @@ def _without_scale(quantity: Quantity, passage: Document) -> Iterator[tuple[int,
     # Where another piece of the source has that header, its prose leaves the scale out too.
     if quantity.shown and quantity.readings[0].value / quantity.shown in passage.scales:
         cell += rf"|(?<=[$€£]){re.escape(quantity.digits)}(?= [a-z]|[.,] )(?! [mb]illion| thousand)"
-    return (found.span() for found in re.finditer(cell, passage.lower) if not passage.scales_at(found.start()))
+    places = re.finditer(cell, passage.lower) if quantity.digits in passage.lower else ()
+    return (found.span() for found in places if not passage.scales_at(found.start()))
 
 
 def _has_unit(value: object) -> bool:
@@ -151,21 +166,8 @@ def _has_unit(value: object) -> bool:
 
 def places(value: Value, passage: Document) -> Iterator[tuple[int, int]]:
     """Where a value may stand in such a spelling."""
-    if isinstance(value, str):
-        return
-    if isinstance(value, Quantity):
-        spellings = _of_quantity(value)
-    else:
-        spellings = _of_code(value) if isinstance(value, Code) else _of_moment(value)
-    # Each spelling has these digits, which are much quicker to seek than a pattern is to compile.
-    if (
-        isinstance(value, Quantity)
-        and value.shown
-        and f"{value.shown.normalize():f}".replace(".", " ").split()[0][-2:] not in passage.lower
-    ):
-        return
-    for spelling in spellings:
-        for found in re.finditer(spelling, passage.lower):
+    for needed, spelling in _spellings(value):
+        for found in re.finditer(spelling, passage.lower) if needed in passage.lower else ():
             yield found.start() - (found[0][0].isdigit() and passage.lower.endswith("0", 0, found.start())), found.end()
     if isinstance(value, tuple) and isinstance(day := value[0], Day):
         # A table of one month has the month as a title, and bare days under it.

@@ -1,21 +1,21 @@
 """The rule for the hours that an output gives for some days of the week."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from srcaudit.document.document import Document
 from srcaudit.document.hours import WEEK, Hours, read_hours, stated_hours
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
-from srcaudit.values.items import Clock, Item
+from srcaudit.values.items import Item, moments
 
 _FEWEST_DAYS = 3
 _REACH = 80
 
 
 def _same(one: Item, other: Item) -> bool:
-    ours, theirs = ({clock[:2] for clock in item.value if isinstance(clock, Clock)} for item in (one, other))
-    return not ours.isdisjoint(theirs)
+    return any(ours[:2] == theirs[:2] for ours, theirs in product(moments(one), moments(other)))
 
 
 def _agree(ours: Hours, theirs: Hours) -> bool:

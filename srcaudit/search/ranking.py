@@ -13,7 +13,7 @@ from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
 from srcaudit.text.fold import Span, occurrences
-from srcaudit.values.items import Clock, Day, Quantity, is_year, moments
+from srcaudit.values.items import Clock, Day, Item, Quantity, is_year, moment, moments
 
 CHANCE = "chance could explain it: the value is common, and the words around it differ from those in the output"
 WIDE, NEAR = 160, 50
@@ -131,6 +131,13 @@ def _digits_that_count(query: Query, hit: Hit, digits: int) -> int:
     return own if any(code in name or passage.lower.find(code, *extent) >= 0 for code in codes) else digits
 
 
+def _is_usual(item: Item) -> bool:
+    """Whether a value may come with a topic, as a tax limit does. A long figure or a whole date does not."""
+    if isinstance(item.value, Quantity):
+        return _significant(item.value) < len(_PER_DIGIT)
+    return not (isinstance(day := moment(item), Day) and all(day[:3]))
+
+
 def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], float]) -> Hit:
     """The hit, marked weak if chance could explain it.
 
@@ -140,8 +147,7 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
     if hit.weak_reason or rate * (digits + _LEAST_DIGITS) <= _FEW:
         return hit
     digits = _digits_that_count(query, hit, digits)
-    usual = not isinstance(value := query.item.value, Quantity) or _significant(value) < len(_PER_DIGIT)
-    crowding = min(digits / _LARGE, _MOST_CROWDED) ** 6 if usual and digits > _LARGE else 1
+    crowding = min(digits / _LARGE, _MOST_CROWDED) ** 6 if digits > _LARGE and _is_usual(query.item) else 1
     needed = math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW)
     around, surprises = hit.passage.recall(_surroundings, hit.start)[0], list[float]()
     for word, root in zip(query.context, query.roots, strict=True):

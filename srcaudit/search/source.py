@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from srcaudit.document.document import Document, Hit, Section
@@ -126,6 +126,13 @@ class Source(ABC):
             if read >= min(_READ, 4 * most):
                 break
         return (strong + weak)[:most]
+
+    def respelled(self, query: Query, known: list[Hit]) -> Iterator[Hit]:
+        """The places of a value that `hits` passes over beside one that is spelt alike: `1%` beside `1.0%`."""
+        starts = {(hit.passage, hit.start) for hit in known}
+        hits = islice(query.search(known[0].passage), RANKED)
+        others = (hit for hit in hits if hit.match == "value" and (hit.passage, hit.start) not in starts)
+        return (weighed(query, hit, self.digits, self.frequency) for hit in others)
 
     def closest(self, query: Query) -> Evidence | None:
         """The nearest miss for a mention that has no hit."""

@@ -1,7 +1,8 @@
 """What the grammar finds, before anything is looked up. Offsets are those of the folded text."""
 
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from srcaudit.model.results import Kind
 
@@ -80,15 +81,14 @@ class Item:
         return f"Item({self.kind}, {self.start}, {self.end}, {self.value!r})"
 
 
-def moments(item: Item) -> list[Day | Clock]:
+def moments(item: Item) -> Sequence[Day | Clock]:
     """The readings of a date or time; none for anything else."""
-    return [reading for reading in item.value if isinstance(reading, Day | Clock)] if item.kind == "date" else []
+    return cast("Sequence[Day | Clock]", item.value) if item.kind == "date" else ()
 
 
 def moment(item: Item) -> Day | Clock | None:
     """The likeliest reading of a date or time."""
-    first = item.value[0] if item.kind == "date" else None
-    return first if isinstance(first, Day | Clock) else None
+    return moments(item)[0] if item.kind == "date" else None
 
 
 def is_year(item: Item) -> bool:

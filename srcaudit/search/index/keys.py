@@ -27,7 +27,7 @@ from srcaudit.search.match.quotes import ENDING, WORDS_AT_A_SEAM, pieces
 from srcaudit.search.query import Query
 from srcaudit.text.words import RUN, tokens
 from srcaudit.values.identifiers import decoded
-from srcaudit.values.items import ZERO, Clock, Code, Day, Quantity, Reading, Value
+from srcaudit.values.items import ZERO, Clock, Code, Day, Quantity, Reading, Value, moments
 
 _WHOLE, _DECIMAL, _PERCENT = (sort << 29 for sort in (4, 5, 6))
 _MATCHING = {_WHOLE: (_WHOLE, _DECIMAL), _DECIMAL: (_DECIMAL, _WHOLE, _PERCENT), _PERCENT: (_PERCENT, _DECIMAL)}
@@ -100,11 +100,9 @@ def value_keys(passage: Document) -> set[int]:
             numbers.update([number_key(r.value, _sort(r)) for r in implied_readings(passage, item, value)])
             if len(value.digits) <= 2 and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start):
                 words.add(f"@hour{value.shown:.0f}")
-        elif item.kind == "date" and isinstance(value, tuple):
-            for moment in value:
-                assert isinstance(moment, Day | Clock)
-                words.update(_moment_words(moment))
-                numbers.update([number_key(Decimal(moment.year), _WHOLE)] if isinstance(moment, Day) else [])
+        for moment in moments(item):
+            words.update(_moment_words(moment))
+            numbers.update([number_key(Decimal(moment.year), _WHOLE)] if isinstance(moment, Day) else [])
     words.update(f"@field{value}" for value in figures_in_names(passage))
     # The middle of a long table has no titles, and so no rows by itself.
     tabled = passage.records.rows or (may_have_rows(passage.text) and any(block.grid for block in passage.blocks))

@@ -2,7 +2,7 @@
 
 from srcaudit.document.document import Document
 from srcaudit.search.match.numbers import digit_places
-from srcaudit.values.items import Clock, Day, Item, Quantity
+from srcaudit.values.items import Clock, Day, Item, Quantity, moments
 
 Moment = tuple[Day, ...] | tuple[Clock, ...]
 YEAR_APART = "the source gives the year elsewhere"
@@ -34,11 +34,9 @@ def compare_moment(moment: Moment, passage: Document, item: Item) -> bool | str:
         whole_hour = isinstance(first, Clock) and not first.minute and theirs.shown == (first.hour % 12 or 12)
         bare = whole_hour and not theirs.readings[0].unit and not theirs.ordinal and not theirs.scaled
         return bare and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start) and BARE_HOUR
-    if item.kind != "date" or not isinstance(theirs, tuple):
-        return False
-    for ours in moment:
-        for other in theirs:
-            if isinstance(other, Day | Clock) and (same := _same(ours, other, passage, item.start)):
+    for other in moments(item):
+        for ours in moment:
+            if same := _same(ours, other, passage, item.start):
                 return same
     return False
 
