@@ -50,12 +50,9 @@ def _of_claim(claim: Claim, output: Output) -> list[Allegation]:
     if not contested and missing and all(one.mentions for one in missing):
         # The flag is on a statement, unless its rationale calls a figure or a name in it invented.
         stating = len(content(stated.lower())) > _BARE_CLAIM and not read.says_invented
-        return [
-            replace(
-                one, claim=one.claim or place, says_unsupported=one.says_unsupported or (stating and _is_plain(one))
-            )
-            for one in read.allegations
-        ]
+        for one in read.allegations:
+            one.claim, one.says_unsupported = one.claim or place, one.says_unsupported or (stating and _is_plain(one))
+        return read.allegations
     # The judge may have reworded the claim. Then its own words must name the mentions.
     reworded = [] if place else _read(stated, output, output.whole, flagged=True, default="missing").allegations
     own = output.within(place) if place else [f for one in reworded for f in one.mentions]
@@ -80,7 +77,8 @@ def _of_claim(claim: Claim, output: Output) -> list[Allegation]:
     return [replace(whole, form="named" if bare else "asserted", words=words, gives_value=gives_value)]
 
 
-def _allegations(judge: Judgement, output: Output) -> Iterator[Allegation]:
+def allege(judge: Judgement, output: Output) -> Iterator[Allegation]:
+    """What a judgement accuses. The phrases that it quotes are among the allegations' mentions."""
     prose, listed = unpack(blank_reasoning(judge.rationale, rationale=True))
     claims = [claim for claim in (*judge.claims, *listed) if claim.flagged]
     current = prose
@@ -95,8 +93,3 @@ def _allegations(judge: Judgement, output: Output) -> Iterator[Allegation]:
             yield from _of_claim(claim, output)
     except Exhausted:
         yield Allegation(current[:_EXCERPT], "", "unknown", form="too-much")
-
-
-def allege(judge: Judgement, output: Output) -> list[Allegation]:
-    """What a judgement accuses. The phrases that it quotes are among the allegations' mentions."""
-    return list(_allegations(judge, output))

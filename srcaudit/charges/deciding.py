@@ -71,13 +71,8 @@ class _Bench:
         elif not lookup.is_evidence:
             yield reasons.no_evidence(lookup)._replace(view=self._view_of(lookup, allegation.speaks_of))
         elif lookup.item.kind == "tag":
-            yield self._hear(
-                "identifier",
-                hearing._replace(
-                    allegation=replace(allegation, words=(), mentions=(), says_unsupported=False),
-                    place=Place(lookup.hits[0]),
-                ),
-            )
+            alone = replace(allegation, words=(), mentions=(), says_unsupported=False)
+            yield self._hear("identifier", Hearing(alone, self._context, lookup, Place(lookup.hits[0])))
         else:
             for place in (Place(hit) for hit in self._context.each_place(lookup) if not hit.weak_reason):
                 yield self._hear(_subject(lookup, place, allegation), hearing._replace(place=place))
@@ -106,9 +101,8 @@ class _Bench:
         """Each of its sentences must meet the standard."""
         ruling, evidence = reasons.NO_MENTION, list[Evidence]()
         for statement in accused_statements(allegation, self._context):
-            if (
-                ruling := self._hear("statement", Hearing(allegation, self._context, statement=statement))
-            ).status != "refuted":
+            ruling = self._hear("statement", Hearing(allegation, self._context, statement=statement))
+            if ruling.status != "refuted":
                 return ruling
             evidence += ruling.evidence
         return ruling._replace(evidence=tuple(evidence[:4]))
@@ -117,19 +111,16 @@ class _Bench:
         """A charge that names values is decided on them, unless it is a statement that says more than their cells."""
         form, mentions = allegation.form, allegation.mentions
         labelled = len(allegation.words) <= (1 if form == "asserted" and allegation.claim else _LABEL_WORDS)
-        if mentions and (
-            form == "described" or (labelled and (form == "named" or (form == "asserted" and allegation.claim)))
-        ):
+        names_values = form == "named" or (form == "asserted" and allegation.claim)
+        if mentions and (form == "described" or (labelled and names_values)):
             ruling = self._of_mentions(allegation)
             copied = self._of_statement(allegation) if ruling.status == "open" and allegation.claim else ruling
             return copied if copied.status == "refuted" else ruling
         ruling = self._of_statement(allegation)
         if ruling.status == "open" and form != "about" and any(f.query.by_value for f in mentions):
-            words = {w for s in accused_statements(allegation, self._context) for w in s.words}
+            words = tuple(sorted({w for s in accused_statements(allegation, self._context) for w in s.words}))
             values = tuple(f for f in mentions if f.query.by_value)
-            in_cells = replace(
-                allegation, words=tuple(sorted(words)), says_unsupported=True, speaks_of=None, mentions=values
-            )
+            in_cells = replace(allegation, words=words, says_unsupported=True, speaks_of=None, mentions=values)
             if (bound := _Bench(self._context, _sighted)._of_mentions(in_cells)).code == "bound":
                 return bound._replace(view=ruling.view)
         return ruling
@@ -199,9 +190,8 @@ def _rulings(allegations: list[Allegation], bench: _Bench) -> dict[Allegation, R
             ruling = reasons.NAMED_IN_PASSING._replace(view=ruling.view)
         if ruling.status == "upheld":
             mentions = tuple(lookup for lookup in mentions if lookup.alarm)
-        distinct.setdefault(
-            (ruling.status, *mentions) if mentions else (allegation.text, allegation.item), (allegation, ruling)
-        )
+        key = (ruling.status, *mentions) if mentions else (allegation.text, allegation.item)
+        distinct.setdefault(key, (allegation, ruling))
     return dict(distinct.values())
 
 
@@ -235,7 +225,7 @@ def check_judge(case: Case, judge: Judgement, source: Source, *, own: bool) -> N
         decide([lookup := context.find(item)], context)
         return view.mark(lookup)
 
-    allegations = allege(judge, output := Output(context, case.lookups, look_up))
+    allegations = list(allege(judge, output := Output(context, case.lookups, look_up)))
     named = {f for a in allegations if a.stance == "missing" and a.form != "statement" for f in a.mentions}
     for lookup in named:
         lookup.accused = True

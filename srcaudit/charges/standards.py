@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from srcaudit.charges.case import Allegation, Ruling
 from srcaudit.charges.statements import Accused, all_words_together, whole_sentence
-from srcaudit.document.facts import year_of
 from srcaudit.document.labels import content
 from srcaudit.document.place import Place
 from srcaudit.document.rows import Cell
@@ -18,6 +17,7 @@ from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.ranking import is_rare
 from srcaudit.text.words import among, root, roots
+from srcaudit.values.items import is_year
 
 Subject = Literal["identifier", "prose", "cell", "worked-out", "statement"]
 Column = Literal["blind", "does-not-occur", "unsupported"]
@@ -72,6 +72,7 @@ _NO_COPY = Ruling("open", "no-copy", "the source does not have this statement in
 LOAN = "Repayment is spread over 24 months."
 REPS = [{"rep": "Ines Varga", "deals": 13, "revenue": 48215}, {"rep": "Jun Sato", "deals": 17, "revenue": 91750}]
 SALES = "Revenue was $412 million in 2024 and $375 million in 2023."
+ROLLBACK, NO_ROLLBACK = "The change was rolled back.", "The rollback is not in the ground truth."
 NO_24 = "The reference does not mention 24 months."
 
 
@@ -89,11 +90,8 @@ def _words_beside(place: Place, kind: str) -> set[str] | frozenset[str]:
     if kind == "name":
         spans = [name.span() for name in _CAPITALISED.finditer(passage.text, start + 1, end)]
     else:
-        spans = [
-            (item.start, item.end)
-            for item in passage.items_in(start, end)
-            if item.kind == kind and not year_of(item) * (kind == "number")
-        ]
+        alike = (item for item in passage.items_in(start, end) if item.kind == kind)
+        spans = [(item.start, item.end) for item in alike if not is_year(item)]
     before = [(high + hit.start) // 2 for _, high in spans if high < hit.start - 1]
     after = [(hit.end + low) // 2 for low, _ in spans if hit.end + 1 < low]
     if not before and not after:
@@ -107,10 +105,8 @@ def _unaccounted(hearing: Hearing) -> Ruling | None:
     assert place and hearing.lookup
     others = {f.query.written: f for f in allegation.mentions if f.query.written != hearing.written}
     described = allegation.form == "described"
-    said = {
-        *allegation.words,
-        *(w for f in others.values() if f.item.kind == "name" for w in roots(f.query.written.lower())),
-    }
+    names = (roots(f.query.written.lower()) for f in others.values() if f.item.kind == "name")
+    said = set(allegation.words).union(*names)
     beside = _words_beside(place, hearing.lookup.item.kind) if said and not described else set()
     lacking = [] if described else sorted(word for word in said if not among(root(word), beside) and word not in beside)
     if lacking:
@@ -139,9 +135,8 @@ def _says_more(binding: Binding, cell: Cell) -> bool:
     rate = _PER.match(lower, item.end, end)
     ranks = [found[0] for found in _SUPERLATIVE.finditer(lower, start, end)]
     added = content(" ".join([*ranks, rate[1] if rate else ""]))
-    return lower.endswith("all ", start, item.start) or not cell.label.words.union(
-        content(cell.text.lower())
-    ).issuperset(added)
+    known = cell.label.words.union(content(cell.text.lower()))
+    return lower.endswith("all ", start, item.start) or not known.issuperset(added)
 
 
 @standard(
@@ -157,16 +152,9 @@ def bound(hearing: Hearing) -> Ruling:
     if is_in_timetable(hearing.lookup, hearing.context):
         return _BOUND
     binding = binding_of(hearing.lookup, hearing.context)
-    cell = binding.cell
-    if (
-        not cell
-        or not fills(cell, hearing.lookup.query)
-        or not states_plainly(binding, cell)
-        or _says_more(binding, cell)
-    ):
-        return Ruling(
-            "open", "unbound", f"{hearing.written} is in the source; a judge that read it may mean something else"
-        )
+    cell, query = binding.cell, hearing.lookup.query
+    if not (cell and fills(cell, query) and states_plainly(binding, cell)) or _says_more(binding, cell):
+        return never.apply(hearing)._replace(code="unbound")
     place = Place(hearing.place.hit._replace(passage=cell.row.document, start=cell.start, end=cell.end))
     return _unaccounted(hearing._replace(place=place)) or _BOUND
 
@@ -186,9 +174,8 @@ def bound_or_rare(hearing: Hearing) -> Ruling:
     picked = cell and cell.row.document.records.table_sizes[cell.row.table] > 1 and binding.statement.says(_SUPERLATIVE)
     if cell and rare and not (picked or cell.row.failed or binding.names_another(cell)):
         return _PRESENT
-    return Ruling(
-        "open", "unbound", f"{hearing.written} is in a cell of the source, but nothing ties the statement to that"
-    )
+    reason = f"{hearing.written} is in a cell of the source, but nothing ties the statement to that"
+    return Ruling("open", "unbound", reason)
 
 
 @standard(
@@ -206,41 +193,22 @@ def named_operands(hearing: Hearing) -> Ruling:
 
 @standard(
     "all-words",
-    Example(
-        "After the outage the change was rolled back at noon.",
-        "The change was rolled back after the outage.",
-        "The rollback is not in the ground truth.",
-        "refuted",
-        "all-words",
-    ),
-    Example(
-        "The change was not rolled back.",
-        "The change was rolled back.",
-        "The rollback is not in the ground truth.",
-        "open",
-        "no-copy",
-    ),
+    Example(f"At noon {ROLLBACK.lower()}", ROLLBACK, NO_ROLLBACK, "refuted", "all-words"),
+    Example("The change was not rolled back.", ROLLBACK, NO_ROLLBACK, "open", "no-copy"),
 )
 def all_words(hearing: Hearing) -> Ruling:
     """One sentence or record has all its content words and values, and neither has a negation that the other lacks."""
     assert hearing.statement
     if not (hit := all_words_together(hearing.statement, hearing.context)):
         return _NO_COPY
-    return Ruling(
-        "refuted", "all-words", "one sentence or record of the source has all its words", evidence=hit.evidence()
-    )
+    reason = "one sentence or record of the source has all its words"
+    return Ruling("refuted", "all-words", reason, evidence=hit.evidence())
 
 
 @standard(
     "word-for-word",
     Example(LOAN, LOAN, f'"{LOAN}" is not supported by the source.', "refuted", "near-copy"),
-    Example(
-        LOAN,
-        "Repayment is spread over 24 months or less.",
-        '"Repayment is spread over 24 months" is unsupported.',
-        "open",
-        "no-copy",
-    ),
+    Example(LOAN, f"{LOAN[:-1]} or less.", f'"{LOAN[:-1]}" is unsupported.', "open", "no-copy"),
 )
 def word_for_word(hearing: Hearing) -> Ruling:
     """Its sentence is a whole sentence of the source, word for word."""
@@ -250,22 +218,12 @@ def word_for_word(hearing: Hearing) -> Ruling:
     return Ruling("refuted", "near-copy", "the source has this sentence, word for word", evidence=hit.evidence())
 
 
-@standard(
-    "never",
-    Example(
-        "Lena Park wrote on 3 May about a charge.",
-        "Lena Park was charged on 3 May.",
-        '"3 May" is not supported by the source.',
-        "open",
-        "sighted",
-    ),
-)
+@standard("never", Example(LOAN, "The warranty runs for 24 months.", '"24 months" is unsupported.', "open", "sighted"))
 def never(hearing: Hearing) -> Ruling:
     """No look-up refutes it. A verifier may."""
     known = "follows from" if hearing.lookup and hearing.lookup.status == "derived" else "is in"
-    return Ruling(
-        "open", "sighted", f"{hearing.written} {known} the source; a judge that read it may mean something else"
-    )
+    reason = f"{hearing.written} {known} the source; a judge that read it may mean something else"
+    return Ruling("open", "sighted", reason)
 
 
 # fmt: off

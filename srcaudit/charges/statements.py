@@ -47,10 +47,8 @@ def accused_statements(allegation: Allegation, context: Context) -> list[Accused
     own = [f for f in allegation.mentions if f.step is None]
     if allegation.form == "about":
         return [_of_span(context, f.query.statement.sentence) for f in own[:1]]
-    words = {
-        *allegation.words,
-        *(w for f in own if f.item.kind == "name" for w in letter_words(f.query.written.lower())),
-    }
+    names = (letter_words(f.query.written.lower()) for f in own if f.item.kind == "name")
+    words = set(allegation.words).union(*names)
     values = list({f.query.written: f for f in own if f.item.kind != "phrase" and f.item.kind != "name"}.values())
     return [Accused((f.item.start, f.item.end), words - STOP_WORDS, values, f) for f in own[:1]]
 
@@ -88,7 +86,7 @@ def all_words_together(accused: Accused, context: Context) -> Hit | None:
     output, wanted = context.output, set(map(root, accused.words))
     sentence = output.sentence(*accused.span)
     clauses = [
-        clause for clause in output.clauses(sentence) if clause[0] < accused.span[1] and accused.span[0] < clause[1]
+        (low, high) for low, high in output.clauses(sentence) if low < accused.span[1] and accused.span[0] < high
     ]
     denied = any(negated(output.lower[slice(*clause)]) for clause in clauses)
     # A word or two stand somewhere in any source, so the place must be on the same subject too.

@@ -116,10 +116,7 @@ def find_csv(text: str) -> Iterator[Embedded]:
     while (tight := delimiter.search(text, at)) and (end := text.find("\n", tight.end())) >= 0:
         start = text.rfind("\n", 0, tight.start()) + 1
         header, at = text[start:end], end
-        if (
-            len(header) < _LONGEST_HEADER
-            and not _NO_HEADER.search(header)
-            and (table := _csv_table(text, start, header))
-        ):
+        is_header = len(header) < _LONGEST_HEADER and not _NO_HEADER.search(header)
+        if is_header and (table := _csv_table(text, start, header)):
             yield table
             at = table.end

@@ -152,11 +152,8 @@ def _lines(document: Document, items: Sequence[Item]) -> Iterator[list[Item]]:
     """The items in runs that have no word between them, as the lines of a flattened table are."""
     line: list[Item] = []
     for item in items:
-        if line and not (
-            _GAP_IN_A_LINE.fullmatch(document.lower, line[-1].end, item.start)
-            and bool(year_of(item)) == bool(year_of(line[-1]))
-            and document.lower[line[-1].end : item.start] != "-"
-        ):
+        gap = document.lower[line[-1].end : item.start] if line else ""
+        if line and (gap == "-" or not _GAP_IN_A_LINE.fullmatch(gap) or bool(year_of(item)) != bool(year_of(line[-1]))):
             yield line
             line = []
         line.append(item)

@@ -4,9 +4,9 @@ import functools
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import takewhile
 
 from srcaudit.document.document import Document
+from srcaudit.document.statements import Statement
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
 from srcaudit.values.items import ONE, Item, Quantity, Reading
@@ -54,17 +54,10 @@ def is_cell(lower: str, item: Item) -> bool:
     return bool(_CELL_CLOSES.match(lower, item.end) and (lower[item.start] == "$" or _CELL_OPENS.search(lead)))
 
 
-def _column_header(lower: str, at: int) -> str:
+def _column_header(passage: Document, item: Item) -> str:
     """The first cell of a number's column, in a table drawn with bars or tabs."""
-    before = lower[max(at - 2000, 0) : at]
-    above, _, own = before.rpartition("\n")
-    mark = "|" if "|" in own else "\t"
-    if not above or mark not in own:
-        return ""
-    lines = before.split("\n")
-    rows = list(takewhile(lambda line: mark in line, reversed(lines)))
-    cells = rows[-1].split(mark) if len(rows) > 1 else []
-    return "".join(cells[lines[-1].count(mark) :][:1])
+    titles = Statement(passage, item).titles if "|" in passage.text or "\t" in passage.text else []
+    return passage.lower[slice(*titles[0])] if titles else ""
 
 
 def as_percent(passage: Document, item: Item, quantity: Quantity) -> Implied:
@@ -75,7 +68,7 @@ def as_percent(passage: Document, item: Item, quantity: Quantity) -> Implied:
     if not cell and (unit or lower[max(item.start - 3, 0) : item.start].rstrip(" \"'")[-1:] not in ("=", ":")):
         return
     label = lower[max(item.start - 80, 0) : item.start].rpartition("\n")[2].rpartition(SEPARATOR)[2]
-    label = f"{label} {_column_header(lower, item.start)}"
+    label = f"{label} {_column_header(passage, item)}"
     if _PERCENT_LABEL.search(re.sub(r"\d ?%", "", label) if "%" in label else label):
         yield reading, None
     # Financial tables print the sign on their first row only.
@@ -93,8 +86,8 @@ def _header_currency(lower: str) -> str | None:
     return currency if all(compatible(currency, UNITS[sign]) for sign in set(_PRICED.findall(lower))) else None
 
 
-def _column_currency(lower: str, at: int) -> str | None:
-    return _header_currency(_column_header(lower, at))
+def _table_currency(passage: Document, item: Item) -> str | None:
+    return _header_currency(_column_header(passage, item)) or _header_currency(passage.related(item.start))
 
 
 def with_unit(passage: Document, item: Item, quantity: Quantity) -> Reading | None:
@@ -104,7 +97,7 @@ def with_unit(passage: Document, item: Item, quantity: Quantity) -> Reading | No
     lead = lower[max(item.start - 30, 0) : item.start]
     if unit or not lead.rstrip(" ").endswith((":", "|", "\t", "=")):
         return None
-    label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(lower, item.start).strip())
+    label = _UNIT_LABEL.search(lead.rstrip(" :=")) or _UNIT_LABEL.search(_column_header(passage, item))
     if label and UNITS.get(label[1]) not in CURRENCIES and _RATE_KEY.search(label.string, 0, label.start() + 1):
         label = None
     if not label and _MONEY_KEY.search(lead):
@@ -129,7 +122,7 @@ def as_scaled(passage: Document, item: Item, quantity: Quantity) -> Implied:
         )
         per_share = quantity.digits[-3:-2] == "." and "except per" in passage.related(item.start)
         if (unit or not counted or is_cell(lower, item)) and not per_share:
-            unit = unit or _column_currency(lower, item.start) or _header_currency(passage.related(item.start))
+            unit = unit or _table_currency(passage, item)
             yield from ((Reading(value * scale, unit, step * scale), None) for scale in scales)
     elif len(quantity.digits) >= 3 and is_cell(lower, item) and _FOUR_FIGURES.match(passage.related(item.start, 120)):
         yield from ((Reading(value * scale, unit, step * scale), NO_SCALE) for scale in _LIKELY_SCALES)
@@ -140,7 +133,7 @@ def in_header_currency(passage: Document, item: Item, quantity: Quantity) -> Rea
     reading = quantity.readings[0]
     if reading.unit or quantity.year or not is_cell(passage.lower, item):
         return None
-    currency = _column_currency(passage.lower, item.start) or _header_currency(passage.related(item.start))
+    currency = _table_currency(passage, item)
     return reading._replace(unit=currency) if currency else None
 
 

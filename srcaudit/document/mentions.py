@@ -1,6 +1,6 @@
 """Everything checkable in an output."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
@@ -52,6 +52,19 @@ def _as_serial(item: Item) -> Item:
     return item
 
 
+def read_values(folded: Folded, terms: Sequence[Item] = ()) -> list[Item]:
+    """The identifiers, numbers and dates that a model or a judge writes, in order. `terms` win an overlap."""
+    text, lower = folded.text, folded.lower
+    named = _layered(list(find_citations(text, lower)), sorted(find_named(text, lower), key=by_position))
+    items = scan_digits(text, lower, 0, len(text), source=False)
+    if named := _layered([*terms], named):
+        # A code such as `ab_1-X2` is longer than the name within it.
+        ends = {item.start: item.end for item in items if item.kind == "identifier"}
+        items = _layered([item for item in named if ends.get(item.start, 0) <= item.end or _is_term(item)], items)
+    items = _layered(items, scan_words(text, lower, items, source=False))
+    return _layered(items, find_foreign_numbers(text, lower))
+
+
 class Extractor:
     """Finds mentions by the built-in rules and the user's."""
 
@@ -92,21 +105,9 @@ class Extractor:
         return found
 
     def values(self, folded: Folded) -> list[Item]:
-        """Identifiers, numbers and dates, in order and without overlap."""
-        text, lower = folded.text, folded.lower
-        named = _layered(list(find_citations(text, lower)), sorted(find_named(text, lower), key=by_position))
-        if self._identifiers or self._terms:
-            named = _layered(self._custom(text, lower), named)
-        items = scan_digits(text, lower, 0, len(text), source=False)
-        if named:
-            # A code such as `ab_1-X2` is longer than the name within it.
-            ends = {item.start: item.end for item in items if item.kind == "identifier"}
-            named = [item for item in named if ends.get(item.start, 0) <= item.end or _is_term(item)]
-            items = _layered(named, items)
-        items = _layered(items, scan_words(text, lower, items, source=False))
-        if foreign := find_foreign_numbers(text, lower):
-            items = _layered(items, foreign)
-        return [_as_serial(item) for item in items if _is_term(item) or not is_noise(lower, item)]
+        """Those of its values that may say something of the source."""
+        items = read_values(folded, self._custom(folded.text, folded.lower) if self._identifiers or self._terms else [])
+        return [_as_serial(item) for item in items if _is_term(item) or not is_noise(folded.lower, item)]
 
     def tags(self, folded: Folded) -> list[Item]:
         """The tags, in order."""

@@ -1,23 +1,15 @@
 """What looks like a mention and is none: numbering, the output's talk of itself, idioms and markup."""
 
 from srcaudit.document.sentences import sentence_around
+from srcaudit.lang.meanings import words
 from srcaudit.runtime.patterns import pattern
 from srcaudit.values.items import Code, Item, Quantity
 
 _LIST_END = pattern(r"\*{0,2}[.):]\*{0,2}(?:\s|[A-Za-z]{2}|$)| - |\ufe0f?\u20e3")
 _LINE_LEAD = " \t#*->•+_("
-_NUMBERED_THINGS = frozenset(
-    """step steps reason point option tip method part example question item case scenario approach way stage phase
-    strategy factor takeaway note solution rule paragraph bullet claim review reviewer answer fact issue finding
-    alternative schritt etape paso passo""".split()
-)
-_OWN_PARTS = frozenset(
-    """reasons steps takeaways points ways tips things options examples factors ideas highlights methods parts sections
-    suggestions recommendations findings facts questions items differences benefits passages sources documents
-    chunks step puntos pasos razones punkte schritte grunde etapes raisons""".split()
-)
+_NUMBERED_THINGS = words("numbered")
+_OWN_PARTS = words("own_parts", "own_length")
 _MORE_STEPS = pattern(r"\bsteps? \d[\d, ]*(?:-|and|to|or|through|,) ?$")
-_LENGTHS = frozenset(("word", "words", "sentence", "sentences", "paragraphs", "characters", "bullet", "bullets"))
 _OWN_TEXT = pattern(
     r"\b(?:here|hier|aqui|voici|below|following|i've|i have|i will|i'll|let me|summar\w+|overview|response|answer"
     r"|given|provided)\b"
@@ -28,6 +20,7 @@ _SELF_RATING = pattern(
     r"(?: is| of)?|\bi(?:'d| would)? (?:rate|score|give) (?:it|this|that|them)(?: \w+)?(?: an?)?)"
     r"\W{1,6}(?:[\d.]+ ?(?:/|out of) ?)?$"
 )
+_CERTAIN = (" sure", " certain", " confident")
 _RATES_ITSELF = ("conf", "certain", "count", "convic", "my ", " it ", " this ", " that ", " them ")
 _COUNTS_THINGS = pattern(r" (?!stars|points|marks)(?:people|children|(?:wo)?men|[a-z]{3,}[^\Wsu]s)\b")
 _IDIOM = pattern(
@@ -41,9 +34,7 @@ _SCALE_OF = pattern(
 )
 _TABLE_INDEX = pattern(r"\| *\**(?:#|no\.?|nr\.?|step|rank|item)\** *\|")
 _SHARE_BEFORE = pattern(r"(?<![\w.-])\d{1,3}[-/]\d{1,3} $")
-_EVERYDAY_CODES = frozenset(
-    ("2d", "3d", "b2b", "b2c", "p2p", "utf-8", "24x7", "24/7/365", "catch-22", "w/o", "n/a", "e.g", "i.e")
-)
+_EVERYDAY_CODES = words("idiom_code")
 _UNFOUND_AFTER = pattern(
     r"(?:(?:\b(?:i|we|search|tool|query)(?: \w+|'m|'ve){0,2} |^\W*)(?:could ?n[o']t|can ?n[o']t|can't|did ?n[o']t"
     r"|do ?n[o']t)"
@@ -98,7 +89,7 @@ def _is_numbering(lower: str, item: Item, lead: str, previous: str) -> bool:
 def _is_self_talk(lower: str, item: Item, previous: str) -> bool:
     match = _NEXT_WORDS.match(lower, item.end)
     noun = match[1] if match else ""
-    if noun not in _LENGTHS and noun not in _OWN_PARTS:
+    if noun not in _OWN_PARTS:
         return False
     start, end = sentence_around(lower, item.start, item.end)
     sentence = lower[start:end].strip()
@@ -124,27 +115,13 @@ def is_noise(lower: str, item: Item) -> bool:
     words = lead.rstrip(" #").rsplit(None, 1)
     previous = words[-1].lstrip("*(#") if words else ""
     plain = not value.readings[0].unit and not value.scaled
-    if (
-        not value.digits
-        and (value.shown <= 1 or (value.ordinal and value.shown <= 3))
-        and plain
-        and value.readings[0].step
-    ):
+    if not value.digits:
+        first_few = value.shown <= (3 if value.ordinal else 1) and plain and value.readings[0].step
+        if first_few or (value.ordinal and lower.startswith(",", item.end)):
+            return True
+    elif plain and len(value.digits) <= 3 and not value.sign.strip("()") and _is_numbering(lower, item, lead, previous):
         return True
-    if not value.digits and value.ordinal and lower[item.end : item.end + 1] == ",":
-        return True
-    if (
-        plain
-        and 0 < len(value.digits) <= 3
-        and not value.sign.strip("()")
-        and _is_numbering(lower, item, lead, previous)
-    ):
-        return True
-    if (
-        _is_self_talk(lower, item, previous)
-        if plain
-        else lower.startswith((" sure", " certain", " confident"), item.end)
-    ):
+    if _is_self_talk(lower, item, previous) if plain else lower.startswith(_CERTAIN, item.end):
         return True
     if any(map(lead.__contains__, _RATES_ITSELF)) and _SELF_RATING.search(lower, max(item.start - 50, 0), item.start):
         return True

@@ -43,11 +43,7 @@ def _walk(value: Any, doc: str, path: str, key: str, parts: list[Part]) -> None:
             parts.append(named_tuple(Part, (doc, path, key, "", 0)))
         for name, item in value.items():
             kind = type(item)
-            if (
-                (kind is str and "{" not in item and "[" not in item and "\n" not in item)
-                or kind is int
-                or kind is float
-            ):
+            if kind is int or kind is float or (kind is str and not ("{" in item or "[" in item or "\n" in item)):
                 parts.append(named_tuple(Part, (doc, f"{prefix}{name}", f"{name!s}", f"{item}", 0)))
             elif item is None or kind is bool:
                 parts.append(named_tuple(Part, (doc, f"{prefix}{name}", f"{name!s}", _CONSTANTS[item], 0)))

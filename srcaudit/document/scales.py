@@ -12,22 +12,8 @@ _SCALE_HEADER = pattern(
     r"|(?:[(|] ?|, )(?:us)?(?:[$€£]|usd|eur|gbp) ?(m|b)n?(?= ?[)|])|[($']000s?\)"
     r"|[$€£]'?000s?\b|单位[:：] ?(?:人民币)?(?P<cjk>百万|[千万亿])|[(（](?P<cjk2>百万|[千万亿])[元円][)）]"
 )
-_HEADER_HINTS = (
-    "illions",
-    "thousands",
-    "crore",
-    "lakh",
-    " mio",
-    "m |",
-    "n |",
-    "'000",
-    "$000",
-    "£000",
-    "€000",
-    "单位",
-    "元)",
-    "円)",
-)
+_SCALE_WORDS = ("illions", "thousands", "crore", "lakh", " mio", "单位")
+_HEADER_HINTS = (*_SCALE_WORDS, "m |", "n |", "'000", "$000", "£000", "€000", "元)", "円)")
 _BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 HEADER_SCALES = tuple(10.0**power for power in range(3, 10))
@@ -38,11 +24,5 @@ def header_scales(lower: str) -> tuple[Decimal, ...]:
     """The scales that headers such as `(in millions)` give to a text's bare figures."""
     if not any(map(lower.__contains__, _HEADER_HINTS + _BRACKET_HINTS if ")" in lower else _HEADER_HINTS)):
         return ()
-    return tuple(
-        sorted(
-            {
-                SCALES[match[1] or match["cjk"] or match["cjk2"] or _SHORT_SCALES[match[2]]]
-                for match in _SCALE_HEADER.finditer(lower)
-            }
-        )
-    )
+    names = (m[1] or m["cjk"] or m["cjk2"] or _SHORT_SCALES[m[2]] for m in _SCALE_HEADER.finditer(lower))
+    return tuple(sorted({SCALES[name] for name in names}))

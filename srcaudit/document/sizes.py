@@ -14,12 +14,8 @@ class Sizes:
 
     def __init__(self, items: list[Item]) -> None:
         self._items = items
-        sized = sorted(
-            (float(reading.value), place)
-            for place, item in enumerate(items)
-            if isinstance(item.value, Quantity)
-            for reading in item.value.readings
-        )
+        numbers = [(place, item.value) for place, item in enumerate(items) if isinstance(item.value, Quantity)]
+        sized = sorted([(float(reading.value), place) for place, value in numbers for reading in value.readings])
         self._sizes, self._places = [size for size, _ in sized], [place for _, place in sized]
         self._dates = [place for place, item in enumerate(items) if item.kind == "date"]
 

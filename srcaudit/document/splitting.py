@@ -47,11 +47,9 @@ def split_parts(parts: list[Part]) -> Iterator[list[Part]]:
         within_row = is_csv_cell(whole) and whole.key != opening and size < 2 * _LONGEST
         for part in _pieces(whole) if len(whole.text) > _LONGEST else (whole,):
             length = len(part.key) + len(part.text) + 4
-            if group and (
-                part.doc != group[0].doc
-                or (size + length > _LONGEST and not within_row)
-                or (part.offset and _same_value(part, group[-1]) and size > _TARGET)
-            ):
+            goes_on = group and part.offset and _same_value(part, group[-1])
+            full = (size + length > _LONGEST and not within_row) or (goes_on and size > _TARGET)
+            if group and (full or part.doc != group[0].doc):
                 yield group
                 group, size = [], 0
             group.append(part)
@@ -64,12 +62,8 @@ def rejoin(parts: list[Part]) -> list[Part]:
     """The parts of neighbouring passages, with the pieces of one text put together again."""
     joined: list[Part] = []
     for part in parts:
-        if (
-            joined
-            and _same_value(last := joined[-1], part)
-            and last.offset + len(last.text) == part.offset
-            and part.offset
-        ):
+        last = joined[-1] if joined else None
+        if last and _same_value(last, part) and 0 < part.offset == last.offset + len(last.text):
             joined[-1] = last._replace(text=last.text + part.text)
         else:
             joined.append(part)

@@ -22,6 +22,7 @@ _NEXT_WORD = pattern(r"\**[ -]\**([^\W\d_]{2,})")
 _PLURAL = pattern(r" [a-z]{3,}s\b")
 _DATING = pattern(r"(?:\b(?:in|of|the|for|since|from|to|by|its|his|her|their|fiscal|and)|'s|^|[.,]) ?$")
 _CODE_NUMBER = pattern(r"-(?<=[a-z]-)(?<!-of-)(?<!-to-)(?<!-for-)\d[\d-]*(?![\w-])")
+_DIVIDER = pattern(r"[|\t]")
 _LONGEST_NOUN = 4
 _MOST_BLOCKS_ABOVE = 60
 _AMOUNT = "#"
@@ -107,9 +108,7 @@ class Statement:
         lower, item = self.document.lower, self.item
         if not is_year(item):
             return False
-        return (
-            not _PLURAL.match(lower, item.end) or _DATING.search(lower, max(item.start - 9, 0), item.start) is not None
-        )
+        return not _PLURAL.match(lower, item.end) or bool(_DATING.search(lower, max(item.start - 9, 0), item.start))
 
     @property
     def follows_a_word(self) -> bool:
@@ -128,7 +127,7 @@ class Statement:
     @lazy
     def position(self) -> tuple[int, int, int] | None:
         """In a table, the table's start, and its line and column."""
-        if self.document.text.find("|", *self.sentence) < 0 or not (block := self._block) or not block.grid:
+        if not _DIVIDER.search(self.document.text, *self.sentence) or not (block := self._block) or not block.grid:
             return None
         line = max(bisect_right(block.grid, self.item.start, key=lambda cells: cells[0][0] if cells else 0) - 1, 0)
         return block.start, line, max(sum(start <= self.item.start for start, _ in block.grid[line]) - 1, 0)
@@ -153,13 +152,12 @@ class Statement:
             if other.depth < depth:
                 found += [*siblings, (other.start, other.end)]
                 depth, siblings = other.depth, []
-            elif (
-                other.depth == depth == block.depth
-                and other.role == "item"
-                and ":" in self.document.text[other.start : other.end] + self.document.text[block.start : block.end]
-            ):
+            elif other.depth == depth == block.depth and other.role == "item" and self._has_label(block, other):
                 siblings.append((other.start, other.end))
         return found + siblings
+
+    def _has_label(self, *items: Block) -> bool:
+        return any(":" in self.document.text[item.start : item.end] for item in items)
 
     def says(self, meaning: re.Pattern[str]) -> bool:
         """Whether its clause, or its titles in a table, has a word of some meaning."""

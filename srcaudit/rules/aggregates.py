@@ -49,7 +49,7 @@ def _subsets(figure: Figure, members: list[Operand]) -> Iterator[list[Operand]]:
         yield [member for member, words in zip(members, own, strict=True) if len(words) == most]
         return
     rows = [member.fact.cell.row for member in members if member.fact.cell]
-    if not rows or (figure.operands.whole and not rows[0].cut_off and not _has_unknown_qualifier(figure, rows)):
+    if not rows or (figure.context.data.whole and not rows[0].cut_off and not _has_unknown_qualifier(figure, rows)):
         yield members
 
 
@@ -68,7 +68,7 @@ def _named(members: Sequence[Operand], noun: str) -> tuple[str, Sequence[Operand
 
 def _of_group(figure: Figure, members: list[Operand]) -> Iterator[Formula]:
     whole = sum(member.value for member in members)
-    cut_off = not figure.operands.whole or any(m.fact.cell and m.fact.cell.row.cut_off for m in members[:1])
+    cut_off = not figure.context.data.whole or any(m.fact.cell and m.fact.cell.row.cut_off for m in members[:1])
     for part in _subsets(figure, members):
         score, values = rank(part, 1.0), [member.amount for member in part]
         if figure.unit == "%" and len(part) < len(members) and whole and not cut_off and part[0].unit != "%":
@@ -150,7 +150,7 @@ def of_counts(figure: Figure) -> Iterator[Formula]:
         tables.setdefault(row.table, []).append(row)
     namings = subjects.in_sentence(statement) if tables else []
     for rows in tables.values():
-        if (rows[0].cut_off and not statement.says(_PART)) or not figure.operands.whole:
+        if (rows[0].cut_off and not statement.says(_PART)) or not figure.context.data.whole:
             continue
         members = set(rows)
         named = [own for naming in namings if (own := naming.rows & members) and (own != members or len(rows) == 1)]

@@ -45,11 +45,9 @@ def shown(value: float, figure: Figure) -> str:
 
 def _is_idle(lookup: Lookup) -> bool:
     """A bare count in words, or a rank, is not worth a search."""
-    value = lookup.item.value
-    return lookup.step is not None or (
-        isinstance(value, Quantity)
-        and (value.ordinal or (lookup.item.no_alarm and not (value.readings[0].unit or lookup.accused)))
-    )
+    if not isinstance(value := lookup.item.value, Quantity):
+        return False
+    return value.ordinal or (lookup.item.no_alarm and not (value.readings[0].unit or lookup.accused))
 
 
 def _is_announced(figure: Figure, formula: Formula) -> bool:
@@ -131,7 +129,7 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
 
 @rule(
     "coincidence",
-    Example(f"{OUTAGE} See page 105.", "The outage lasted «105 minutes».", "worked-out"),
+    Example(["The outage lasted from 14:05 to 17:05.", "See page 3."], "The outage lasted «3 hours».", "worked-out"),
     Example(f"{OUTAGE} That is 105 minutes.", "The outage lasted «105 minutes».", None),
     kinds=("number",),
     on="hit",
@@ -203,9 +201,7 @@ def _has_operands(search: Search, operation: Operation) -> bool:
 
 def _is_result(figure: Figure) -> bool:
     """Whether a figure follows `=`, or is the rough amount of a percent that stands just before it."""
-    return bool(
-        _RESULT.search(figure.statement.document.lower[figure.statement.sentence[0] : figure.lookup.item.start])
-    )
+    return bool(_RESULT.search(figure.context.output.lower[figure.statement.sentence[0] : figure.lookup.item.start]))
 
 
 def _is_worked_out(lookup: Lookup, context: Context) -> bool:
@@ -230,23 +226,16 @@ def _is_worked_out(lookup: Lookup, context: Context) -> bool:
 )
 def not_worked_out(lookup: Lookup, context: Context) -> Outcome | None:
     """The statement works the figure out, its operands were not found, and the source states no other."""
-    if lookup.step is not None or lookup.item.no_alarm:
+    if lookup.item.no_alarm:
         return None
     search = search_for(lookup, context)
     figure, noun = search.figure, search.figure.statement.noun
     if figure.is_date or not any(_is_worked_out(twin, context) for twin in twins(lookup, context)):
         return None
     # Things of which the source has no word cannot have been counted up from it.
-    uncounted = (
-        noun
-        and not figure.unit
-        and figure.stated_operations <= {"total", "count"}
-        and not figure.operands.occurrences(noun)
-    )
-    if (
-        (uncounted and not aggregates.may_count_rows(figure))
-        or aggregates.is_rows_shown(figure)
-        or (not _is_result(figure) and is_stated_otherwise(search))
-    ):
+    counted = noun and not figure.unit and figure.stated_operations <= {"total", "count"}
+    if counted and not figure.operands.occurrences(noun) and not aggregates.may_count_rows(figure):
+        return None
+    if aggregates.is_rows_shown(figure) or (not _is_result(figure) and is_stated_otherwise(search)):
         return None
     return Outcome("unchecked", "not-worked-out", "it is worked out from figures that srcaudit could not find")

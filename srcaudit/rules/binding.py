@@ -46,9 +46,7 @@ def _fit(label: Label, near: set[str], beside: set[str], said: set[str]) -> Fit:
 
 def is_money(label: Label) -> bool:
     """`total` is an amount of money by itself, but `total bags` is none."""
-    return (
-        label.unit in CURRENCIES or not label.required.isdisjoint(MONEY) or (label.words & MONEY) - {"total"} != set()
-    )
+    return label.unit in CURRENCIES or bool(label.required & MONEY or (label.words & MONEY) - {"total"})
 
 
 def holds(cell: Cell, query: Query) -> bool:
@@ -73,14 +71,11 @@ def is_comparable(cell: Cell, query: Query) -> bool:
         unsaid = not unit and _unit(ours) not in (None, *CURRENCIES)
         whole = 2 * (items[0].end - items[0].start) > cell.end - cell.start - 8
         return whole and not unsaid and compatible(_unit(ours), unit) and (unit != "%" or _unit(ours) == "%")
-    sort = type(moment(query.item) or ())
-    dates = {
-        found
-        for item in items
-        if (found := moment(item)) and (type(found) is sort or (sort is tuple and len(found) == 4))
-    }
+    when = moment(query.item)
+    sort = type(when) if when else Day
+    dates = {found for found in map(moment, items) if isinstance(found, sort)}
     years = {item.value for item in items if is_year(item)}
-    return len(dates) == 1 or (sort is tuple and not dates and len(years) == 1)
+    return len(dates) == 1 or (not when and not dates and len(years) == 1)
 
 
 def fills(cell: Cell, query: Query) -> bool:
@@ -206,11 +201,8 @@ class Binding:
     def own_namings(self) -> list[Naming]:
         """The relevant namings of its sentence, the nearest first."""
         label_words = {word for label in self.fits for word in label.words}
-        document = self.statement.document
         namings = self._subjects.in_sentence(self.statement)
-        return self._relevant(
-            [n for n in namings if not label_words.issuperset(content(document.lower[n.start : n.end]))]
-        )
+        return self._relevant([n for n in namings if not label_words >= self.statement.words((n.start, n.end))])
 
     @lazy
     def namings(self) -> list[Naming]:
@@ -225,8 +217,7 @@ class Binding:
     def lone_row(self) -> Row | None:
         """The only row that has such a label. It needs no name, unless the statement names something else."""
         rows = {row for label in self.fits for column in self._columns(label) for row in islice(column, 2)}
-        source = self._context.source
-        if len(rows) != 1 or not (source and source.data(self._context.output, prose=False).whole):
+        if len(rows) != 1 or not self._subjects.data.whole:
             return None
         (row,) = rows
         others = (n for n in self._subjects.in_sentence(self.statement) if n.strong and row not in n.rows)
@@ -246,22 +237,11 @@ class Binding:
         strong = [naming for naming in self._subjects.in_sentence(self.statement) if naming.strong]
         found = [rows for seed in strong if len(rows := narrowed(seed, strong)) <= MOST_ROWS]
         # A price may be that of the record which holds the named one, or of another part of that record.
-        owners = (
-            {row.parent for rows in self.choices for row in rows if row.parent and row.parent.cells}
-            if self.is_price
-            else set()
-        )
-        return [
-            *found,
-            *(
-                frozenset(
-                    row
-                    for row in owner.document.records.rows
-                    if row.parent is owner and row.table not in {r.table for r in self.rows}
-                )
-                for owner in owners
-            ),
-        ]
+        priced = (row for rows in self.choices for row in rows) if self.is_price else ()
+        for owner in {row.parent for row in priced if row.parent and row.parent.cells}:
+            parts, own = owner.document.records.rows, {row.table for row in self.rows}
+            found.append(frozenset(row for row in parts if row.parent is owner and row.table not in own))
+        return found
 
     @lazy
     def rows(self) -> frozenset[Row]:

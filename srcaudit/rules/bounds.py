@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from srcaudit.document.facts import year_of
+from srcaudit.document.facts import Fact, year_of
 from srcaudit.rules.context import Context
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search, search_for
@@ -75,11 +75,8 @@ def _of_facts(figure: Figure, operands: Iterable[Operand], *, dated: bool) -> It
         bare = figure.unit and not operand.unit and not operand.fact.tabled
         amount = operand.amount if operand.is_amount and not bare else None
         value = (_when(operand.fact.item) or None) if dated else amount
-        if (
-            value is not None
-            and not operand.own
-            and (dated or operand.named or operand.fact.written[0].isdigit() or operand.unit)
-        ):
+        in_digits = dated or operand.named or operand.unit or operand.fact.written[0].isdigit()
+        if value is not None and in_digits and not operand.own:
             named = not operand.fact.label.isdisjoint(operand.gains) or bool(figure.unit and operand.unit)
             yield _Value(abs(value), operand.fact.described, operand.score + bool(figure.unit and operand.unit), named)
 
@@ -91,16 +88,9 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
     if not any(value.named for value in found):
         found = list(_of_facts(figure, figure.operands.everything(), dated=dated))
     if not dated:
-        timed = {"duration"} if figure.unit in SECONDS else set()
-        worked = [
-            f
-            for f in search.ranked
-            if f.operation in (figure.stated_operations | timed | {"count"}) - {"total"}
-            or (f.operation == "total" in figure.stated_operations)
-        ]
-        if worked and not (
-            found and any(v.named for v in found) and not figure.stated_operations - {"duration", "count"}
-        ):
+        meant = figure.stated_operations | ({"duration", "count"} if figure.unit in SECONDS else {"count"})
+        worked = [formula for formula in search.ranked if formula.operation in meant]
+        if worked and (figure.stated_operations - {"duration", "count"} or not any(v.named for v in found)):
             found = [_Value(abs(f.value), f.text, f.score + 5, False) for f in worked]
         found = [v for v in found if figure.value / _FURTHEST <= v.value <= figure.value * _FURTHEST or v.named]
     named = [value for value in found if value.named] or found
@@ -108,17 +98,14 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
     return [value for value in named if value.score >= best - 0.2]
 
 
-def _other_limit(figure: Figure) -> Operand | None:
+def _other_limit(figure: Figure) -> Fact | None:
     """The one limit that the source sets on the same side of the same thing. A limit is copied, and not rounded."""
     side, noun = limit_of(figure.statement.document, figure.query.item), figure.statement.noun[:1]
-    limits = [
-        operand
-        for operand in (figure.operands.ranked if side else ())
-        if not operand.own and operand.is_amount and operand.unit == figure.unit
-        if operand.fact.document is not figure.context.question
-        if not operand.fact.label.isdisjoint(noun) or len(operand.fact.label & figure.operands.said) > 1
-        if limit_of(operand.fact.document, operand.fact.item) == side
-    ]
+    said, question = figure.operands.said, figure.context.question
+    facts = (o.fact for o in (figure.operands.ranked if side else ()) if o.is_amount and not o.own)
+    alike = (fact for fact in facts if fact.unit == figure.unit and fact.document is not question)
+    named = (fact for fact in alike if not fact.label.isdisjoint(noun) or len(fact.label & said) > 1)
+    limits = [fact for fact in named if limit_of(fact.document, fact.item) == side]
     return limits[0] if len({limit.value for limit in limits}) == 1 else None
 
 
@@ -141,10 +128,10 @@ def bound(lookup: Lookup, context: Context) -> Outcome | None:
     """
     search = search_for(lookup, context)
     figure = search.figure
-    if lookup.step is not None or not (allowed := _range(figure)):
+    if not (allowed := _range(figure)):
         return None
     if limit := _other_limit(figure):
-        return Outcome("absent", "breaks-bound", f"the source sets the limit at {limit.fact.written}")
+        return Outcome("absent", "breaks-bound", f"the source sets the limit at {limit.written}")
     values = _in_question(search, dated=allowed.dated)
     meeting = [value for value in values if allowed.low <= value.value <= allowed.high]
     statement = figure.statement
@@ -153,11 +140,7 @@ def bound(lookup: Lookup, context: Context) -> Outcome | None:
         if len(meeting) == len(values):
             formula = f"the source gives {meeting[0].text}"
             return Outcome("derived", "meets-bound", formula=formula, operands_named=True)
-        if (
-            not meeting
-            and values[0].named
-            and len({value.value for value in values}) == 1
-            and not context.record.unread
-        ):
+        certain = values[0].named and len({value.value for value in values}) == 1
+        if certain and not meeting and not context.record.unread:
             return Outcome("absent", "breaks-bound", f"the source gives {values[0].text}")
     return Outcome("unchecked", "not-worked-out", "it is a bound or a period, and the value in question was not found")

@@ -52,7 +52,7 @@ class _Calculation:
         untried, unreached = unreached[_MOST_FIGURES:], self._unreached(unreached[:_MOST_FIGURES])
         self.weights = {lookup.item.value: _weight(step, context) for lookup, step in self.steps.items()}
         """What each figure adds to the log-odds that the output calculates."""
-        self.weights |= {lookup.item.value: _DERIVED for lookup in context.derived if lookup.step is None}
+        self.weights |= {lookup.item.value: _DERIVED for lookup in context.derived}
         self.steps |= dict.fromkeys(untried, Step(None, 0, ()))
         said = [lookup for lookup in context.values if lookup.rule == not_worked_out.name]
         for lookup in said:

@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, datetime, timedelta
 from itertools import chain
 
@@ -42,14 +41,6 @@ def _weekday_before(document: Document, at: int) -> int | None:
     return [name[:3] for name in WEEK].index(found[1][:3]) if found and document.text[found.start()].isupper() else None
 
 
-def _weekdays(days: list[Day], year: int) -> Iterator[int]:
-    for day in days:
-        try:
-            yield date(day.year or year, day.month, day.day).weekday()
-        except ValueError:
-            continue
-
-
 @rule(
     "weekday",
     Example("It is due on 19 March 2026.", "It is due on Tuesday, «19 March 2026».", "misbound"),
@@ -66,7 +57,8 @@ def weekday(lookup: Lookup, context: Context) -> Outcome | None:
     for hit in context.places(lookup):
         years = [day.year for item in hit.passage.items_in(hit.start, hit.end) if isinstance(day := moment(item), Day)]
         stated = _weekday_before(hit.passage, hit.start)
-        true.update(_weekdays(ours, max(years, default=0)) if stated is None else [stated])
+        dates = filter(None, (day.as_date(max(years, default=0)) for day in ours))
+        true.update(map(date.weekday, dates) if stated is None else [stated])
     if not true or said in true:
         return None
     return Outcome("present", "misbound", f"that day is a {WEEK[min(true)].title()}", misbound=True)
@@ -97,12 +89,10 @@ def _relative_days(document: Document, day: Day) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
     named = {found[1] for found in document.recall(_matches, _RELATIVE)}
     for item in document.digit_items if named else ():
-        if isinstance(anchor := moment(item), Day) and day.year in (0, anchor.year):
-            with suppress(ValueError):
-                ours = date(anchor.year, day.month, day.day)
-                gap = (ours - date(*anchor[:3])).days
-                for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}) if 0 < abs(gap) < 7 else ():
-                    yield f"{name.title()}, from {document.text[item.start : item.end]}"
+        start = anchor.as_date() if isinstance(anchor := moment(item), Day) else None
+        if start and (ours := day.as_date(start.year)) and 0 < abs(gap := (ours - start).days) < 7:
+            for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}):
+                yield f"{name.title()}, from {document.text[item.start : item.end]}"
 
 
 @rule(
@@ -120,9 +110,9 @@ def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
 
     It may also have a date within a week, and the weekday, `yesterday` or `tomorrow`.
     """
-    if not (context.source and isinstance(day := moment(lookup.item), Day) and day.day):
+    if not (isinstance(day := moment(lookup.item), Day) and day.day):
         return None
-    for document in context.source.data(context.output, prose=True).documents:
+    for document in context.data.documents:
         for spelled in _spelled_days(document, day):
             return Outcome("derived", "worked-out", formula=spelled)
         # These may be of another month or week.
@@ -149,8 +139,7 @@ def _offsets(document: Document, item: Item) -> list[int]:
 
 def _in_zone(context: Context, offset: int) -> Iterator[tuple[datetime, str]]:
     """Each time of the source that has a zone, moved to another, with the source's words. An unknown day is in 1904."""
-    assert context.source
-    for document in context.source.data(context.output, prose=True).documents:
+    for document in context.data.documents:
         day = Day()
         for item in document.digit_items:
             if isinstance(found := moment(item), Day):
@@ -158,8 +147,7 @@ def _in_zone(context: Context, offset: int) -> Iterator[tuple[datetime, str]]:
             if not isinstance(found, Clock):
                 continue
             for theirs in _offsets(document, item):
-                known = day.year and list(_weekdays([day], 0))
-                start = datetime(*day[:3]) if known else datetime(1904, 1, 2)
+                start = datetime(*day[:3]) if day.as_date() else datetime(1904, 1, 2)
                 moved = start + timedelta(hours=found[0], minutes=found[1] + offset - theirs)
                 yield moved, document.text[item.start : item.end + 4 * document.text[item.end - 1].isdigit()].strip()
 
@@ -176,7 +164,7 @@ def time_zone(lookup: Lookup, context: Context) -> Outcome | None:
     """Where both sides give a zone, a time is compared as the moment that it is."""
     output, readings = lookup.query.document, moments(lookup.item)
     timed = isinstance(moment(lookup.item), Clock)
-    if lookup.step is not None or (lookup.hits and not timed):
+    if lookup.hits and not timed:
         return None
     clocks = [lookup] if timed else context.values_in(lookup.query.statement.sentence)
     if not (ours := [o for f in clocks if isinstance(moment(f.item), Clock) for o in _offsets(output, f.item)]):

@@ -67,17 +67,14 @@ def states_plainly(binding: Binding, cell: Cell) -> bool:
     # The total of one row's cell is that cell, unless it is a price, which may be one for each.
     if binding.is_price or len(binding.choices) != 1 or len(binding.rows) > 1 or binding.lone_row:
         named |= around & {"total"}
-    before, after = (
-        _WORD_BEFORE.search(lower, max(item.start - 40, low), item.start),
-        _WORDS_AFTER.match(lower, item.end, high),
-    )
+    before = _WORD_BEFORE.search(lower, max(item.start - 40, low), item.start)
+    after = _WORDS_AFTER.match(lower, item.end, high)
     if not is_level(statement):
         named |= operations_in(lower, *(found.span() for found in (before, after) if found)) & {"change", "share"}
         named |= around & {"change"} if before and " by " in f" {before[0]}" else set()
     # `The change in sales is 4` gives a change, wherever that word stands.
-    subjects = (
-        _OF_SOMETHING.finditer(lower, statement.sentence[0], item.start) if _IS.search(lower, low, item.start) else ()
-    )
+    defined = _IS.search(lower, low, item.start)
+    subjects = _OF_SOMETHING.finditer(lower, statement.sentence[0], item.start) if defined else ()
     named = named - {"ratio"} | operations_in(lower, *(found.span() for found in subjects)) - {"total"}
     label = spoken(cell.title).lower()
     # `$9 per parcel` is no number of parcels.
@@ -145,11 +142,8 @@ def _named_cells(binding: Binding, context: Context, lookup: Lookup) -> Conflict
     if any(holds(cell, lookup.query) for cell in best) or not states_plainly(binding, best[0]):
         return None
     # Beside one row, the name of a whole group says where that belongs: `Ines led the North with 13`.
-    others = [
-        rows
-        for rows in (*choices, *binding.other_rows)
-        if len(rows) <= _GROUP or len(choices[0]) > 1 or binding.is_price
-    ]
+    widely = len(choices[0]) > 1 or binding.is_price
+    others = [rows for rows in (*choices, *binding.other_rows) if widely or len(rows) <= _GROUP]
     named = {row for rows in others for row in rows}.union(best[0].row.lineage())
     if any(_may_mean(binding, best[0], c) for row in named for c in row.cells if holds(c, lookup.query)):
         return None
@@ -168,11 +162,9 @@ def _of_unnamed_rows(binding: Binding, context: Context, lookup: Lookup) -> Conf
     cells = [place.cell for place in places if place.cell and is_money(place.cell.label)]
     if not cells or len(cells) < len(places) or not all(cell.row.names for cell in cells):
         return None
-    named = context.view(Subjects).named_anywhere
-    statement = binding.statement
-    loosely = {
-        row for naming in context.view(Subjects).in_sentence(statement) for row in naming.rows if len(naming.rows) < 4
-    }
+    subjects = context.view(Subjects)
+    named, statement = subjects.named_anywhere, binding.statement
+    loosely = {row for naming in subjects.in_sentence(statement) for row in naming.rows if len(naming.rows) < 4}
     if any(same_row(row, c.row) for row in named | loosely for c in cells):
         return None
     if any(cell.row.title.lower() in context.output.lower for cell in cells):
@@ -201,7 +193,7 @@ def _settles(hit: Hit, lookup: Lookup) -> bool:
 
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:
     """The cells that contradict a number or a date, if any do. A sentence of the source that has it settles that."""
-    if lookup.step is not None or not context.view(Subjects).tables:
+    if not context.view(Subjects).tables:
         return None
     return context.about(_conflict, lookup)
 

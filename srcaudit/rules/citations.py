@@ -145,19 +145,13 @@ class _Extract:
 
     @lazy
     def _passage(self) -> Document:
-        parts = [
-            Part(str(number), None, "", s.passage.text[s.start : s.end], s.start)
-            for number, s in enumerate(self._sections)
-        ]
+        parts = [Part(str(n), None, "", s.passage.text[s.start : s.end], s.start) for n, s in enumerate(self._sections)]
         return Document(parts, self._sections[0].passage.scales)
 
     def place_of(self, lookup: Lookup) -> Hit | None:
         """Where a present mention stands in these sections."""
         best = lookup.hits[0]
-        if any(
-            best.passage is passage and start < best.end and best.start < end
-            for _, passage, start, end in self._sections
-        ):
+        if any(best.passage is s.passage and s.start < best.end and best.start < s.end for s in self._sections):
             return best
         query = lookup.query
         if query.written in self._lacking or not (hits := list(islice(query.search(self._passage), _MOST_HITS))):
@@ -165,13 +159,8 @@ class _Extract:
             return None
         hit = min(hits, key=lambda hit: hit.weak_reason is not None)
         place = hit.evidence()[0]
-        return Hit(
-            self._sections[int(place.doc)].passage,
-            place.start,
-            place.end,
-            hit.match,
-            hit.weak_reason or best.weak_reason,
-        )
+        doubt = hit.weak_reason or best.weak_reason
+        return Hit(self._sections[int(place.doc)].passage, place.start, place.end, hit.match, doubt)
 
 
 def _shown(name: str) -> str:

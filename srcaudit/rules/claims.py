@@ -59,7 +59,7 @@ def _is_list_number(statement: Statement) -> bool:
 @rule("disclaimed", Example("Orders: none.", "I could not find order «ORD-77».", "no-mention"))
 def disclaimed(lookup: Lookup, context: Context) -> Outcome | None:
     """What the output says it could not find is no mention."""
-    if lookup.hits or lookup.step is not None or lookup.accused or lookup.item.no_alarm:
+    if lookup.hits or lookup.accused or lookup.item.no_alarm:
         return None
     return NO_MENTION if is_disclaimed(context.output.lower, lookup.item) else None
 
@@ -80,8 +80,8 @@ def not_claimed(lookup: Lookup, context: Context) -> Outcome | None:
     The number of a list's item, and the dollar of `for every $1`, are no mentions.
     """
     statement, lead = lookup.query.statement, (max(lookup.item.start - 10, 0), lookup.item.end)
-    if lookup.step is None and (_is_list_number(statement) or _UNIT.search(context.output.lower, *lead)):
+    if _is_list_number(statement) or _UNIT.search(context.output.lower, *lead):
         return NO_MENTION
-    if lookup.step is None and (asks_or_supposes(statement) or _is_unreal(statement) or _is_rule_of_thumb(statement)):
+    if asks_or_supposes(statement) or _is_unreal(statement) or _is_rule_of_thumb(statement):
         return Outcome("unchecked", "not-claimed", "the output does not state it as a fact of the source")
     return None

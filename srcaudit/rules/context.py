@@ -1,7 +1,7 @@
 """What the rules know of one record. Each part is worked out when a rule first asks for it."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from srcaudit.rules.lookup import Lookup
 from srcaudit.runtime.lazy import lazy
 from srcaudit.search.memory import MemorySource
 from srcaudit.search.query import Query
-from srcaudit.search.source import Source
+from srcaudit.search.source import Data, Source
 from srcaudit.text.fold import Span
 from srcaudit.values.items import Item
 
@@ -79,9 +79,18 @@ class Context:
         return self.echoes[0].whole if self.record.question and self.echoes else Document.of_text("")
 
     @lazy
+    def data(self) -> Data:
+        """The passages with the rows and figures that the output may speak of."""
+        return self.source.data(self.output, prose=True) if self.source else Data((), whole=True)
+
+    def passages_with(self, words: set[str]) -> Iterable[Document]:
+        """A few passages, among which are the likeliest to hold all of some words."""
+        return self.source.passages_with(words) if self.source else ()
+
+    @lazy
     def values(self) -> list[Lookup]:
         """The numbers and dates."""
-        return [lookup for lookup in self.lookups if lookup.query.by_value and lookup.step is None]
+        return [lookup for lookup in self.lookups if lookup.query.by_value]
 
     def values_in(self, span: Span) -> list[Lookup]:
         """The numbers and dates that begin in a range of the output."""

@@ -20,14 +20,14 @@ def original_of(lookup: Lookup, context: Context) -> Evidence | None:
 
 
 def _original(lookup: Lookup, context: Context) -> Evidence | None:
-    if lookup.step is not None or lookup.item.no_alarm or not context.source:
+    if lookup.item.no_alarm:
         return None
     lower, item, (start, end) = context.output.lower, lookup.item, lookup.query.statement.sentence
     before, after = _LEAD.search(lower, max(start, item.start - _REACH), item.start), _TRAIL.match(lower, item.end, end)
     lead, trail = before[0] if before else "", after[0].rstrip(" .\n") if after else ""
     if len(f"{lead} {trail}".replace("|", " ").split()) < _FEWEST_WORDS - (not trail or not lead):
         return None
-    for passage in context.source.passages_with(context_words(lower[start:end])):
+    for passage in context.passages_with(context_words(lower[start:end])):
         for at in occurrences(passage.lower, lead or trail, 1):
             low = at + len(lead) if lead else max(at - _LONGEST_FIGURE, 0)
             for other in passage.items_in(low, low + _LONGEST_FIGURE if lead else at):

@@ -115,16 +115,11 @@ def _evaluate(side: list[_Token]) -> Iterator[tuple[list[Item], Decimal, Decimal
         operands = [item for _, item in side[first:] if item]
         if len(operands) < 2 or any(item for _, item in side[:first]):
             return
+        numbers = [(item, item.value) for item in operands if isinstance(item.value, Quantity)]
+        rounded = [item for item, value in numbers if "." in value.digits or value.scaled]
         try:
-            for negate in (
-                (False, True)
-                if any(isinstance(i.value, Quantity) and i.value.sign == "()" for i in operands)
-                else (False,)
-            ):
+            for negate in (False, True) if any(value.sign == "()" for _, value in numbers) else (False,):
                 value = _Parser(side[first:], brackets_negate=negate).whole()
-                rounded = [
-                    i for i in operands if isinstance(i.value, Quantity) and ("." in i.value.digits or i.value.scaled)
-                ]
                 moves = (abs(_Parser(side[first:], item, brackets_negate=negate).whole() - value) for item in rounded)
                 yield operands, value, sum(moves, Decimal(0))
         except (ValueError, DecimalException):
@@ -170,16 +165,12 @@ def holds(equation: Equation) -> bool:
     if any(q.readings[0].unit == "%" for q in quantities):
         powers += [2, -2]
     # A scale that only the result has is the table's, if the figures are long enough to come from one.
-    tabled = (
-        result.scaled
-        and any(q.shown >= 100 for q in quantities[:-1])
-        and sum(map(str.isdigit, result.digits.strip("0"))) > 2
-    )
+    long = sum(map(str.isdigit, result.digits.strip("0"))) > 2
+    tabled = result.scaled and long and any(q.shown >= 100 for q in quantities[:-1])
     if len({q.scaled for q in quantities}) > 1 and (tabled or any(q.scaled for q in quantities[:-1])):
         powers += [3, 6, 9, -3, -6, -9]
-    if (
-        result.sign == "-" and equation.value > 0 and any(q.sign == "-" for q in quantities[:-1])
-    ) or not equation.value.is_finite():
+    wrong_sign = result.sign == "-" and equation.value > 0 and any(q.sign == "-" for q in quantities[:-1])
+    if wrong_sign or not equation.value.is_finite():
         return False
     return any(
         abs(abs(equation.value.scaleb(power)) - value)

@@ -160,19 +160,15 @@ class Search:
         if self.figure.is_date:
             return bool(formula.value)
         low, high = self.figure.range
-        if (
-            not low - formula.leeway <= abs(formula.value) <= high + formula.leeway
-            or formula.trend * self.figure.trend < 0
-        ):
+        if not low - formula.leeway <= abs(formula.value) <= high + formula.leeway:
+            return False
+        if formula.trend * self.figure.trend < 0:
             return False
         # A term too small to show in the result is no part of it.
         sizes = [abs(operand.value) for operand in formula.operands]
         added = formula.operation in ("total", "change") and "/" not in formula.template and 1 < len(sizes) < 4
-        return (
-            not added
-            or min(sizes) * _NEGLIGIBLE > max(sizes)
-            or (not min(sizes) and bool(self.figure.stated_operations))
-        )
+        of_zero = not min(sizes, default=1) and bool(self.figure.stated_operations)
+        return not added or of_zero or min(sizes) * _NEGLIGIBLE > max(sizes)
 
     def _luck(self, formula: Formula) -> tuple[int, float]:
         """How many different results rank as high, and the chance that one of them gives the figure by luck."""
@@ -182,9 +178,8 @@ class Search:
         if counted or formula.operation == "conversion":
             rivals = [other for other in rivals if other.operation == formula.operation]
         if figure.is_date:
-            return len(rivals) // 2, len(rivals) / (
-                30 if figure.quantity else 2000 if year_of(figure.query.item) else 1000
-            )
+            choices = 30 if figure.quantity else 2000 if year_of(figure.query.item) else 1000
+            return len(rivals) // 2, len(rivals) / choices
         (low, high), size = figure.range, figure.value or figure.range[1]
         results = {round(abs(other.value), 9) for other in rivals}
         near = sum(size / _SPREAD <= result <= size * _SPREAD for result in results)
@@ -210,8 +205,7 @@ class Search:
             if len(other.operands) == len(formula.operands) and not any(operand.own for operand in other.operands)
         ]
         if formula.operation in ("conversion", "rate") and len(formula.operands) == 1:
-            unit = self.figure.unit
-            rivals += [(o,) for o in self.amounts[:2] if not o.own and o.unit and o.amount and unit]
+            rivals += [(o,) for o in self.amounts[:2] if not o.own and o.unit and o.amount and self.figure.unit]
         covered = self._covered(formula.operands)
         return any(covered < self._covered(operands) for operands in rivals)
 
@@ -226,9 +220,8 @@ class Search:
         if not (formula := next((f for f in filter(self._gives, self.ranked) if not self._is_outdone(f)), None)):
             return None
         figure, (results, luck) = self.figure, self._luck(formula)
-        small = (
-            not (figure.unit or figure.is_date) and figure.value == int(figure.value) < _SMALL and figure.statement.noun
-        )
+        bare = not (figure.unit or figure.is_date) and figure.statement.noun
+        small = bare and figure.value == int(figure.value) < _SMALL
         timed = formula.operation == "duration" and counted_period(figure.statement)
         if small and not timed and formula.operation not in figure.stated_operations | {"count"}:
             return None
@@ -236,9 +229,8 @@ class Search:
             # An output that works a figure out without a word for it mostly shows what from.
             shown = all(operand.own for operand in formula.operands)
             return formula if luck <= _LUCK_OTHERWISE / (1 if shown else 8) and self._is_of_its_noun(formula) else None
-        best = formula.score >= self.ranked[0].score - _SAME_SCORE or (
-            formula.operation in ("count", "conversion") and results == 1
-        )
+        alone = formula.operation in ("count", "conversion") and results == 1
+        best = alone or formula.score >= self.ranked[0].score - _SAME_SCORE
         totalled = "total" in figure.stated_operations and all(operand.own for operand in formula.operands)
         unsaid = formula.operation == "product" and not totalled
         allowed = _LUCK_OF_THE_BEST if best else _LUCK_OTHERWISE if unsaid else _LUCK_IF_NAMED

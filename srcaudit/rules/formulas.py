@@ -101,9 +101,8 @@ def _products(figure: Figure, a: Operand, b: Operand, score: float) -> Iterator[
                 yield Formula(score, value * factor.value, "product", "{1} × {0}", (amount, factor))
             yield Formula(score, value / factor.value, "ratio", "{0} / {1}", (amount, factor))
         elif not figure.unit:
-            yield Formula(
-                score - 0.2 * bool(_order(a, b)), value / factor.value, "ratio", "{0} / {1}", (amount, factor)
-            )
+            likely = score - 0.2 * bool(_order(a, b))
+            yield Formula(likely, value / factor.value, "ratio", "{0} / {1}", (amount, factor))
 
 
 def of_pairs(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
@@ -205,6 +204,5 @@ def of_stated_counts(figure: Figure, amounts: Sequence[Operand]) -> Iterator[For
             continue
         for operand in amounts[:_TRIPLED]:
             if figure.unit != "%" and (value := operand.amount) is not None and (operand.own or operand in priced):
-                yield Formula(
-                    rank((operand,), _ALIGNED), value * count.value, "product", f"{count.value:g} × {{0}}", (operand,)
-                )
+                score = rank((operand,), _ALIGNED)
+                yield Formula(score, value * count.value, "product", f"{count.value:g} × {{0}}", (operand,))

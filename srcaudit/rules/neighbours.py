@@ -69,10 +69,10 @@ def line_number(lookup: Lookup, context: Context) -> Outcome | None:
     if lower[item.start - 1 : item.start] != ":" and (item.kind == "number" or ":" not in lookup.query.written):
         return None
     places = _FILE_AND_LINE.finditer(lower, max(item.start - _REACH, 0), item.end)
-    if not (place := next((found for found in places if found.end() == item.end), None)) or not context.source:
+    if not (place := next((found for found in places if found.end() == item.end), None)):
         return None
     path, line = place[1].lstrip("./"), int(place[2])
-    passages = list(context.source.passages_with(set(re.findall(r"[^\W_]+", path))))
+    passages = list(context.passages_with(set(re.findall(r"[^\W_]+", path))))
     named = {int(n) for p in passages for file, n in _FILE_AND_LINE.findall(p.lower) if file.endswith(path)}
     shown = [lines for passage in passages for lines in _lines_shown(passage, path)]
     if line in named or not (named or shown):

@@ -19,7 +19,6 @@ from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.source import Data
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
 from srcaudit.values.items import Item, Quantity, is_year, moment
@@ -127,18 +126,8 @@ class Operands:
         self._groups: dict[object, list[Operand]] = {}
 
     @lazy
-    def _data(self) -> Data:
-        assert self._context.source
-        return self._context.source.data(self._context.output, prose=True)
-
-    @property
-    def whole(self) -> bool:
-        """Whether they are from all the rows that there are."""
-        return self._data.whole
-
-    @lazy
     def _documents(self) -> list[Document]:
-        return [*self._data.documents, *(echo.whole for echo in self._context.echoes)]
+        return [*self._context.data.documents, *(echo.whole for echo in self._context.echoes)]
 
     @lazy
     def _indexes(self) -> list[_Index]:
@@ -273,12 +262,8 @@ class Operands:
         for other in self._context.values_in((item.start - _OWN_REACH, item.end + _OWN_REACH // 2)):
             wordy = other.tentative or (other.item.no_alarm and not other.is_evidence)
             # The two ends of a range are not worked out from each other.
-            if (
-                not item.start - 1 <= other.item.start <= item.end + 1
-                and other.item.end != item.start - 1
-                and other.status in _KNOWN
-                and not (other.alarm or wordy)
-            ):
+            adjoins = item.start - 1 <= other.item.start <= item.end + 1 or other.item.end == item.start - 1
+            if other.status in _KNOWN and not (adjoins or other.alarm or wordy):
                 yield self.own(other)
 
     def _likely(self, index: _Index) -> Iterable[int]:
@@ -298,9 +283,8 @@ class Operands:
         # A fee or a deadline often follows from a record that the output named earlier, and its sentence does not.
         groups: list[object] = list(self._cited) if self._is_price or self._measure.kind == "date" else []
         # The unit of a length or a weight names the source's lengths or weights.
-        if (measure := measure_of(self._unit)) and sum(
-            len(i.by_group.get(measure, ())) for i in self._indexes
-        ) < _FEW_MEASURES:
+        measure = measure_of(self._unit)
+        if measure and sum(len(index.by_group.get(measure, ())) for index in self._indexes) < _FEW_MEASURES:
             groups.append(measure)
         for index in self._indexes:
             numbers = self._likely(index)

@@ -16,15 +16,9 @@ Operation = Literal[
 ]
 Side = Literal["over", "under"]
 
-_MEANINGS: dict[Operation, tuple[str, ...]] = {
-    "change": ("rose", "fell", "more", "fewer", "difference"),
-    "total": ("total",),
-    "mean": ("mean",),
-    "share": ("share",),
-    "ratio": ("ratio",),
-    "duration": ("duration",),
-    "count": ("count",),
-}
+_PLAINLY_NAMED: tuple[Operation, ...] = ("total", "mean", "share", "ratio", "duration", "count")
+_MEANINGS: dict[Operation, tuple[str, ...]] = {"change": ("rose", "fell", "more", "fewer", "difference")}
+_MEANINGS |= {operation: (operation,) for operation in _PLAINLY_NAMED}
 _NAMED = pattern(
     rf"(?<![a-z])(?:{'|'.join(f'(?P<{op}>{any_of(*names)})' for op, names in _MEANINGS.items())})(?![a-z])"
 )

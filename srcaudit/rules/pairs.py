@@ -44,7 +44,7 @@ def pair(lookup: Lookup, context: Context) -> Outcome | None:
     That goes for `7-of-15`, for a pair in brackets straight after the name, and for one before a column's initials.
     """
     text, item, subjects = context.output.text, lookup.item, context.view(Subjects)
-    if "-" not in text[max(item.start - 1, 0) : item.end + 5] or lookup.step is not None or not subjects.tables:
+    if "-" not in text[max(item.start - 1, 0) : item.end + 5] or not subjects.tables:
         return None
     near = _PAIR.finditer(text, max(item.start - _REACH, 0), item.end + _REACH)
     if not (found := next((pair for pair in near if pair.start() <= item.start < pair.end()), None)):

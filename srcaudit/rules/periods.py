@@ -1,7 +1,7 @@
 """The formulas on dates and times: the period between two, and a date moved by a period."""
 
 from collections.abc import Iterator, Sequence
-from datetime import MAXYEAR, date, timedelta
+from datetime import MAXYEAR, timedelta
 from itertools import combinations
 
 from srcaudit.document.facts import year_of
@@ -18,18 +18,11 @@ _LEAP_YEAR = 2000
 """Stands in for a year that neither date gives."""
 
 
-def _date(day: Day, year: int) -> date | None:
-    try:
-        return date(day.year or year, day.month, day.day)
-    except ValueError:
-        return None
-
-
 def position(when: Day | Clock | None) -> tuple[str, int] | None:
     """A time as the minute of its day, or a date as the day of its year, each with that unit."""
     if isinstance(when, Clock):
         return "min", when.hour * 60 + when.minute
-    day = _date(when._replace(year=0), _LEAP_YEAR + 1) if when else None
+    day = when._replace(year=0).as_date(_LEAP_YEAR + 1) if when else None
     return ("day", day.timetuple().tm_yday) if day else None
 
 
@@ -40,7 +33,7 @@ def _between(a: Operand, b: Operand) -> tuple[float, float] | None:
         return 3600.0 * (one.hour - other.hour) + 60 * (one.minute - other.minute), 0
     if isinstance(one, Day) and isinstance(other, Day) and one.month and other.month:
         year = one.year or other.year or _LEAP_YEAR
-        if (first := _date(one, year)) and (second := _date(other, year)):
+        if (first := one.as_date(year)) and (second := other.as_date(year)):
             return (first - second).total_seconds(), 0
         return ((one.year or year) - (other.year or year)) * _YEAR + (one.month - other.month) * _YEAR / 12, _DAY * 30
     years = year_of(a.fact.item), year_of(b.fact.item)
@@ -70,19 +63,15 @@ def moved(start: Day | Clock, amount: float, unit: str, likely_year: int) -> Day
     """A date or time after a period. A date without a year is counted in `likely_year`."""
     seconds = amount * SECONDS[unit]
     if isinstance(start, Clock):
-        return (
-            Clock(*divmod(int(start.hour * 60 + start.minute + seconds / 60) % 1440, 60))
-            if abs(seconds) < _DAY
-            else None
-        )
+        later = int(start.hour * 60 + start.minute + seconds / 60) % 1440
+        return Clock(*divmod(later, 60)) if abs(seconds) < _DAY else None
     if unit in ("year", "month"):
         if (not start.year and unit == "year") or abs(seconds) > MAXYEAR * _YEAR:
             return None
-        year, month = divmod(
-            (start.year or likely_year) * 12 + (start.month or 1) - 1 + round(seconds / _YEAR * 12), 12
-        )
+        months = (start.year or likely_year) * 12 + (start.month or 1) - 1 + round(seconds / _YEAR * 12)
+        year, month = divmod(months, 12)
         return Day(year * bool(start.year), (month + 1) * bool(start.month), start.day)
-    if not (day := _date(start, likely_year)) or not _DAY <= abs(seconds) < 100 * _YEAR or day.year < 200:
+    if not (day := start.as_date(likely_year)) or not _DAY <= abs(seconds) < 100 * _YEAR or day.year < 200:
         return None
     day += timedelta(seconds=seconds)
     return Day(day.year * bool(start.year), day.month, day.day)
@@ -94,13 +83,8 @@ def _is(figure: Figure, result: Day | Clock) -> bool:
         return any(isinstance(ours, Clock) and ours[:2] == result[:2] for ours in moments(figure.query.item))
     if figure.quantity:
         return result.year == figure.value
-    return any(
-        ours.month == result.month
-        and ours.day in (0, result.day)
-        and (ours.year == result.year or not (ours.year and result.year))
-        for ours in moments(figure.query.item)
-        if isinstance(ours, Day) and ours.month
-    )
+    days = (day for day in moments(figure.query.item) if isinstance(day, Day) and 0 < day.month == result.month)
+    return any(day.day in (0, result.day) and (day.year in (0, result.year) or not result.year) for day in days)
 
 
 def of_moves(figure: Figure, dates: Sequence[Operand], periods: Sequence[Operand]) -> Iterator[Formula]:

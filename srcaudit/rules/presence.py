@@ -13,6 +13,7 @@ _ENDING_IN = pattern(
     r"(?:\bend(?:s|ing|ed)?(?: (?:in|with))?|\blast (?:four|4)(?: digits)?(?: are)?|[x*•]{2,}|…|\.\.\.)[ :*-]*$"
 )
 _QUARTER = pattern(r"\bq[1-4]\b|(?:first|second|third|fourth)[ -]quarter")
+_QUARTERS = {"quarter", "q1", "q2", "q3", "q4"}
 _DOCUMENT_FILE = pattern(r"\.(?:pdf|docx?|pptx?|xlsx?|html?|txt|md)$")
 _AS_SOURCE = pattern(r"(?:\bsources?[\d ,&]*\**: |[(\[])[*`]*$")
 _WITH_PAGE = pattern(r"[*`]*,? \(?(?:pages?|pp?\.) ?\d")
@@ -49,10 +50,10 @@ def present(lookup: Lookup, context: Context) -> Outcome | None:
 def last_digits(lookup: Lookup, context: Context) -> Outcome | None:
     """The output gives only the end of a longer number."""
     digits, start = lookup.query.written, lookup.item.start
-    if not (context.source and digits.isdigit() and len(digits) >= _SHORTEST_ENDING):
+    if not (digits.isdigit() and len(digits) >= _SHORTEST_ENDING):
         return None
     if _ENDING_IN.search(lookup.query.document.lower, max(start - 24, 0), start):
-        for document in context.source.data(context.output, prose=True).documents:
+        for document in context.data.documents:
             for item in document.digit_items:
                 if (whole := document.text[item.start : item.end]).endswith(digits):
                     return Outcome("derived", "worked-out", formula=f"the end of {whole}", operands_named=True)
@@ -113,12 +114,12 @@ def unknown_name(lookup: Lookup, context: Context) -> Outcome | None:
     """The judge calls a full name missing, and the source has no word of it, whole or begun, nor its initials."""
     words = [word for word in letter_words(lowered(lookup.query.written)) if len(word) > 2]
     # Words that the output also writes in lower case are a title, and not a name.
-    if not (lookup.accused and context.source) or len(words) < 2:
+    if not lookup.accused or len(words) < 2:
         return None
     if any(word in context.output.text or word in context.question.lower for word in words):
         return None
     initials, beginnings = "".join(word[0] for word in words).upper(), [w[: max(len(w) - 3, 4)] for w in words]
-    passages = context.source.passages_with({*words, initials.lower()})
+    passages = context.passages_with({*words, initials.lower()})
     known = any(initials in p.text or any(map(p.lower.__contains__, beginnings)) for p in passages)
     return None if known else Outcome("absent", "absent", "the source has no part of this name")
 
@@ -131,10 +132,7 @@ def paraphrase(lookup: Lookup, context: Context) -> Outcome | None:
     """
     zero = isinstance(value := lookup.item.value, Quantity) and not value.shown
     quarter = lookup.item.kind == "date" and bool(_QUARTER.fullmatch(lookup.query.written.lower()))
-    if quarter and context.source:
-        quarter = not any(
-            _QUARTER.search(p.lower) for p in context.source.passages_with({"quarter", "q1", "q2", "q3", "q4"})
-        )
+    quarter = quarter and not any(_QUARTER.search(p.lower) for p in context.passages_with(_QUARTERS))
     return Outcome("unchecked", "paraphrase") if lookup.item.no_alarm or zero or quarter else None
 
 

@@ -4,6 +4,7 @@ from srcaudit.document.facts import Fact
 from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search
 from srcaudit.rules.operands import Operand, operations_of
+from srcaudit.search.near_miss import is_slip
 from srcaudit.values.items import Item, Quantity
 from srcaudit.values.units import CURRENCIES
 
@@ -44,11 +45,8 @@ def is_stated_otherwise(search: Search) -> bool:
         if number >= _LIKELIEST or (figure.unit == "%") != (operand.unit == "%") or operand.amount is None:
             continue
         if fact.tabled:
-            stated = (
-                labelled
-                and fact.label <= weights.keys() | {"total"}
-                and named <= operations_of(operand) | {"duration", "count"}
-            )
+            all_said = labelled and fact.label <= weights.keys() | {"total"}
+            stated = all_said and named <= operations_of(operand) | {"duration", "count"}
         elif named <= {"duration", "count", "total"} and (
             noun & fact.label or (figure.unit and figure.unit == operand.unit not in CURRENCIES)
         ):
@@ -89,8 +87,7 @@ def _digits(item: Item) -> str:
 
 def differs_by_a_digit(one: Item, other: Item, fewest: int = _MANY_DIGITS - 1) -> bool:
     """Whether two figures of several digits differ in at most one of them, or only in their order."""
-    a, b = _digits(one), _digits(other)
-    return len(a) == len(b) >= fewest and (sorted(a) == sorted(b) or sum(map(str.__ne__, a, b)) == 1)
+    return len(_digits(one)) >= fewest and is_slip(_digits(one), _digits(other))
 
 
 def _is_slip(figure: Figure, fact: Fact, fewest: int = _MANY_DIGITS) -> bool:

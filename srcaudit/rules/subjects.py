@@ -91,15 +91,11 @@ class Subjects:
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.data = context.source.data(context.output, prose=False) if context.source else context.data
+        self.tables = [document for document in self.data.documents if document.records.rows]
+        """The passages that have rows."""
         self._namings: dict[tuple[Document, Span], list[Naming]] = {}
         self._around: dict[Statement, list[Naming]] = {}
-
-    @lazy
-    def tables(self) -> Sequence[Document]:
-        """The passages that have rows."""
-        source = self._context.source
-        documents = source.data(self._context.output, prose=False).documents if source else ()
-        return [document for document in documents if document.records.rows]
 
     @lazy
     def _first_words(self) -> Set[str]:

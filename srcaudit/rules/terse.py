@@ -32,7 +32,7 @@ def _year_elsewhere(lookup: Lookup, context: Context) -> Outcome | None:
     day = moment(lookup.item)
     if not (isinstance(day, Day) and day.year and day.month and context.source):
         return None
-    texts = [*context.source.passages_with({str(day.year)}), *(echo.whole for echo in context.echoes)]
+    texts = [*context.passages_with({str(day.year)}), *(echo.whole for echo in context.echoes)]
     query = without_year(lookup.query)
     for source in (context.source, *context.echoes) if any(str(day.year) in text.text for text in texts) else ():
         for hit in source.hits(query, 8):
@@ -103,16 +103,12 @@ def terse_spelling(lookup: Lookup, context: Context) -> Outcome | None:
     Such forms are short dates and times, spaced digits, a percent without its sign, amounts without their scale,
     a dash for zero, Unix time, cents, and seconds or bytes in a field with no unit.
     """
-    if lookup.step is not None or not context.source:
-        return None
     # The sign may be missing from the cell that is named, but another cell's figure is no excuse.
     conflict = conflict_of(lookup, context) if lookup.query.written.endswith("%") else None
     if conflict and not any(cell.text == lookup.query.written[:-1] for cell in conflict.cells):
         return None
     values = dict.fromkeys([whole_measure(lookup, context).item.value, lookup.item.value])
-    for passage in (
-        context.source.data(context.output, prose=True).documents if len(values) > 1 or not lookup.item.no_alarm else ()
-    ):
+    for passage in context.data.documents if len(values) > 1 or not lookup.item.no_alarm else ():
         for start, end, meaning in (form for value in values for form in _forms(value, passage)):
             closest = passage.evidence(start, end)[0]
             return Outcome(

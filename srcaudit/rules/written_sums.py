@@ -27,13 +27,9 @@ class _Equations:
 
 
 def _is_constant(item: Item) -> bool:
-    value = item.value
-    return (
-        isinstance(value, Quantity)
-        and value.shown in _CONSTANTS
-        and not value.scaled
-        and value.readings[0].unit in (None, "day", "month")
-    )
+    if not isinstance(value := item.value, Quantity):
+        return False
+    return value.shown in _CONSTANTS and not value.scaled and value.readings[0].unit in (None, "day", "month")
 
 
 def _formula(equation: Equation, text: str) -> str:
@@ -49,11 +45,9 @@ def _formula(equation: Equation, text: str) -> str:
 
 def _short(value: Decimal) -> str:
     """To six digits, but never with an exponent."""
-    return (
-        f"{Decimal(f'{value:.6g}') if abs(value) < 10**5 else round(value, 0):,f}"
-        if value != int(value)
-        else f"{int(value):,}"
-    )
+    if value == int(value):
+        return f"{int(value):,}"
+    return f"{Decimal(f'{value:.6g}') if abs(value) < 10**5 else round(value, 0):,f}"
 
 
 @rule(

@@ -1,6 +1,7 @@
 """The nearest miss of an absent mention. It is shown to the reader and confirms nothing."""
 
 from collections.abc import Iterable
+from operator import ne
 
 from srcaudit.document.document import Document
 from srcaudit.model.results import Evidence
@@ -28,6 +29,11 @@ def _code(query: Query, code: Code, passage: Document) -> _Scored | None:
     return (best[1], *spans[best[0]]) if best else None
 
 
+def is_slip(one: str, other: str, *, typo: bool = True) -> bool:
+    """Whether two figures have the same digits in any order or, with `typo`, differ in one."""
+    return len(one) == len(other) > 0 and (sorted(one) == sorted(other) or (typo and sum(map(ne, one, other)) == 1))
+
+
 def likeness_of(ours: Item, theirs: Item) -> float:
     """2 for a slip of a digit, unit or scale, 1 for a value of the same sort, else 0."""
     one, other = ours.value, theirs.value
@@ -37,9 +43,7 @@ def likeness_of(ours: Item, theirs: Item) -> float:
         mine, found = one.readings[0], other.readings[0]
         if one.year != other.year or not compatible(mine.unit, found.unit) or (mine.unit == "%") != (found.unit == "%"):
             return 0
-        a, b = one.digits, other.digits
-        typo = len(a) == len(b) > 2 and mine.unit == found.unit and sum(x != y for x, y in zip(a, b, strict=True)) == 1
-        slip = typo or (bool(a) and sorted(a) == sorted(b))
+        slip = is_slip(one.digits, other.digits, typo=len(one.digits) > 2 and mine.unit == found.unit)
         if not slip and not found.value / 3 <= mine.value <= found.value * 3:
             return 0
         return 2 if slip else 1.5 if mine.unit and mine.unit == found.unit else 1

@@ -36,22 +36,9 @@ _COLOUR = pattern(r"\x1b\[[\d;]{0,20}[mK]")
 _GROUPED = pattern(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MARKED = pattern(r"[^\W\d_][\u0300-\u036f\u3099\u309a]{1,8}")
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d"
-_SPECIAL = dict.fromkeys(_DASHES, "-") | {
-    "ʼ": "’",
-    "ß": "ss",
-    "ẞ": "SS",
-    "æ": "ae",
-    "Æ": "Ae",
-    "œ": "oe",
-    "Œ": "Oe",
-    "⁄": "/",
-    "º": "º",
-    "ª": "ª",
-    "٫": ".",
-    "٬": ",",
-    "٪": "%",
-}
-_KEPT = "…″′´™℠，；"
+_LIGATURES = {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+_SPECIAL = dict.fromkeys(_DASHES, "-") | _LIGATURES | {"ʼ": "’", "⁄": "/", "٫": ".", "٬": ",", "٪": "%"}
+_KEPT = "…″′´™℠，；ºª"
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "ё": "е", "’": "'"}
 
 

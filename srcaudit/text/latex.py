@@ -45,6 +45,14 @@ _IN_A_PATH = pattern(r"(?:[A-Za-z]:|\\[\w.-]{2,}\\[\w.-]+|^[\w.-]{3,})$")
 _GROUP = pattern(r"(?<=\d)\\[,; ]\d{3}(?!\d)")
 
 
+def _is_formula(inside: str, following: str) -> bool:
+    if inside[-1].isspace():
+        return False
+    if "\\" in inside or "^" in inside or "_" in inside:
+        return bool(_NOTATION.search(inside)) and not (following.isdigit() and inside[0].isdigit())
+    return not _PROSE.search(inside) and (not following.isalnum() or inside in "<>=+-")
+
+
 def _math(text: str) -> Iterator[re.Match[str]]:
     """The formulas between dollar signs. Two prices, or two shell variables, are none."""
     at = 0
@@ -53,14 +61,7 @@ def _math(text: str) -> Iterator[re.Match[str]]:
             at += 1
             continue
         inside, following = match[4], text[match.end() : match.end() + 1]
-        if match[1] or (
-            not inside[-1].isspace()
-            and (
-                _NOTATION.search(inside) and not (following.isdigit() and inside[0].isdigit())
-                if "\\" in inside or "^" in inside or "_" in inside
-                else not _PROSE.search(inside) and (not following.isalnum() or inside in "<>=+-")
-            )
-        ):
+        if match[1] or _is_formula(inside, following):
             yield match
             at = match.end()
         else:

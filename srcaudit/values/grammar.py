@@ -4,10 +4,12 @@ Only the places that hold a digit or a number word are parsed, and no value span
 a digit. So a source can be parsed around a likely spot alone, with the same result as from its start.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
+from srcaudit.lang.meanings import words
 from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.fold import SEPARATOR, UNSPACED, in_word, occurrences
 from srcaudit.text.words import tokens
@@ -25,26 +27,14 @@ _HEAD = unicode_pattern(rf"(?r)[^\W{UNSPACED}]+(?:[-#][^\W{UNSPACED}]+|(?<=[A-Z]
 _TABLE_FIGURE = pattern(r"\d{1,3},\d{3}(?!\d)|(?<=[a-z]{5})[\d.]+ +[($]?\d")
 """Text taken from a PDF runs a row's label into its first figure: `Inventories11,461`."""
 _NEXT_WORD = pattern(r"[ ./-]?([a-z]*)")
-_NO_CODE = frozenset(
-    """mid pre post under over top sub early late non no approx p pp x to and or of age aged ages about around circa ca
-    c vol page pages year years day week month tier type level grade phase stage class size round part step number
-    monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun""".split()
-)
-_BEFORE_A_DASH = frozenset(
-    "noon midday midnight spring summer autumn fall winter end last first next near plus minus par ranked".split()
-)
-_LINKS = frozenset("for of to in on by and or vs through thru till until from under over fri sat sun".split())
-"""Words that join a number to a phrase, as in `8-for-13` and `best-of-7`."""
+_NO_CODE = words("before_number")
+_BEFORE_A_DASH = words("before_dash")
+_LINKS = words("number_link")
 _TIME_WORDS = frozenset(("am", "pm", "a", "p", "o", "h", "uhr", "to", "and", "until", "till", "or"))
 _AFTER_A_CLOCK = times.ZONES | {"local", "hrs", "hours", "h"}
 _DAY_WORDS = frozenset((*MONTHS, "st", "nd", "rd", "th", "er", "of", "de", "and", "to", "or", ""))
-_AFTER_A_DAY = _DAY_WORDS | {
-    *(
-        name.encode("ascii", "replace").decode().replace(" ", "?").partition("?")[0].rstrip(".")
-        for name in LOCAL_MONTHS
-    ),
-    *"d e y et und bis au al en och og ste thang gada".split(),
-}
+_MONTH_HEADS = {re.split("[^!-~]", name)[0].rstrip(".") for name in LOCAL_MONTHS}
+_AFTER_A_DAY = _DAY_WORDS | _MONTH_HEADS | set("d e y et und bis au al en och og ste thang gada".split())
 """The letters a to z with which the word after a day's number may begin."""
 _BEFORE_MONTH_DAY = frozenset((*MONTHS, *LOCAL_MONTHS, "of", "de", "del", "the", "thang", ""))
 _WORDS = FIRST_WORDS | dates.DATE_WORDS
@@ -72,8 +62,8 @@ _TORN = pattern(r"(?: ?, \d{3}(?!\d))+(?: ?\. \d+)?| ?\. \d+| ?: [0-5]\d(?!\d)| 
 def _is_phrase(head: str, *, after_number: bool) -> bool:
     """Whether the hyphenated words before some digits are prose."""
     *rest, last = head.split("-")
-    words = _LINKS if after_number or rest else _BEFORE_A_DASH
-    return last.lower() in words and not last.isupper() and all(map(str.isalpha, rest))
+    joining = _LINKS if after_number or rest else _BEFORE_A_DASH
+    return last.lower() in joining and not last.isupper() and all(map(str.isalpha, rest))
 
 
 def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | None:
@@ -93,11 +83,8 @@ def _read_joined(text: str, lower: str, at: int, floor: int) -> list[Item] | Non
         return None
     prose = head in _NO_CODE and (not mark.isalpha() or head == "x" or len(head) > 1) and not text[start:at].isupper()
     prose = prose or (mark == "-" and _is_phrase(text[start : at - 1], after_number=start - 1 == floor > 0))
-    if (
-        prose
-        or (head in MONTHS and not text[start:at].isupper())
-        or (head == "x" and start == floor > 0 and lower[start - 1] != " ")
-    ):
+    by = head == "x" and start == floor > 0 and lower[start - 1] != " "
+    if prose or by or (head in MONTHS and not text[start:at].isupper()):
         return None
     return [identifiers.read_code(text, lower, start)]
 
@@ -151,13 +138,11 @@ def _read_other(text: str, lower: str, at: int, digits: str, floor: int, source:
         item = identifiers.read_plan(lower, at) if len(digits) == 3 and not source else None
         # A DOI, an arXiv version or a law report.
         cited = digits[:3] == "10." or (0 < len(word) <= 2 and (word == "v" or "." in lower[end : end + 4]))
-        if not item and (
-            chain or cited or before in "(+" or digits.count(".") > 1 or lower[at + 2 : at + 9 : 3] == ":::"
-        ):
+        parted = chain or before in "(+" or digits.count(".") > 1 or lower[at + 2 : at + 9 : 3] == ":::"
+        if not item and (parted or cited):
             item = None if _is_grouped(digits) else identifiers.read_structured(text, lower, at, floor)
-        if item := item or (
-            times.read_time(lower, at) if (chain or word in _TIME_WORDS) and len(digits) <= 5 else None
-        ):
+        may_be_time = (chain or word in _TIME_WORDS) and len(digits) <= 5
+        if item := item or (times.read_time(lower, at) if may_be_time else None):
             return [item]
     if item := numbers.read_number(text, lower, at, digits, floor):
         return _with_parts(text, lower, at, item, floor) if source and chain == " " else [item]
@@ -245,12 +230,8 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
             floor = position = field.end()
             found.append(Item("number", at, floor, numbers.bare(field[0])))
             continue
-        if (
-            not source
-            and text[at - 1] == "\n"
-            and (mark := _LIST_MARK.match(text, at))
-            and text[mark.end() : mark.end() + 3].lower() not in MONTHS
-        ):
+        mark = _LIST_MARK.match(text, at) if not source and text[at - 1] == "\n" else None
+        if mark and lower[mark.end() : mark.end() + 3] not in MONTHS:
             floor = position = mark.end()
             continue
         items = _read_at(text, lower, at, floor, source)

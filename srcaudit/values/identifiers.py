@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from srcaudit.lang.meanings import any_of, words
 from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.fold import UNSPACED, Folded
 from srcaudit.values.items import Code, Form, Item
@@ -10,8 +11,7 @@ from srcaudit.values.items import Code, Form, Item
 _ALNUM = rf"[^\W{UNSPACED}²³¹¼-¾⁰-₉]"
 TOKEN = unicode_pattern(rf"{_ALNUM}+(?:(?:[-#]|[./](?=[0-9A-Z]{{2}}|[0-9]|[A-Z]-?[0-9])){_ALNUM}+)*")
 _PROSE_ENDING = pattern(r"(?:-[a-z]{4,})+$")
-_HOUSEHOLD = frozenset("covid-19 co2 co2e h2o o2 3g 4g 5g 4k 401k h1 h2 p50 p90 p95 p99".split())
-"""Codes that are everyday words, which an output may use where its source has another word."""
+_HOUSEHOLD = words("everyday_code")
 _HASH = pattern(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,128}")
 _PHONE = pattern(
     r"(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,14}(?:[ .-]\d{2,8}){0,5}"
@@ -29,14 +29,11 @@ _ROMAN_SECTION = pattern(r"\b(?:Article|Section) ([IVXL]{2,7})\b")
 _PLAN = pattern(r"\d{3} ?\([a-z]\)(?:\(\d\))?")
 _IBAN = pattern(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b(?<!\D\D)")
 _SECTION = pattern(r"\d+[a-z]?(?:\.\d+)*(?:\([a-z\d]{1,4}\))*(?![\da-z%]|[,:.]\d|-\d\d-)")
-_SECTION_WORDS = frozenset("section sections sec. clause clauses article art. rule regulation subsection §".split())
-_VERSION_WORDS = frozenset("version versions ver. release firmware python arxiv: arxiv".split())
+_SECTION_WORDS = words("section")
+_VERSION_WORDS = words("version")
 LABELS = _SECTION_WORDS | _VERSION_WORDS
 
-_EXTENSIONS = """py pyi ipynb js jsx ts tsx json jsonl yaml yml toml ini cfg conf env lock md rst txt csv tsv xml
-    html htm css pdf doc docx xls xlsx ppt pptx png jpg jpeg gif svg zip gz tar log sql sh bat ps1 exe dll so jar
-    java kt go rs rb php c h cpp hpp cs swift parquet db tf proto vue wav mp3 mp4""".split()
-_DOMAINS = "com org net edu gov io ai dev app info co uk de fr eu ca au cn jp example internal local test".split()
+_EXTENSIONS, _DOMAINS = any_of("file_ending"), any_of("host_ending")
 _TRIGGER = pattern(
     r"[_@`./\\($A-Z-](?:(?<=[_@`\\])|(?<=[./$])[A-Za-z/~]|(?<=\w\()\)|(?<=[a-z][A-Z])|(?<=[a-z]-)[a-z]+-|(?<=[\s(]-)-[a-z]|(?<=^-)-[a-z])"
 )
@@ -49,15 +46,15 @@ _NAMED = unicode_pattern(
     rf"""(?xa)
     (?P<url>(?:[a-z]{{2,8}}://|\bwww\.)[^\s<>"`*|\[\]“”]+)
     |(?<![\w.+-])(?P<email>\w[\w.+-]*+@\w[\w-]*+(?:\.\w[\w-]*+)+)
-    |(?<![\w.-])(?P<url>(?:\w[\w-]*+\.)+(?:{"|".join(_DOMAINS)})\b(?![.-]\w|\()(?::\d+)?(?:/[^\s<>"`*|\[\]“”]*)?)
+    |(?<![\w.-])(?P<url>(?:\w[\w-]*+\.)+{_DOMAINS}\b(?![.-]\w|\()(?::\d+)?(?:/[^\s<>"`*|\[\]“”]*)?)
     |(?<![\w./\\<-])(?P<path>(?:[A-Za-z]:\\|~/|\.{{1,2}}/|/(?=[\w.-]++/\w))[\w.-]++(?:[/\\][\w.-]++)*+
-        |(?:[\w.-]++[/\\])*\w[\w-]*+(?:\.[\w-]++)*?\.(?:{"|".join(_EXTENSIONS)})\b(?![.-]\w|\())
+        |(?:[\w.-]++[/\\])*\w[\w-]*+(?:\.[\w-]++)*?\.{_EXTENSIONS}\b(?![.-]\w|\())
     |(?<![\w-])(?P<flag>--[a-z][a-z\d]*+(?:-[a-z\d]++)*+)
     |(?<![\w.@-])(?P<name>\$?[A-Za-z_](?:\w|\\_)*+(?:(?:\.|::)[A-Za-z_]\w*+)*+(?:\(\))?)(?!-\w)
     |(?<![\w-])(?P<slug>[a-z]++(?:-[a-z]++){{2,}}+)(?![\w-])
     """,
 )
-_SLUG_HEADS = frozenset("api app dev prod staging test web feature fix srv db".split())
+_SLUG_HEADS = words("service_head")
 _CAMEL = pattern(r"[a-z]{2,}(?:[A-Z][a-z]{2,})+|(?:[A-Z][a-z]+){3,}|(?:[A-Z][a-z]+)+(?:Error|Exception|Warning)")
 _INLINE_CODE = pattern(r"`([A-Za-z@][\w.:/-]{1,120})`")
 _SCHEME = pattern(r"^(?:[a-z]+://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|arxiv\.org/(?:abs|pdf)/)?")
@@ -86,15 +83,9 @@ def read_code(text: str, lower: str, start: int) -> Item:
     if len(word) < 100 and not word.islower() and (ending := _PROSE_ENDING.search(word)):
         word = word[: ending.start()] if any(map(str.isdigit, word[: ending.start()])) else word
     end = start + len(word)
-    if (
-        len(word) > 2
-        and word[-1] == "s"
-        and (
-            (word[-2].isdigit() and word[:-1].isupper())
-            or (word[0].isdigit() and word[-2].isalpha() and len(word) == 5)
-        )
-    ):
-        end -= 1  # a plural, as in `P60s`
+    if len(word) > 2 and word[-1] == "s":  # perhaps a plural, as in `P60s`
+        coded = word[-2].isdigit() and word[:-1].isupper()
+        end -= coded or (word[0].isdigit() and word[-2].isalpha() and len(word) == 5)
     if word[0] in "vV" and word[1:2].isdigit() and "." in word:
         return _item(lower, start, end, "version", skip=1)
     form: Form = "hash" if _HASH.fullmatch(lower, start, min(end, start + 129)) else "code"
@@ -142,9 +133,8 @@ def _from_name(text: str, lower: str, start: int, end: int) -> Item | None:
     sure = sure or "::" in bare or (dotted and len(parts) > 2) or any(_CAMEL.fullmatch(part) for part in parts)
     if (not sure and not (dotted and bare.islower())) or bare.endswith("Xiv"):
         return None
-    return Item(
-        "identifier", start, end, Code(bare.lower(), "name"), no_alarm=not sure or bool(_VARIABLE.fullmatch(word))
-    )
+    doubtful = not sure or bool(_VARIABLE.fullmatch(word))
+    return Item("identifier", start, end, Code(bare.lower(), "name"), doubtful)
 
 
 def _from_match(text: str, lower: str, match: re.Match[str]) -> Item | None:
@@ -183,13 +173,8 @@ def find_named(text: str, lower: str) -> Iterator[Item]:
             item = _from_match(text, lower, match) if match else None
             if item:
                 item.no_alarm = False
-            yield item or _item(
-                lower,
-                start,
-                end,
-                "name",
-                no_alarm=code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper()),
-            )
+            plain_word = code[1].isalpha() and code[1][1:] in (code[1][1:].lower(), code[1][1:].upper())
+            yield item or _item(lower, start, end, "name", no_alarm=plain_word)
             position = code.end()
             continue
         if text[at] == "." and text[at - 2 : at - 1] in " .(" and text[at + 2 : at + 3] == ".":

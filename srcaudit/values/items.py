@@ -1,6 +1,7 @@
 """What the grammar finds, before anything is looked up. Offsets are those of the folded text."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, cast
 
@@ -39,6 +40,13 @@ class Day(NamedTuple):
     month: int = 0
     day: int = 0
     quarter: int = 0
+
+    def as_date(self, likely_year: int = 0) -> date | None:
+        """The day of the calendar that it is, if it is one."""
+        try:
+            return date(self.year or likely_year, self.month, self.day)
+        except ValueError:
+            return None
 
 
 class Clock(NamedTuple):

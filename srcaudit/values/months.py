@@ -1,24 +1,16 @@
 """The names of the months, in some fifty languages."""
 
-from srcaudit.lang.meanings import FOLDER
+from srcaudit.lang.meanings import FOLDER, read_file, words
 
-_COMMON = (
-    "january jan januar janvier enero gennaio janeiro", "february feb februar fevrier febrero febbraio fevereiro",
-    "march mar marz mars marzo", "april apr avril abril aprile", "may mai mayo maggio maio",
-    "june jun juni juin junio giugno junho", "july jul juli juillet julio luglio julho", "august aug aout agosto",
-    "september sep sept septembre septiembre settembre setembro", "october oct oktober okt octobre octubre ottobre",
-    "november nov novembre noviembre novembro", "december dec dezember dez decembre diciembre dicembre dezembro",
-)  # fmt: skip
-MONTHS = {name: number for number, names in enumerate(_COMMON, 1) for name in names.split()}
+_COMMON = [read_file(code)["months"] for code in ("en", "de", "es", "fr", "it", "pt")]
+MONTHS = {name: number for own in _COMMON for number, names in enumerate(own, 1) for name in names.split()}
 """The names that mean a month in any position."""
-ENGLISH = " ".join(names.split()[0] for names in _COMMON)
+ENGLISH = " ".join(names.split()[0] for names in _COMMON[0])
 
 NAME = r"(?:تشرين |كانون |mean |deireadh )?[a-z\u00c0-\u060b\u0620-\u06d3\u0900-\u0963\u0980-\u1fff]{2,14}+"
 """A pattern for what may be a month's folded name. Some Arabic and Irish names have two words."""
 
-_ALSO_NAMES = frozenset(
-    "augusta augustus julie julius juna junius kasim maja marc marca marco mart marta martie medi mei nisan".split()
-)
+_ALSO_NAMES = words("month_or_name")
 _ALSO_WORDS = frozenset(("mac", "marts"))
 
 

@@ -32,11 +32,8 @@ _HAN = pattern(
     r"(?:点([零一二三四五六七八九]+)([万萬亿億]?))?"
     r"|(?<!\w)()((?:[일이삼사오육칠팔구]?[십백천만억조] ?){1,8}[일이삼사오육칠팔구]?)(?<! )(?= ?(?:원|명|달러))"
 )
-_HAN_DIGITS = {char: n % 10 for n, char in enumerate("零一二三四五六七八九영일이삼사오육칠팔구")} | {
-    "〇": 0,
-    "两": 2,
-    "兩": 2,
-}
+_HAN_DIGITS = {char: n % 10 for n, char in enumerate("零一二三四五六七八九영일이삼사오육칠팔구")}
+_HAN_DIGITS |= {"〇": 0, "两": 2, "兩": 2}
 _OF_A = pattern(r"(?: of)? an?(?= [a-z])")
 SMALL_COUNT = 20
 
@@ -89,11 +86,8 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
         elif after and after[1] == "point" and (digit := _WORD.match(lower, after.end())) and digit[1] in _SMALL[:10]:
             value, end, step = value + Decimal(CARDINALS[digit[1]]) / 10, digit.end(), Decimal("0.1")
     repeated = _IN_DIGITS.match(lower, end)  # forty-five (45) days
-    tail = (
-        read_tail(text, lower, repeated.end(), False)._replace(end=end)
-        if repeated
-        else read_tail(text, lower, end, False)
-    )
+    tail = read_tail(text, lower, repeated.end() if repeated else end, False)
+    tail = tail._replace(end=end) if repeated else tail
     if tail.unit and (ordinal or 0 < tail.end - end <= 2 or word == "twice"):
         tail = tail._replace(end=end, unit=None, scale=ONE)
     quantity = Quantity(readings((value,), step, tail, None), "", value, ordinal=ordinal, scaled=tail.scale != 1)

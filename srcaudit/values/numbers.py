@@ -55,9 +55,8 @@ def digit_values(digits: str) -> tuple[Decimal, ...]:
             return (whole,)
         fraction = Decimal(digits.replace(",", "."))
         return (whole, fraction) if grouped["mark"] == "," else (fraction, whole)
-    return (
-        (Decimal(digits.replace(",", ".")),) if re.fullmatch(r"\d*\.\d+|\d+,(?:\d{1,2}|\d{5,})|0,\d+", digits) else ()
-    )
+    decimal = re.fullmatch(r"\d*\.\d+|\d+,(?:\d{1,2}|\d{5,})|0,\d+", digits)
+    return (Decimal(digits.replace(",", ".")),) if decimal else ()
 
 
 def _is_year(digits: str) -> bool:
@@ -141,11 +140,8 @@ def _past_suffix(text: str, lower: str, digits: str, end: int, tail: Tail) -> in
     if len(digits) > 3 and not digits.isdigit() and text[stop : stop + 3].istitle():
         return stop  # the next row of a table taken from a PDF
     word, _, after = next_word(lower, stop)
-    if (
-        stop == end
-        and word in _BARE_SUFFIXES
-        and (word == "x" or not (text[stop].isupper() or in_word(lower[after : after + 1])))
-    ):
+    stands_alone = word == "x" or not (text[stop].isupper() or in_word(lower[after : after + 1]))
+    if stop == end and word in _BARE_SUFFIXES and stands_alone:
         return after
     second_part = tail.unit and lower[stop].isdigit() and (lower[stop + 1 : stop + 2] in " .,)" or tail.unit == "h")
     return stop if second_part else None
@@ -194,12 +190,8 @@ def read_number(text: str, lower: str, at: int, digits: str, floor: int, *, spac
         tail = Tail(end)  # the 1965 Watts riots
     stop: int | None = tail.end
     following = lower[tail.end : tail.end + 1]
-    if (
-        following in "_-"
-        and not currency
-        and _CODE_GOES_ON.match(text, tail.end)
-        and (tail.end == end or following == "_")
-    ):
+    joined = following == "_" or (following == "-" and tail.end == end)
+    if joined and not currency and _CODE_GOES_ON.match(text, tail.end):
         return None
     if following != " " and in_word(following) and in_word(lower[tail.end - 1]):
         stop = _past_suffix(text, lower, digits, end, tail)

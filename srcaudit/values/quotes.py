@@ -9,19 +9,8 @@ from srcaudit.text.fold import in_word, is_unspaced
 from srcaudit.text.words import RUN
 from srcaudit.values.items import Item
 
-_CLOSERS = {
-    '"': '"”',
-    "“": '”"',
-    "”": "”",
-    "„": '“”"',
-    "«": "»",
-    "»": "«",
-    "「": "」",
-    "『": "』",
-    "‘": "’'",
-    "'": "'’",
-    "‹": "›",
-}
+_CLOSERS = {'"': '"”', "“": '”"', "”": "”", "„": '“”"', "‘": "’'", "'": "'’"}
+_CLOSERS |= {"«": "»", "»": "«", "「": "」", "『": "』", "‹": "›"}
 _OPENER = pattern("""["“”„«»「『‘'‹](?<![A-Za-z0-9]['"])""")
 _CLOSER = {mark: pattern(f"[{closers}\n]") for mark, closers in _CLOSERS.items()}
 _ELISION = pattern(r"(?i)(?:\d\ds?|tis|twas|em|til|cause|n)\b(?![,.]?\d)")
@@ -51,12 +40,9 @@ def _is_introduced(text: str, start: int) -> bool:
 def _closes(text: str, at: int, mark: str) -> bool:
     """Whether the next mark on the line ends a quotation, and opens none."""
     closer = _CLOSER[mark].search(text, at)
-    return (
-        closer is not None
-        and closer[0] != "\n"
-        and not in_word(text[closer.end() : closer.end() + 1])
-        and "“" not in text[at : closer.start()]
-    )
+    if not closer or closer[0] == "\n":
+        return False
+    return not in_word(text[closer.end() : closer.end() + 1]) and "“" not in text[at : closer.start()]
 
 
 def quoted_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -56,12 +56,7 @@ def next_word(lower: str, at: int) -> tuple[str, int, int]:
 def read_tail(text: str, lower: str, at: int, money: bool) -> Tail:
     """The scale word, unit or ordinal ending at `at`."""
     word, start, end = next_word(lower, at)
-    if (
-        not word
-        and lower[at : at + 1] in '"″'
-        and _INCHES.match(lower, at)
-        and lower.count('"', max(at - 200, 0), at) % 2 == 0
-    ):
+    if not word and _INCHES.match(lower, at) and lower.count('"', max(at - 200, 0), at) % 2 == 0:
         return Tail(at + 1, unit="in")
     if word not in _TAIL_WORDS:
         ending = not money and lower[at : at + 1] > "9" and not text[at].isupper() and _OTHER_ORDINAL.match(lower, at)

@@ -1,9 +1,10 @@
 """Times of day."""
 
+from srcaudit.lang.meanings import words
 from srcaudit.runtime.patterns import pattern
 from srcaudit.values.items import Clock, Item
 
-ZONES = frozenset("gmt utc bst cet cest eet est edt cst cdt mst mdt pst pdt ist jst aest aedt zulu z".split())
+ZONES = words("zone")
 
 _CJK_TIME = pattern(r"(2[0-4]|1\d|0?\d)(?:[時时시](?![間间간])|点(?=\d\d?分|半|钟))(?: ?([0-5]?\d)[分분]| ?([半반]))?")
 _HALVES = {"午前": 0, "上午": 0, "午后": 12, "下午": 12, "晚上": 12, "오전": 0, "오후": 12}

@@ -27,13 +27,8 @@ FRACTIONAL["cent"] = ("cent", Decimal("0.01"))
 PER = " per "
 ONLY_AFTER_PER = {"d": "day", "dose": "dose", "wk": "week"}
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD")
-_ALIKE = {
-    "°": ("°C", "°F"),
-    "¥": ("JPY", "CNY"),
-    "pound": ("GBP", "lb"),
-    "cent": ("$", *_DOLLARS, "EUR", "GBP"),
-    "$": (*_DOLLARS, "MXN"),
-}
+_ALIKE: dict[str, tuple[str, ...]] = {"°": ("°C", "°F"), "¥": ("JPY", "CNY"), "pound": ("GBP", "lb")}
+_ALIKE |= {"$": (*_DOLLARS, "MXN"), "cent": ("$", *_DOLLARS, "EUR", "GBP")}
 
 _SIZES = {
     measure: {unit: Decimal(size) for unit, size in family.items()}

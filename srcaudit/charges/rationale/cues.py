@@ -90,13 +90,8 @@ class Cues:
 
     def claims(self, words: list[str]) -> list[str]:
         """The words that claim something."""
-        return [
-            word
-            for word in words
-            if not (word in STOP_WORDS or word in self.counts or word.endswith(self._endings))
-            and stem(word) not in self._generic
-            and not self.is_thing(word)
-        ]
+        said = (word for word in words if not (word in STOP_WORDS or word in self.counts))
+        return [w for w in said if not (w.endswith(self._endings) or stem(w) in self._generic or self.is_thing(w))]
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 from typing import Any
 
 from srcaudit.document.embedded import find_json
+from srcaudit.lang.meanings import words
 from srcaudit.model.records import Claim
 from srcaudit.runtime.patterns import pattern
 
@@ -22,9 +23,7 @@ _APPROVAL = pattern(
 )
 _SORT = pattern(r"(?:\w+_)?(?:type|kind|label|verdict|category|status)$")
 _COPIED = pattern(r"(?:\w+_)?(?:output|answer|response|question|query|input|context|source|reference|model|prompt)$")
-_YES = frozenset(
-    "1 1.0 true yes pass supported faithful correct grounded verified found entailed entailment ok".split()
-)
+_YES = words("approving")
 _DEEPEST = 12
 
 

@@ -49,7 +49,6 @@ def lines(document: Document) -> Iterator[Line]:
         else:
             marks = {_TICKS[mark] for mark in _MARKS if mark in lower[start:end]} if not lower.isascii() else set()
             listed = listed and role != "item" and start - last < 2
-            yield Line(
-                start, end, "item" if role == "item" or listed else "text", marks.pop() if len(marks) == 1 else None
-            )
+            tick = marks.pop() if len(marks) == 1 else None
+            yield Line(start, end, "item" if role == "item" or listed else "text", tick)
         last = end

@@ -9,7 +9,8 @@ from srcaudit.document.document import Document
 from srcaudit.rules.lookup import Lookup
 from srcaudit.runtime.lazy import lazy
 from srcaudit.text.fold import Span, lowered
-from srcaudit.text.words import RUN, STOP_WORDS, among, letter_words, root, roots, stem
+from srcaudit.text.words import STOP_WORDS, among, letter_words, root, roots, stem
+from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Clock, Code, Item, Quantity
 from srcaudit.values.units import UNITS
 
@@ -57,14 +58,11 @@ def corrects(value: Item, lookup: Lookup) -> bool:
     """Whether a value that the judge gives is the source's own for a mention at fault."""
     known = lookup.outcome.expected or lookup.outcome.closest
     items = Document.of_text(known.text).items if known else []
-    return any(
-        theirs.value == value.value or (_shown(theirs) is not None and _shown(theirs) == _shown(value))
-        for theirs in items
-    )
+    return _shown(value) in map(_shown, items)
 
 
 def _shown(item: Item) -> object:
-    return item.value.shown if isinstance(item.value, Quantity) else None
+    return item.value.shown if isinstance(item.value, Quantity) else item.value
 
 
 class Resolver:
@@ -77,14 +75,6 @@ class Resolver:
     def mentions(self) -> list[Lookup]:
         """All the mentions in scope."""
         return self.output.within(self._scope)
-
-    @lazy
-    def _words(self) -> dict[str, list[re.Match[str]]]:
-        """Where each word in scope stands."""
-        words: dict[str, list[re.Match[str]]] = {}
-        for word in RUN.finditer(self.output.document.lower, *self._scope):
-            words.setdefault(word[0], []).append(word)
-        return words
 
     def _around(self, lookup: Lookup, reach: int) -> set[str]:
         self.output.spend(STEP)
@@ -111,11 +101,8 @@ class Resolver:
             return []
         self.output.spend(STEP * len(lookups))
         sorts, claims = cues.classes[stem(noun)], set(map(root, item.claims))
-        if (
-            0 < len(claims) <= _OWN_WORDS
-            and not any(map(self.output.has, item.claims))
-            and not any(self._describes(claims, f) for f in lookups)
-        ):
+        unheard = 0 < len(claims) <= _OWN_WORDS and not any(map(self.output.has, item.claims))
+        if unheard and not any(self._describes(claims, f) for f in lookups):
             # The `product` of `product codes` is the judge's own word. The ruling has to account for it.
             claims = set()
         modifiers = claims | {root(word) for word in item.things if word != noun}
@@ -162,12 +149,8 @@ class Resolver:
         if not words or item.quoted or not self.output.are_in_keys(words):
             return []
         self.output.spend(STEP * len(candidates))
-        return [
-            f
-            for f in candidates
-            if not (f.item.no_alarm and f.query.by_value)
-            and any(words <= place.label for place in self.output.places(f))
-        ]
+        figures = (f for f in candidates if not (f.item.no_alarm and f.query.by_value))
+        return [f for f in figures if any(words <= place.label for place in self.output.places(f))]
 
     def by_label(self, item: Accused, candidates: Sequence[Lookup]) -> list[Lookup]:
         """The one value that the output introduces with an item's words: `the gateway package name`."""
@@ -177,11 +160,8 @@ class Resolver:
         # Only a word such as `name` or `value` says that a code or a name is meant, and not what is said of it.
         sorts = {"number", "identifier", "name", "date", "time", "quote"} if item.things else {"number"}
         fitting = [f for f in candidates if not sorts.isdisjoint(_sorts(f.item))]
-        near = [
-            f
-            for f in fitting
-            if claims <= self._around(f, _LABEL_REACH) and not claims <= roots(f.query.written.lower())
-        ]
+        near = [f for f in fitting if claims <= self._around(f, _LABEL_REACH)]
+        near = [f for f in near if not claims <= roots(f.query.written.lower())]
         if _distinct(near) != 1 and item.things:
             near = [f for f in near or fitting if claims <= self._label(f)]
         return near if _distinct(near) == 1 else []
@@ -196,9 +176,8 @@ class Resolver:
             if lookup.item.kind == "number" and lookup not in item.lookups and line.rstrip(" *")[-1:] in (":", "|"):
                 label = sorted(set(letter_words(line)) - STOP_WORDS)
                 if len(label) > 1 and said.issuperset(map(stem, label)):
-                    yield Accused(
-                        item.text, [lookup], label, self.cues.claims([w for w in label if len(w) > 2]), at=item.at
-                    )
+                    claims = self.cues.claims([word for word in label if len(word) > 2])
+                    yield Accused(item.text, [lookup], label, claims, at=item.at)
 
     def by_wording(self, item: Accused) -> list[Lookup]:
         """The output's own words, where the judge repeats several of them, or a name, and the source has them too."""
@@ -218,14 +197,16 @@ class Resolver:
         if not wanted or item.quoted or not all(among(word, output.roots) for word in wanted):
             return []
         output.spend(20 * (self._scope[1] - self._scope[0]))
-        sentences: dict[Span, list[re.Match[str]]] = {}
-        meant = (match for text, matches in self._words.items() if among(root(text), wanted) for match in matches)
-        for word in sorted(meant, key=lambda match: match.start()):
+        sentences: dict[Span, list[Span]] = {}
+        lower, (low, high) = output.document.lower, self._scope
+        meant = [word for word in set(letter_words(lower[low:high])) if among(root(word), wanted)]
+        places = ((at, at + len(word)) for word in meant for at in word_places(lower[low:high], word))
+        for start, end in sorted(places):
             output.spend(5 * STEP)
-            sentences.setdefault(output.document.sentence(*word.span()), []).append(word)
+            sentences.setdefault(output.document.sentence(low + start, low + end), []).append((low + start, low + end))
         found = []
         for words in sentences.values():
-            if all(among(word, {root(match[0]) for match in words}) for word in wanted):
-                phrase = output.phrase((words[0].start(), words[-1].end()))
-                found.append(phrase if phrase.hits else output.phrase(max(words, key=lambda m: len(m[0])).span()))
+            if all(among(word, {root(lower[start:end]) for start, end in words}) for word in wanted):
+                phrase = output.phrase((words[0][0], words[-1][1]))
+                found.append(phrase if phrase.hits else output.phrase(max(words, key=lambda span: span[1] - span[0])))
         return found

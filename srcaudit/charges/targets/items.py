@@ -9,11 +9,10 @@ from srcaudit.charges.rationale.clauses import Clause, Rationale
 from srcaudit.charges.rationale.cues import QUOTED, Cues
 from srcaudit.charges.targets.output import Accused, Output
 from srcaudit.document.document import Document
+from srcaudit.document.mentions import read_values
 from srcaudit.rules.lookup import Lookup
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, letter_words
-from srcaudit.values.grammar import scan_digits, scan_words
-from srcaudit.values.identifiers import find_named
 from srcaudit.values.items import Item, Quantity
 
 _LISTING = re.compile(r"[,，:;](?!\d)|(?<!\d)[,，]|—| - ")
@@ -25,20 +24,9 @@ _VALUE = "0"
 """Masks a value, whose commas and words divide no list."""
 
 
-def _values(text: str, lower: str) -> list[Item]:
-    """The identifiers, numbers and dates in the judge's words."""
-    named = list(find_named(text, lower))
-    taken = {at for item in named for at in range(item.start, item.end)}
-    digits = [item for item in scan_digits(text, lower, 0, len(text), source=False) if item.start not in taken]
-    items = sorted(named + digits, key=lambda item: item.start)
-    return items + scan_words(text, lower, items, source=False)
-
-
 def _is_count(item: Item) -> bool:
     """`two` in `two dates` counts the accused things and is not one of them."""
-    return (
-        isinstance(item.value, Quantity) and not item.value.digits and not item.value.readings[0].unit and item.no_alarm
-    )
+    return item.no_alarm and isinstance(value := item.value, Quantity) and not (value.digits or value.readings[0].unit)
 
 
 def _pieces(masked: str, cues: Cues, *, single: bool) -> Iterator[Span]:
@@ -110,7 +98,7 @@ class _Links:
                 self.words[quotation[0] + at : quotation[0] + at + len(written)] = " " * len(written)
 
     def _link_values(self) -> None:
-        for item in _values(self._part.text, self._part.lower):
+        for item in read_values(self._part):
             if not "".join(self.words[item.start : item.end]).strip():
                 continue
             if _is_count(item):

@@ -88,13 +88,8 @@ def link(clauses: list[ReadClause], rationale: Rationale, resolver: Resolver) ->
         if recounted and clause.stance == "omission" and rationale.masked(clause).lstrip().startswith("it "):
             clause.stance, clause.sentence = "missing", (kept[-1].clause.sentence[0], clause.sentence[1])
         target = _antecedent(kept) if clause.stance in ("missing", "praise") and not clause.heading else None
-        if (
-            target
-            and target.clause.stance == "omission"
-            and clause.continues
-            and clause.stance == "missing"
-            and not clause.unplaced
-        ):
+        goes_on = clause.continues and clause.stance == "missing" and not clause.unplaced
+        if target and target.clause.stance == "omission" and goes_on:
             # `It lacks X, which is not in the context` makes both charges of X.
             read = ReadClause(clause, [replace(item) for item in target.items] + read.items[1:])
         elif target and _hand_back(read, target, rationale, resolver):

@@ -51,9 +51,8 @@ class RationaleAllegations:
     @property
     def says_invented(self) -> bool:
         """Whether any clause calls something invented, which is more than missing it."""
-        return any(
-            map(self._rationale.cues.pattern("invented").search, map(self._rationale.masked, self._rationale.clauses))
-        )
+        invented = self._rationale.cues.pattern("invented")
+        return any(invented.search(self._rationale.masked(clause)) for clause in self._rationale.clauses)
 
     @lazy
     def _candidates(self) -> list[Lookup]:
@@ -105,9 +104,8 @@ class RationaleAllegations:
                     yield figure, "named", figure.lookups
                 # `the year of Falk's arrest` is something about Falk, and not his name.
                 of_a_name = all(f.item.kind == "name" for f in item.lookups) and self._resolver.names_other_sort(item)
-                form: Form = (
-                    "about" if item.about or of_a_name else "asserted" if item.asserts or item.span else "named"
-                )
+                asserts = item.asserts or item.span
+                form: Form = "about" if item.about or of_a_name else "asserted" if asserts else "named"
                 yield item, form, item.lookups
             elif (item.claims or not read.clause.heading) and (meant := self._described(item, alone=alone)):
                 yield item, *meant
@@ -133,9 +131,8 @@ class RationaleAllegations:
             guessed = self._quotes_source and not item.lookups and not item.span
             roles = list(filter(cues.is_role, item.words)) if form == "asserted" else []
             # A word of the judge's trade, such as `treated`, is a claim where the mention's own sentence has it.
-            said = {
-                w for f in item.lookups[:3] for w in roots(f.query.document.lower[slice(*f.query.statement.sentence)])
-            }
+            sentences = (f.query.document.lower[slice(*f.query.statement.sentence)] for f in item.lookups[:3])
+            said = roots(" ".join(sentences)) if item.words else set()
             repeated = (w for w in item.words if root(w) in said and w not in (*item.claims, *item.things))
             roles += [w for w in repeated if form == "asserted" or w.endswith(("ed", "ing"))]
             found.append(
@@ -172,9 +169,8 @@ class RationaleAllegations:
         if (clause.heading and not read.specific) or (clause.stance in NEUTRAL and not self._flagged):
             return []
         text = self._rationale.words((clause.start, clause.end))
-        objection = Allegation(
-            text, "", clause.stance, tuple(read.lookups), scope=self._scope, speaks_of=self._rationale.speaks_of(clause)
-        )
+        against = self._rationale.speaks_of(clause)
+        objection = Allegation(text, "", clause.stance, tuple(read.lookups), scope=self._scope, speaks_of=against)
         if clause.stance != "omission" and (faulty := self._at_fault(read)):
             return [replace(objection, item=f.query.written, mentions=(f,)) for f in faulty]
         if not self._flagged and clause.stance not in ("dispute", "omission"):
@@ -185,4 +181,5 @@ class RationaleAllegations:
         amends = any(comparable(value, f.item) for value in values for f in self._named)
         words = tuple(word for item in read.items for word in item.claims)
         claim = next((item.span for item in read.items if item.span), None)
-        return [replace(objection, claim=claim, words=words, leads_up=leads_up and not amends)]
+        objection.claim, objection.words, objection.leads_up = claim, words, leads_up and not amends
+        return [objection]

@@ -45,18 +45,14 @@ def _ends_here(passage: Document, start: int, end: int, code: Code) -> bool:
     if form == "url" and "/" in code.needle and _URL_GOES_ON.match(lower, end):
         return is_unspaced(after) and not is_unspaced(lower[end - 1])
     if in_word(after) and in_word(lower[end - 1]):
-        plural = (
-            after == "s"
-            and not joined
-            and (text[start:end].isupper() or lower[start].isdigit() > lower[end - 1].isdigit())
-        )
+        coded = text[start:end].isupper() or lower[start].isdigit() > lower[end - 1].isdigit()
+        plural = after == "s" and coded and not joined
         return plural or bool(_ARXIV.fullmatch(code.needle) and _ARXIV_VERSION.match(lower, end))
     if not joined:
         return True
     if after == "-":
-        return form == "section" or bool(
-            _PROSE.match(text, end) and (form == "version" or not text[start:end].islower())
-        )
+        prose = _PROSE.match(text, end) and (form == "version" or not text[start:end].islower())
+        return form == "section" or bool(prose)
     if after == ".":
         if form in ("email", "path", "url"):
             return text[end + 1].isupper()
@@ -66,11 +62,8 @@ def _ends_here(passage: Document, start: int, end: int, code: Code) -> bool:
 
 def _whole(passage: Document, start: int, end: int, code: Code) -> bool:
     """Whether a span is all of an identifier. A section's bare number needs its label."""
-    if (
-        code.form == "section"
-        and code.needle.isdigit()
-        and not _SECTION_LEAD.search(passage.lower[max(start - 16, 0) : start])
-    ):
+    bare = code.form == "section" and code.needle.isdigit()
+    if bare and not _SECTION_LEAD.search(passage.lower[max(start - 16, 0) : start]):
         return False
     return _starts_here(passage, start, code.form) and _ends_here(passage, start, end, code)
 

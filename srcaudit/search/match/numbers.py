@@ -3,14 +3,7 @@
 from decimal import Decimal
 
 from srcaudit.document.document import Document
-from srcaudit.document.implied import (
-    Implied,
-    as_percent,
-    as_scaled,
-    in_header_currency,
-    is_bare,
-    with_unit,
-)
+from srcaudit.document.implied import Implied, as_percent, as_scaled, in_header_currency, is_bare, with_unit
 from srcaudit.document.scales import HEADER_SCALES, header_scales
 from srcaudit.lang.meanings import any_of
 from srcaudit.model.results import Match
@@ -158,20 +151,17 @@ class Amount:
                     continue
                 if not compatible(unit, other.unit):
                     continue
-                if (ours.year and other.unit and _dated(self._lower, self._start)) or (
-                    theirs.year and unit and _dated(passage.lower, item.start)
-                ):
+                our_year = ours.year and other.unit and _dated(self._lower, self._start)
+                if our_year or (theirs.year and unit and _dated(passage.lower, item.start)):
                     continue
                 # A percent matches a bare number only as its fraction: 100% is not every 1.
                 if (unit == "%") != (other.unit == "%") and (other.step if unit == "%" else step) >= 1:
                     continue
                 if self._signs_agree(theirs, passage, item):
                     doubt = doubt or self._unit_doubt(unit, other.unit, passage, item)
-                    return (
-                        ("value", doubt)
-                        if value == other.value
-                        else ("rounded", COARSE if value < step * 10 else doubt)
-                    )
+                    if value == other.value:
+                        return "value", doubt
+                    return "rounded", COARSE if value < step * 10 else doubt
         return None
 
     def _mistakes_a_section(self, passage: Document, item: Item) -> bool:

@@ -52,13 +52,10 @@ def _breaks_agree(squashed: str, one: dict[int, str], other: dict[int, str]) -> 
         digits = squashed[at - 1].isdigit() + squashed[at].isdigit()
         if digits == 2 and not (gap in (",", "\u202f") and squashed[at : at + 3].isdigit() and at + 3 <= len(squashed)):
             return False
-        if (
-            not digits
-            and not (squashed.startswith("nt", at) and "'" in (one.get(at + 1), other.get(at + 1)))  # do n't
-            and gap.strip("-'*_.\n\r\t\f " if "-" in gap else "'*_.")
-            and not (long and gap.isspace())
-            and not (is_unspaced(squashed[at]) or is_unspaced(squashed[at - 1]))
-        ):
+        contracted = squashed.startswith("nt", at) and "'" in (one.get(at + 1), other.get(at + 1))  # do n't
+        unspaced = is_unspaced(squashed[at]) or is_unspaced(squashed[at - 1])
+        parted = gap.strip("-'*_.\n\r\t\f " if "-" in gap else "'*_.") and not (long and gap.isspace())
+        if parted and not (digits or contracted or unspaced):
             return False
     return True
 
@@ -160,7 +157,7 @@ def _chains(passage: Document, view: _View, parts: list[tuple[str, int]]) -> Ite
     """Spans in which the parts stand in order and close together, with no negation left out between them."""
     chains: list[tuple[int, int]] = []
     for index, (words, allowed) in enumerate(parts):
-        places = sorted(place for place, _ in zip(_places(passage, view, words), range(_MOST_PLACES), strict=False))
+        places = sorted(islice(_places(passage, view, words), _MOST_PLACES))
         longer = {
             end: first
             for first, last in chains
