@@ -11,7 +11,7 @@ from srcaudit.verifying.local.files import DEFAULT_MODEL, PURPOSE, first_line
 from srcaudit.verifying.local.labels import Odds, Pair, read_labels
 
 _MOST_TOKENS = 512
-_BATCH_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 16_384}
+_BATCH_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 8192}
 _MOST_PADDING = 1.25
 """How much longer than its shortest pair a batch may be on a CPU, where padding costs as much as text."""
 
