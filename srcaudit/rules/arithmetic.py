@@ -139,11 +139,11 @@ def coincidence(lookup: Lookup, context: Context) -> Outcome | None:
     hit, value = lookup.hits[0], lookup.item.value
     if hit.weak_reason != CHANCE or not (isinstance(value, Quantity) and measure_of(value.readings[0].unit)):
         return None
-    theirs = [item.value for item in hit.passage.items_in(hit.start, hit.end)]
-    bare = not any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs)
-    formula = search_for(lookup, context).found if bare and Place(hit).is_prose else None
-    from_others = formula and all(operand.value != value.shown for operand in formula.operands)
-    return worked_out.apply(lookup, context) if from_others else None
+    theirs = (item.value for item in hit.passage.items_in(hit.start, hit.end))
+    if any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs) or not Place(hit).is_prose:
+        return None
+    outcome, formula = worked_out.apply(lookup, context), search_for(lookup, context).found
+    return outcome if formula and all(operand.value != value.shown for operand in formula.operands) else None
 
 
 @rule(

@@ -171,12 +171,15 @@ class Binding:
 
     def may_differ(self) -> bool:
         """A quick look at whether any cell could contradict the mention, whatever rows the statement names."""
-        for label in self._named[0]:
-            if any(map(self._differs, self._columns(label))) and (
-                self.is_price or "percent" in self.near or self.query.item.no_alarm or self.fits[label].full
-            ):
-                return True
-        return False
+        labels = self._named[0]
+        if counted := self.query.item.no_alarm:
+            labels = set(filter(self.counts, labels))
+        differing = (label for label in labels if any(map(self._differs, self._columns(label))))
+        return any(counted or self.is_price or "percent" in self.near or self.fits[label].full for label in differing)
+
+    def counts(self, label: Label) -> bool:
+        """Whether the noun after it is all of a label. A count in words is too common to go by less."""
+        return bool(label.required) and label.required.issubset(self.statement.noun)
 
     def best_cells(self, rows: Iterable[Row]) -> list[Cell]:
         """The cells of some rows whose labels fit best."""

@@ -15,6 +15,7 @@ from srcaudit.rules.lookup import NO_MENTION, PRESENT, Lookup, Outcome
 from srcaudit.rules.operations import bound_side, is_level, operations_in
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.subjects import PRONOUN, Subjects
+from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.ranking import affinity
 from srcaudit.text.words import negated
@@ -87,7 +88,7 @@ def _is_clear(binding: Binding, label: Label) -> bool:
     """Part of a label is enough where the unit says the rest, as `$` does of `prices.economy`."""
     fit, statement = binding.fits[label], binding.statement
     if binding.query.item.no_alarm:
-        return label.required <= set(statement.noun) and bool(label.required)
+        return binding.counts(label)
     if fit.full:
         return True
     if binding.is_price:
@@ -202,7 +203,7 @@ def _conflict(lookup: Lookup, context: Context) -> Conflict | None:
     value = lookup.item.value
     if isinstance(value, Quantity) and (value.ordinal or not value.readings[0].step):
         return None
-    if lookup.hits and _settles(lookup.hits[0], lookup):
+    if lookup.hits and (_settles(lookup.hits[0], lookup) or is_in_timetable(lookup, context)):
         return None
     binding = binding_of(lookup, context)
     conflict = _named_cells(binding, context, lookup) or _of_unnamed_rows(binding, context, lookup)

@@ -69,13 +69,14 @@ class Operand(NamedTuple):
 class _Index(NamedTuple):
     facts: list[Fact]
     by_word: dict[str, list[int]]
+    """The numbers of the facts with each word. One that has it in its label is there twice."""
     by_group: dict[object, list[Fact]]
 
 
 def _index(document: Document, _: None) -> _Index:
     facts, by_word, by_group = index = _Index(facts_of(document), defaultdict(list), defaultdict(list))
     for number, fact in enumerate(facts):
-        for word in fact.label | fact.subject:
+        for word in (*fact.label, *(fact.label | fact.subject)):
             by_word[word].append(number)
         for group in {fact.series, fact.record, measure_of(fact.unit)}:
             by_group[group].append(fact)
@@ -271,7 +272,7 @@ class Operands:
         shared: dict[int, float] = defaultdict(float)
         for word, weight in self.weights.items():
             for number in index.by_word.get(word, ()):
-                shared[number] += weight * (1 + (word in index.facts[number].label))
+                shared[number] += weight
         least = sorted(shared.values())[-_MOST_FACTS] if len(shared) > _MOST_FACTS else 0
         return [number for number, weight in shared.items() if weight >= least - 1e-9]
 
