@@ -194,7 +194,7 @@ class Operands:
         if unit == "%" or fact.unit == "%":
             return value / 100 if not fact.unit and fact.tabled and abs(value) < 100 else None
         if not fact.unit:
-            return None if fact.counts_things else value
+            return None if fact.counts_things or self._measure.no_alarm else value
         if fact.unit in CURRENCIES and self._counts_things:
             return None
         if compatible(unit, fact.unit):
@@ -292,6 +292,9 @@ class Operands:
             facts = index.facts if few else [index.facts[number] for number in sorted(numbers)]
             about = {id(fact): fact for key in groups for fact in index.by_group.get(key, ())}
             facts = [*(fact for fact in facts if id(fact) not in about), *about.values()]
+            if self._unit and self._measure.no_alarm:
+                # Among bare cells, some always differ by `five days`.
+                facts = [fact for fact in facts if fact.unit or not (fact.cell and fact.is_amount)]
             found += [self.operand(fact) for fact in facts if not self._is_of_another(fact)]
         if few and sum(bool(operand.gains) and operand.is_amount and not operand.own for operand in found) > 1:
             needed = {operand.unit.partition(PER)[2] for operand in found if operand.gains and operand.unit}

@@ -35,3 +35,9 @@ def test_an_article_outside_a_list_of_counts_counts_nothing(output):
 def test_a_report_says_that_the_count_differs():
     audit = srcaudit.audit([{"output": "Ines Varga ordered 4 chairs and a table.", "source": ORDERS}])
     assert "a table is not the count that the source gives" in srcaudit.report(audit, format="text")
+
+
+@pytest.mark.parametrize("said", ["It stays warm for five days.", "It stays warm over five days."])
+def test_a_period_in_words_is_not_worked_out_from_bare_cells(said):
+    source = [{"day": "Monday", "warm": 23}, {"day": "Tuesday", "warm": 28}]
+    assert [m.status for m in srcaudit.check(said, source).mentions] == ["unchecked"]
