@@ -10,7 +10,7 @@ from srcaudit.document.facts import Fact, facts_of, year_of
 from srcaudit.document.labels import label_word, spoken
 from srcaudit.document.rows import Row
 from srcaudit.document.statements import Statement, is_counted
-from srcaudit.rules.binding import is_money
+from srcaudit.rules.binding import MOST_ROWS, is_money
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.operations import Operation, is_operation, operations_in
@@ -83,6 +83,11 @@ def _index(document: Document, _: None) -> _Index:
     return index
 
 
+def _is_brief_answer(context: Context) -> bool:
+    figures = [f for f in context.values if f.item.kind == "number" and not is_year(f.item)]
+    return bool(context.question.text) and len(figures) <= _FEW_FIGURES and len(context.output.blocks) <= _FEW_BLOCKS
+
+
 def _own_fact(lookup: Lookup, _: Context) -> Fact:
     """A figure of the output as a fact."""
     statement = lookup.query.statement
@@ -134,12 +139,10 @@ class Operands:
     def _indexes(self) -> list[_Index]:
         return [document.recall(_index, None) for document in self._documents]
 
-    @lazy
+    @property
     def answers_question(self) -> bool:
         """Whether the output has hardly a figure but this one, so that the question says what it is."""
-        figures = [f for f in self._context.values if f.item.kind == "number" and not year_of(f.item)]
-        brief = len(figures) <= _FEW_FIGURES and len(self._context.output.blocks) <= _FEW_BLOCKS
-        return brief and bool(self._context.question.text)
+        return self._context.view(_is_brief_answer)
 
     @lazy
     def weights(self) -> dict[str, float]:
@@ -282,7 +285,8 @@ class Operands:
         few = self.available <= _FEW_FACTS
         found = list(self._own())
         # A fee or a deadline often follows from a record that the output named earlier, and its sentence does not.
-        groups: list[object] = list(self._cited) if self._is_price or self._measure.kind == "date" else []
+        follows = (self._is_price or self._measure.kind == "date") and len(self._cited) <= MOST_ROWS
+        groups: list[object] = list(self._cited) if follows else []
         # The unit of a length or a weight names the source's lengths or weights.
         measure = measure_of(self._unit)
         if measure and sum(len(index.by_group.get(measure, ())) for index in self._indexes) < _FEW_MEASURES:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
 import numpy as np
@@ -46,7 +47,8 @@ class IndexedSource(Source):
 
     def __init__(self, segment: Segment) -> None:
         self.segment = segment
-        self._last_excerpt: tuple[Document, list[Document]] | None = None
+        self._context_of = lru_cache(maxsize=1)(lambda query: self._rarest(query.context))
+        self._named_rows = lru_cache(maxsize=1)(self._rows_named_in)
 
     @property
     def digits(self) -> int:
@@ -72,7 +74,7 @@ class IndexedSource(Source):
         if len(candidates) <= 1:
             yield from candidates.tolist()
             return
-        context = self._rarest(query.context)
+        context = self._context_of(query)
         if in_order and len(context) > 1:
             # Most often one passage has both the value and the rarest words.
             seed = context[0][:_SEED]
@@ -167,15 +169,13 @@ class IndexedSource(Source):
     def _all_figures(self) -> list[Document] | None:
         return self._all_under(HAS_FIGURES)
 
-    def _named_rows(self, output: Document) -> list[Document]:
+    def _rows_named_in(self, output: Document) -> list[Document]:
         """The passages with rows that hold the output's full names and codes, or its rarest words."""
-        if not self._last_excerpt or self._last_excerpt[0] is not output:
-            named = [tokens(lowered(name)) for name in dict.fromkeys(_FULL_NAME.findall(output.text))]
-            rare = [[word] for word in sorted(context_words(output.lower)) if 0 < len(self.segment.word(word)) <= _RARE]
-            found = chain.from_iterable(self._holding([HAS_ROWS, *words])[:2].tolist() for words in named + rare)
-            wanted = list(dict.fromkeys(found))[: _MOST_EXCERPTS + 2 * len(named)]
-            self._last_excerpt = output, self._joined(sorted({n for at in wanted for n in self._numbers_around(at)}))
-        return self._last_excerpt[1]
+        named = [tokens(lowered(name)) for name in dict.fromkeys(_FULL_NAME.findall(output.text))]
+        rare = [[word] for word in sorted(context_words(output.lower)) if 0 < len(self.segment.word(word)) <= _RARE]
+        found = chain.from_iterable(self._holding([HAS_ROWS, *words])[:2].tolist() for words in named + rare)
+        wanted = list(dict.fromkeys(found))[: _MOST_EXCERPTS + 2 * len(named)]
+        return self._joined(sorted({n for at in wanted for n in self._numbers_around(at)}))
 
     def data(self, output: Document, *, prose: bool) -> Data:
         rows = self._named_rows(output) if self._all_rows is None else self._all_rows

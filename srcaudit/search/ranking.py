@@ -8,6 +8,7 @@ A hit is weak while that number stays above a small limit.
 import math
 from bisect import bisect, insort
 from collections.abc import Callable
+from itertools import filterfalse
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
@@ -119,7 +120,8 @@ def _surprise(elsewhere: float) -> float:
 
 def _codes(document: Document, _: None) -> list[str]:
     """The first few that are long enough to name one thing."""
-    return list(dict.fromkeys(_CODE.findall(document.lower)))[:RANKED]
+    coded = " ".join(filterfalse(str.isalpha, document.lower.split(" ")))
+    return list(dict.fromkeys(_CODE.findall(coded)))[:RANKED]
 
 
 def _digits_that_count(query: Query, hit: Hit, digits: int) -> int:
@@ -138,24 +140,29 @@ def _is_usual(item: Item) -> bool:
     return not (isinstance(day := moment(item), Day) and all(day[:3]))
 
 
+def _needed(item: Item, rate: float, digits: int) -> float:
+    """The surprise that rules chance out among so many digits."""
+    crowding = min(digits / _LARGE, _MOST_CROWDED) ** 6 if digits > _LARGE and _is_usual(item) else 1
+    return math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW) if rate else 0
+
+
 def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], float]) -> Hit:
     """The hit, marked weak if chance could explain it.
 
     The source has so many `digits`, and `frequency` says how often it has a word again, for each character.
     """
     rate = commonness(query, hit)
-    if hit.weak_reason or rate * (digits + _LEAST_DIGITS) <= _FEW:
+    if hit.weak_reason or (needed := _needed(query.item, rate, digits)) <= 0:
         return hit
-    digits = _digits_that_count(query, hit, digits)
-    crowding = min(digits / _LARGE, _MOST_CROWDED) ** 6 if digits > _LARGE and _is_usual(query.item) else 1
-    needed = math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW)
-    around, surprises = hit.passage.recall(_surroundings, hit.start)[0], list[float]()
+    around, surprises, surprise = hit.passage.recall(_surroundings, hit.start)[0], list[float](), 0.0
     for word, root in zip(query.context, query.roots, strict=True):
         if root in around:
             insort(surprises, _surprise(frequency(word) * 2 * WIDE))
-            if surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD >= needed:
+            surprise = surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD
+            if surprise >= needed:
                 return hit
-    return hit._replace(weak_reason=CHANCE) if needed > 0 else hit
+    enough = surprise >= _needed(query.item, rate, _digits_that_count(query, hit, digits))
+    return hit if enough else hit._replace(weak_reason=CHANCE)
 
 
 def is_rare(query: Query, hit: Hit) -> bool:
