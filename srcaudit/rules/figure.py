@@ -196,8 +196,9 @@ class Figure:
     def stated_counts(self) -> list[Operand]:
         """The small counts and periods in words that its sentence supposes, as in `three nights are €630`."""
         others = (f for f in self.context.values_in(self.statement.sentence) if f is not self.lookup)
-        counts = [f for f in others if f.item.no_alarm and f.item.kind == "number" and not (f.hits or f.tentative)]
-        return [self.operands.own(other) for other in counts]
+        counts = (f for f in others if f.item.no_alarm and f.item.kind == "number" and not f.tentative)
+        operands = ((self.operands.own(count), count) for count in counts if not count.is_evidence)
+        return [operand for operand, count in operands if operand.unit or not count.hits]
 
     @lazy
     def compared_with(self) -> str:

@@ -24,7 +24,9 @@ RANKED = 32
 """How many places of one mention are compared word by word."""
 
 _FEW, _RARE = 0.05, 0.02
-_CODE = pattern(r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|[a-z]+(?:[-_#][a-z]+[-_]\d\d|[-_#]\d{4})\w*|\d{8,})\b|§ ?\d+\.\d+")
+_CODE = pattern(
+    r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|[a-z]+(?:[-_#][a-z]+[-_]\d\d|[-_#]\d{4})\w*|\d(?:\.?\d){7,})\b|§ ?\d+\.\d+"
+)
 _LARGE = 20_000
 """A source with more digits tells of the same topics again and again, with their usual words and numbers."""
 _MOST_CROWDED = 4
