@@ -90,3 +90,38 @@ def test_figures_elsewhere_make_no_hit_in_a_cited_document_a_coincidence(output,
     ledger = " ".join(f"{word(rng)} {rng.randrange(1000, 99999)}" for _ in range(9000))
     source = [{"id": "RB-PAY-12", "text": "Escalate after 20 minutes."}, {"id": "ledger", "text": ledger}]
     assert srcaudit.check(f"It applies at 20 minutes. {output}", source).mentions[0].weak == weak
+
+
+@pytest.mark.parametrize(
+    ("held", "said"),
+    [
+        ("Part 730.118.045 has 1,450 units.", "Of 730.118.045, count 1,450."),
+        ("Signed 20 February 2026.", "It was signed on 20 February 2026."),
+    ],
+)
+def test_a_dotted_code_or_a_whole_date_counts_among_many_figures(held, said):
+    rng = random.Random(0)
+    ledger = " ".join(f"{word(rng)} {rng.randrange(10**7, 10**8)}" for _ in range(12_000))
+    assert [m.weak for m in srcaudit.check(said, [held, ledger]).mentions][-1:] == [False]
+
+
+def test_a_chance_hit_hides_no_period_from_a_formula():
+    terms = "Late delivery costs 0.5% per week of the order value. The order value is €176,000."
+    output = "We recover €2,640 for three weeks of delay."
+    for source in ([terms], [terms, "Turn to page 3."]):
+        assert srcaudit.check(output, source).mentions[0].status == "derived"
+
+
+@pytest.mark.parametrize("divider", [" | ", "\t"])
+def test_a_column_gives_its_unit_however_the_table_is_drawn(divider):
+    table = "\n".join(divider.join(line) for line in (("crate", "Weight (kg)"), ("Alder", "412"), ("Birch", "388")))
+    assert [srcaudit.check(f"Alder weighs 412 {unit}.", table).ok for unit in ("kg", "miles")] == [True, False]
+
+
+def test_a_value_that_is_spelt_otherwise_refutes_beside_one_that_is_spelt_alike():
+    lots = [{"units": 1000 + n, "share_pct": 1.0 + n} for n in range(20)]
+    source = {"lots": lots, "note": "The lot had defects in 1% of its units, so it was accepted."}
+    judge = {"flagged": True, "saw": "reference", "rationale": "The reference does not mention 1.0%."}
+    assert (
+        srcaudit.check("The lot was accepted with defects in 1.0% of units.", source, judge=judge).verdict == "artifact"
+    )

@@ -35,7 +35,8 @@ class Cues:
         words = {name: frozenset(lowered_han(text).split()) for name, text in data["words"].items()}
         self.markers = frozenset(data["markers"].split())
         self.unspaced: bool = data.get("unspaced", False)
-        self._start = "" if self.unspaced else _WORD_START
+        # Folded text has no accents, and ASCII classes are far quicker to test.
+        self._start = "" if self.unspaced else f"(?a){_WORD_START}"
         self._together: dict[tuple[str, ...], re.Pattern[str]] = {}
         self.classes = {
             stem(noun): kinds.split() for kinds, nouns in data.get("classes", {}).items() for noun in nouns.split()
