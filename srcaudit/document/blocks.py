@@ -17,7 +17,7 @@ _ALIGNED = pattern(r"\S  +\S")
 _LISTED = pattern(r"[^,.:]{1,40}(?:, [^,:]{1,30}){2,}(?<![.!?])")
 _CELLS = {
     "|": pattern(r"[^|]+|(?<=\|)(?=\|)"),
-    "\t": pattern(r"[^\t]+|(?<![^\t])(?=\t)"),
+    "\t": pattern(r"[^\t]+|(?<![^\t\n])(?=\t)"),
     "  ": pattern(r"\S+(?: \S+)*"),
     ", ": pattern(r"(?:[^,]|,\d)+"),
 }
@@ -64,6 +64,11 @@ def _table(text: str, lines: list[Span], divider: str) -> Block | None:
     if not drawn or (len(drawn) < 2 and not text[slice(*drawn[0])].lstrip().startswith("|")):
         return None
     grid = [[trimmed(text, *c.span()) for c in _CELLS[divider].finditer(text, *trimmed(text, *line))] for line in drawn]
+    barred = [text[start:end].lstrip().startswith("|") for start, end in drawn]
+    if divider == "|" and not all(barred):
+        # Where the lines have no outer bars, one that opens with a bar has an empty first cell.
+        for cells, opens, (start, end) in zip(grid, barred, drawn, strict=True):
+            cells[:0] = [(start, start)] * (opens and not text[start:end].rstrip().endswith("|"))
     if divider == "  " and any(high - low > _LONGEST_ALIGNED_CELL for cells in grid for low, high in cells):
         return None
     if divider == ", " and (len(set(map(len, grid))) > 1 or not any(text[low].isdigit() for low, _ in grid[1])):

@@ -165,7 +165,8 @@ class Document(Folded):
     def records(self) -> Records:
         """Its rows and cells."""
         if self._records is None:
-            self._records = Records(self)
+            read = Records(self)
+            self._records = self._records or read  # Another thread may have been quicker.
         return self._records
 
     @lazy

@@ -105,22 +105,24 @@ class _Objects:
 
     def _owner(self, address: _Address) -> tuple[Row, str]:
         """An object's row. One that merely groups some fields, as `address` does, gives its key to their titles."""
-        if found := self._owners.get(address):
-            return found
         doc, path = address
-        parent_path, key, listed, top, kind = _last_step(path)
-        if top:
-            # The rows of one file are a table, and so are documents that have ids of their own.
-            found = Row(self._document, doc if path else ""), ""
-        else:
-            parent, outer = self._owner((doc, parent_path))
-            if listed or address in self._siblings:
-                table = parent.table, kind, listed
-                found = Row(self._document, table, "" if listed else key, parent, kind.strip("#")), ""
+        steps = []
+        while not (found := self._owners.get((doc, path))):
+            if (step := _last_step(path)).top:
+                # The rows of one file are a table, and so are documents that have ids of their own.
+                self._owners[doc, path] = Row(self._document, doc if path else ""), ""
             else:
-                found = parent, f"{outer} {key}" if outer else key
-        self._owners[address] = found
-        return found
+                steps.append((path, step))
+                path = step.parent
+        row, outer = found
+        for path, (_, key, listed, _, kind) in reversed(steps):
+            if listed or (doc, path) in self._siblings:
+                table = row.table, kind, listed
+                row, outer = Row(self._document, table, "" if listed else key, row, kind.strip("#")), ""
+            else:
+                outer = f"{outer} {key}" if outer else key
+            self._owners[doc, path] = row, outer
+        return row, outer
 
     def rows(self) -> list[Row]:
         spans, keys = self._document.value_spans, self._keys

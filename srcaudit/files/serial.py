@@ -10,15 +10,11 @@ from typing import Any, TypeVar
 
 import orjson
 
-from srcaudit.runtime.deferred import Deferred
-
 T = TypeVar("T")
 _MISSING = re.compile(r"missing \d+ required .*?: (.*)")
 
 
 def _fallback(value: object) -> object:
-    if isinstance(value, Deferred):
-        return value.value
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
@@ -29,7 +25,7 @@ def _storable(value: Any) -> Any:
     if isinstance(value, int) and abs(value) >= 2**63:
         return str(value)
     if dataclasses.is_dataclass(value):
-        return {name: _storable(getattr(value, name)) for name in vars(value)}
+        return {name: _storable(item) for name, item in vars(value).items()}
     if isinstance(value, Mapping):
         return {_storable(k): _storable(v) for k, v in value.items()}
     return [_storable(v) for v in value] if isinstance(value, list | tuple) else value

@@ -45,7 +45,6 @@ from srcaudit.model.policy import Policy, Rule
 from srcaudit.model.records import Judgement, Review, Span
 from srcaudit.model.report_sources import Kept
 from srcaudit.model.verification import VerifiedRate, VerifierSummary
-from srcaudit.runtime.deferred import deferrable
 from srcaudit.runtime.frozen import leave_out_if_empty
 from srcaudit.runtime.keywords import strict_keywords
 from srcaudit.version import RESULT_SCHEMA
@@ -389,7 +388,7 @@ class Audit(Displayed):
     """The notices that reports repeat."""
     records: tuple[Result, ...]
     """A result for each record, in input order."""
-    kept: Kept = deferrable(Kept())  # noqa: RUF009 - it is frozen
+    kept: Kept = field(default_factory=Kept)
     """The sources and references that reports show."""
     baseline: BaselineMatch | None = None
     """How the findings stand against `--baseline`, if one was given."""

@@ -211,7 +211,7 @@ class Pipeline:
         results: list[Result] = []
         with collecting_seldom():
             audit = self.drain(batches, [results.extend, keeper.add] if keeper else [results.extend], notices)
-            return replace(audit, records=tuple(results), kept=keeper.finish() if keeper else Kept())
+            return replace(audit, records=tuple(results), kept=keeper.kept() if keeper else Kept())
 
     def audit(
         self, data: Inputs, options: ReadOptions, *, need_flags: bool = True, rows: list[Any] | None = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from srcaudit.document.facts import year_of
+from srcaudit.document.facts import as_float, year_of
 from srcaudit.document.place import Place
 from srcaudit.lang.meanings import saying
 from srcaudit.rules import aggregates
@@ -36,7 +36,7 @@ def shown(value: float, figure: Figure) -> str:
     """A result as the figure is written: at its scale, and with one digit more."""
     assert figure.quantity
     quantity = figure.quantity
-    scale = figure.value / float(quantity.shown) if quantity.shown else 1.0
+    scale = figure.value / as_float(quantity.shown) if figure.value and quantity.shown else 1.0
     decimals = len(quantity.digits.partition(".")[2]) + 1
     number = f"{value / scale:,.{decimals}f}".rstrip("0").rstrip(".")
     before, digits, after = figure.query.written.lstrip("+-").partition(quantity.digits or "\0")

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from srcaudit.document.document import Document
 from srcaudit.document.implied import is_cell
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.match.numbers import digit_places
+from srcaudit.text.fold import occurrences
 from srcaudit.values import units
 from srcaudit.values.items import Clock, Code, Day, Item, Quantity, Value
 from srcaudit.values.months import MONTHS
 
-_MOST_PLACES = 200
+_MOST_PLACES = 1000
 _TABLE_REACH = 800
 _STARTS, _ENDS = r"(?<![\d$€£#])(?<!\d[.,/:])", r"(?![\d%]|[.,/:]\d)"
 _BEGINS, _LETTERS = pattern(rf"{_STARTS}(?<![a-z])"), pattern(rf"{_ENDS}([a-z]*)(?!\w)")
@@ -137,8 +138,8 @@ def _with_other_letters(quantity: Quantity, passage: Document) -> Iterator[tuple
     lower, unit = passage.lower, quantity.readings[0].unit
     digits = quantity.digits if quantity.digits.replace(".", "").isdigit() and quantity.readings[0].step else ""
     digits = digits or f"{quantity.shown:f}"
-    for start in digit_places(lower, digits)[:_MOST_PLACES]:
-        found = _LETTERS.match(lower, start + len(digits)) if _BEGINS.match(lower, start) else None
+    for start in islice((at for at in occurrences(lower, digits) if _BEGINS.match(lower, at)), _MOST_PLACES):
+        found = _LETTERS.match(lower, start + len(digits))
         if not found or (lower[start - 1] != "(" and bool(_MINUS.match(lower, start)) != (quantity.sign == "-")):
             continue
         end = found.end()

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_MOST = 30_000
+_MOST, _LONGEST = 30_000, 200
 
 
 class _Memo(dict[str, T]):
@@ -15,7 +15,9 @@ class _Memo(dict[str, T]):
     def __missing__(self, word: str) -> T:
         if len(self) >= _MOST:
             self.clear()
-        found = self[word] = self._function(word)
+        found = self._function(word)
+        if len(word) <= _LONGEST:
+            self[word] = found
         return found
 
 

@@ -1,7 +1,6 @@
 """Each short cut gives what the plain way does."""
 
 import gc
-import pickle
 import random
 
 import pytest
@@ -13,7 +12,6 @@ from srcaudit.document import document
 from srcaudit.document.document import Document
 from srcaudit.document.mentions import Extractor
 from srcaudit.document.parts import source_parts
-from srcaudit.files.serial import dumps
 from srcaudit.lang.meanings import language_codes
 from srcaudit.runtime.collector import collecting_seldom
 from srcaudit.search.match.dates import moment_candidates
@@ -110,16 +108,6 @@ def test_an_audit_leaves_nothing_to_the_cycle_collector():
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
-
-
-def test_sources_that_are_laid_out_on_first_use_are_saved_and_pickled_too():
-    def made():
-        return srcaudit.audit([{"id": "a", "output": "PO-1", "source": {"order": "PO-1"}}])
-
-    read = made()
-    assert read.kept.source_of("a").texts[0].text == "order: PO-1"
-    assert pickle.loads(pickle.dumps(made())) == read == made()
-    assert dumps(made()) == dumps(read)
 
 
 @pytest.mark.parametrize("threshold", [0, 700, 10**6])

@@ -125,3 +125,19 @@ def test_a_value_that_is_spelt_otherwise_refutes_beside_one_that_is_spelt_alike(
     assert (
         srcaudit.check("The lot was accepted with defects in 1.0% of units.", source, judge=judge).verdict == "artifact"
     )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Group\tName\tMargin (%)\tStaff\nA\tNorth\t12\t30\n\tSouth\t14\t77",
+        "Table 1\n\tMargin (%)\tStaff\nNorth\t12\t30\nSouth\t14\t77",
+        "Table 1\n | Staff | Margin (%)\nNorth | 30 | 12\nSouth | 77 | 14",
+    ],
+)
+def test_an_empty_first_cell_shifts_no_column(source):
+    assert [srcaudit.check(f"South has a margin of {n}%.", source).ok for n in (14, 77)] == [True, False]
+
+
+def test_a_key_may_be_a_long_text():
+    assert srcaudit.check("It cost $45.", {"One. " * 1500: {"cost": 45}}).mentions[0].status == "present"

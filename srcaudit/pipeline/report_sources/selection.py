@@ -22,7 +22,6 @@ from srcaudit.model.results import Result, result_key
 from srcaudit.pipeline.report_sources.cited import CitedCorpus, cited_documents, needs_passages
 from srcaudit.pipeline.report_sources.layout import Layout, evidence_of
 from srcaudit.pipeline.report_sources.relevant import TO_REVIEW, accused_words
-from srcaudit.runtime.deferred import deferred
 from srcaudit.search.memory import TurnSource
 from srcaudit.search.source import Source
 from srcaudit.text.fold import Folded
@@ -200,12 +199,8 @@ class Keeper:
             yield source, map(_Held.kept, group, repeat(layout), repeat(number))
             number += source is not None
 
-    def finish(self) -> Kept:
-        """All that `groups` gives. Most audits in Python are never rendered, so it is laid out on first use."""
-        del self._source_of  # It holds the corpus open.
-        return deferred(self._kept)
-
-    def _kept(self) -> Kept:
+    def kept(self) -> Kept:
+        """All that `groups` gives."""
         sources: list[KeptSource] = []
         records: dict[str, KeptRecord] = {}
         for source, sharing in self.groups():
