@@ -114,9 +114,7 @@ def _year_in(text: str) -> int:
     return int(years[-1]) if len(set(years)) == 1 else 0
 
 
-@memo
-def _year_of_title(title: str) -> int:
-    return _year_in(title)
+_year_of_title = memo(_year_in)
 
 
 @memo

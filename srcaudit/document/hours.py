@@ -12,9 +12,9 @@ from srcaudit.values.items import Clock, Item
 
 WEEK: list[str] = read_file("en")["meanings"]["weekday"].split()
 
-_DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b"
+DAY_NAME = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b"
 _DAYS = pattern(
-    rf"\b(?:({_DAY})(?:\.?(?: ?- ?| (?:to|through|thru|until|till) )({_DAY}))?|(weekdays?)\b|(weekends?)\b"
+    rf"\b(?:({DAY_NAME})(?:\.?(?: ?- ?| (?:to|through|thru|until|till) )({DAY_NAME}))?|(weekdays?)\b|(weekends?)\b"
     r"|daily\b|every ?day\b|(?:seven|7) days a week)"
 )
 _JOINT = r"(?:[-—] ?| (?:to|until|till|through) )"
@@ -25,7 +25,7 @@ _HOURS_THEN_DAYS = pattern(r"\.?,? \(?(?:on |from |every |during )?(?:the )?")
 _DAYS_THEN_HOURS = pattern(r"""[\s,:|*"(-]*(?:(?:it|they|is|are|opens?|operates?|with|hours|from|at) ){0,5}""")
 _VAGUE = pattern(r"\b(?:var(?:y|ies|ying)|most days|some days|usually|typically|generally|not open)\b")
 _MOST_SPANS = 14
-_NUMBERS = {name[:3]: number for number, name in enumerate(WEEK)}
+DAY_NUMBERS = {name[:3]: number for number, name in enumerate(WEEK)}
 
 
 class Hours(NamedTuple):
@@ -47,7 +47,7 @@ def _day_lists(lower: str, start: int, end: int) -> list[_Days]:
     found: list[_Days] = []
     for match in _DAYS.finditer(lower, start, end):
         if match[1]:
-            first, last = (_NUMBERS[name[:3]] for name in (match[1], match[2] or match[1]))
+            first, last = (DAY_NUMBERS[name[:3]] for name in (match[1], match[2] or match[1]))
             days = frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
         else:
             days = frozenset(range(5) if match[3] else (5, 6) if match[4] else range(7))

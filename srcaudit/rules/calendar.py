@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import chain
 
 from srcaudit.document.document import Document
-from srcaudit.document.hours import WEEK
+from srcaudit.document.hours import DAY_NAME, DAY_NUMBERS, WEEK
 from srcaudit.lang.meanings import FOLDER
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
@@ -17,9 +17,7 @@ from srcaudit.values.items import Clock, Day, Item, moment, moments
 from srcaudit.values.months import MONTHS
 from srcaudit.values.number_words import CARDINALS, ORDINALS
 
-_WEEKDAY = pattern(
-    r"(?<!through )(?<!to )(?<!-)\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? (?:the )?\(?\**$"
-)
+_WEEKDAY = pattern(rf"(?<!through )(?<!to )(?<!-)\b({DAY_NAME})(?<!days)\.?,? (?:the )?\(?\**$")
 _ZONE = pattern(
     r"(?:(?<=Z)|(?<=(?P<sign>[-+])(?P<hours>\d\d):(?P<minutes>\d\d)))|\.? ?\(?(?P<name>[A-Z]{3,4})\b(?![-+]\d)"
 )
@@ -38,7 +36,7 @@ _LOOSELY = 60
 
 def _weekday_before(document: Document, at: int) -> int | None:
     found = _WEEKDAY.search(document.lower, max(at - 26, 0), at)
-    return [name[:3] for name in WEEK].index(found[1][:3]) if found and document.text[found.start()].isupper() else None
+    return DAY_NUMBERS[found[1][:3]] if found and document.text[found.start()].isupper() else None
 
 
 @rule(

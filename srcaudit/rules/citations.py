@@ -98,10 +98,6 @@ def _opening(section: Section) -> list[Hit]:
     return [Hit(section.passage, start, start + len(words), "exact")] if words else []
 
 
-def _names(sections: Named) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(section.name for section in sections or ()))
-
-
 class Tag(NamedTuple):
     """A tag with what it names."""
 
@@ -130,7 +126,7 @@ def resolve_tags(items: list[Item], output: Document, source: Source | None) -> 
             resolved[owner] = resolved[owner]._replace(sections=[])
         if sections or not _is_ordinary(item, sections, output, source):
             lookup = Lookup(Query(item, output), _opening(sections[0]) if sections else [])
-            lookup.cites = _names(sections)
+            lookup.cites = tuple(dict.fromkeys(section.name for section in sections or ()))
             owner = len(resolved) if sections and not _is_page(name) else owner
             resolved.append(Tag(lookup, sections, sections or []))
     return resolved

@@ -192,15 +192,12 @@ def of_one(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
                 yield Formula(rank((operand, span)), value * periods, "rate", template, (operand, span))
 
 
-def _between(figure: Figure, count: Operand) -> str:
-    return figure.statement.document.lower[count.fact.item.end : figure.lookup.item.start]
-
-
 def of_stated_counts(figure: Figure, amounts: Sequence[Operand]) -> Iterator[Formula]:
     """An amount times a count that only the output gives. The amount must be one for each, or the best there is."""
     priced = [operand for operand in amounts if operand.unit == figure.unit][:1] or amounts[:1]
     for count in (count for count in figure.stated_counts if not count.unit or count.unit == "day"):
-        if not count.unit and count.fact.item.start < figure.lookup.item.start and " and " in _between(figure, count):
+        between = figure.context.output.lower[count.fact.item.end : figure.lookup.item.start]
+        if not count.unit and " and " in between:
             continue
         for operand in amounts[:_TRIPLED]:
             if figure.unit != "%" and (value := operand.amount) is not None and (operand.own or operand in priced):

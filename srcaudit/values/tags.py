@@ -37,9 +37,8 @@ _LIST_VALUE = pattern(r"""(?:[=∈{]|\w\(|["']:)\s*$""")
 _NAMED_LIST = pattern(r"\b(?:range|interval|array|list|vector|shape|tuple|prints) $")
 
 _AFTER_NUMBER = r"(?![\d%a-z]|[.,/:]\d| (?:years|days|times|percent|million|billion))"
-_PROSE = pattern(
-    rf"(passage|document|source|chunk|excerpt|snippet|doc)(s)? #?(\d{{1,3}}(?:-\d{{1,3}})?){_AFTER_NUMBER}"
-)
+_IN_PROSE = ("passage", "document", "source", "chunk", "excerpt", "snippet", "doc")
+_PROSE = pattern(rf"({'|'.join(_IN_PROSE)})(s)? #?(\d{{1,3}}(?:-\d{{1,3}})?){_AFTER_NUMBER}")
 _PROSE_MORE = pattern(rf"(?:,? (?:and|or|&) |, ?)(\d{{1,2}}){_AFTER_NUMBER}")
 _LIST_ENDS = pattern(
     r"[,.;:)\n]|$| (?:and|or|&|both|all|also|do|are|have|provide|mention|state|say|suggest|describe|discuss|give)\b"
@@ -156,19 +155,12 @@ def _raised(lower: str) -> Iterator[Item]:
             yield Item("tag", *match.span(), "^" + match[0].translate(_LOWERED))
 
 
-def _may_cite_in_prose(lower: str) -> bool:
-    return (
-        "assage" in lower or "doc" in lower or "ource" in lower or "chunk" in lower or "cerpt" in lower
-        or "ippet" in lower
-    )  # fmt: skip
-
-
 def find_tags(text: str, lower: str) -> list[Item]:
     """Every tag, with a folded document name as its value. One with `no_alarm` may turn out to be ordinary text."""
     found: list[Item] = []
     if "[" in text or "(" in text or "【" in text or "<sup" in lower:
         found += _bracketed(text, lower)
-    if _may_cite_in_prose(lower):
+    if any(map(lower.__contains__, _IN_PROSE)):
         # A doubtful name such as `[as passage 2 says]` gives way to the tag within it.
         certain = {at for item in found if not item.no_alarm for at in range(item.start, item.end)}
         if prose := [item for item in _in_prose(lower) if item.start not in certain]:

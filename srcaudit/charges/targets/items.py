@@ -50,10 +50,6 @@ def _names_one_thing(clause: Clause, rationale: Rationale) -> bool:
     return bool(verb and "," not in masked[verb.start() :] and not cues.pattern("relative").search(masked))
 
 
-def _content(text: str, cues: Cues) -> list[str]:
-    return [w for w in letter_words(text) if w not in STOP_WORDS or w in cues.counts]
-
-
 class _Links:
     """The places where a clause names mentions or gives values, and the words that remain."""
 
@@ -177,7 +173,7 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
     labels = set()
     for start, end in _pieces("".join(links.masked), cues, single=_names_one_thing(clause, rationale)):
         targets, bare = links.between(start, end), clause.bare[start:end]
-        words = _content("".join(links.words[start:end]), cues)
+        words = [w for w in letter_words("".join(links.words[start:end])) if w not in STOP_WORDS or w in cues.counts]
         shown = cues.mask("copula", bare).rstrip(" .。") or bare
         binder, about = cues.pattern("binder").search(bare), cues.pattern("about").search(bare)
         if clause.bare[end : end + 1] == ":":
