@@ -1,7 +1,6 @@
 """Agent traces: what the assistant wrote itself never vouches for it, even when a tool repeats it."""
 
 from collections.abc import Sequence
-from itertools import count
 from operator import attrgetter
 
 from srcaudit.document.document import Document, Hit
@@ -46,7 +45,7 @@ class Trace:
         record = context.record
         self._context, self._steps = context, record.steps
         self._results: Sequence[object] = record.source if isinstance(record.source, list | tuple) else ()
-        self._said = read_in_runs(tuple(zip(map(str, count()), map(attrgetter("text"), record.steps), strict=False)))
+        self._said = read_in_runs(range(len(record.steps)), tuple(map(attrgetter("text"), record.steps)))
         self._before: dict[int, MemorySource | None] = {}
         self.withdrawn: set[Lookup] = set()
         """The mentions whose only evidence was the assistant's own words."""

@@ -2,8 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from operator import itemgetter
+from itertools import chain, repeat
 from typing import Any
 
 from srcaudit.document.citable import CitableNames
@@ -24,8 +23,7 @@ _MOST_WORK = 30_000_000
 """Characters searched directly, over all look-ups, before postings are worth building."""
 _LEAD_IN = 40
 _PASSAGE = 800
-_RUN = 32
-_ID_AND_TEXT, _TEXT = itemgetter("id", "text"), itemgetter(1)
+_RUNS = (32, 1)
 _LONGEST_KEPT = 50_000
 
 
@@ -154,40 +152,39 @@ def _count_word(document: Document, word: str) -> int:
     return len(list(occurrences(document.lower, search_stem(word), _PASSAGE)))
 
 
-Results = tuple[tuple[str, str], ...]
-"""Texts, each after its id."""
-
-
-def _read_results(results: Results) -> Document:
-    return Document(source_parts([{"id": name, "text": text} for name, text in results])[0])
+def _read_results(names: Sequence[object], texts: tuple[str, ...]) -> Document:
+    return Document(source_parts([{"id": name, "text": text} for name, text in zip(names, texts, strict=True)])[0])
 
 
 _kept_results = functools.lru_cache(maxsize=256)(_read_results)
 
 
-def read_in_runs(results: Results) -> list[Document]:
+def read_in_runs(names: tuple[str, ...] | range, texts: tuple[str, ...]) -> list[Document]:
     """The texts of a chat so far. Each turn has the last one's and a little more, so what was read of them is kept."""
-    full = len(results) - len(results) % _RUN
-    runs = [results[at : at + _RUN] for at in range(0, full, _RUN)] + [(result,) for result in results[full:]]
-    short = (sum(map(len, map(_TEXT, run))) <= _LONGEST_KEPT * len(run) for run in runs)
-    return [(_kept_results if kept else _read_results)(run) for run, kept in zip(runs, short, strict=True)]
+    documents, start = [], 0
+    for size in _RUNS:
+        while (end := start + size) <= len(texts):
+            short = sum(map(len, run := texts[start:end])) <= _LONGEST_KEPT * size
+            documents.append((_kept_results if short else _read_results)(names[start:end], run))
+            start = end
+    return documents
 
 
 class TurnSource(MemorySource):
     """The source of one turn of a chat."""
 
     @lazy
-    def _results(self) -> Results:
+    def _results(self) -> list[Document]:
         """Its documents, if each is only an id and a text."""
         source = self._source
-        if set(map(type, source)) != {dict} or not set(map(tuple, source)) <= {("id", "text"), ("text", "id")}:
-            return ()
-        results = tuple(map(_ID_AND_TEXT, source))
-        return results if set(map(type, chain.from_iterable(results))) == {str} else ()
+        if set(map(type, source)) != {dict} or set(map(len, source)) != {2}:
+            return []
+        names, texts = (tuple[Any, ...](map(dict.get, source, repeat(key))) for key in ("id", "text"))
+        return read_in_runs(names, texts) if set(map(type, names + texts)) == {str} else []
 
     @lazy
     def documents(self) -> list[Document]:
-        return read_in_runs(self._results) or [self.whole]
+        return self._results or [self.whole]
 
     @property
     def parts(self) -> list[Part]:
