@@ -72,7 +72,7 @@ _NO_COPY = Ruling("open", "no-copy", "the source does not have this statement in
 LOAN = "Repayment is spread over 24 months."
 REPS = [{"rep": "Ines Varga", "deals": 13, "revenue": 48215}, {"rep": "Jun Sato", "deals": 17, "revenue": 91750}]
 SALES = "Revenue was $412 million in 2024 and $375 million in 2023."
-ROLLBACK, NO_ROLLBACK = "The change was rolled back.", "The rollback is not in the ground truth."
+NO_ROLLBACK = "The rollback is not in the ground truth."
 NO_24 = "The reference does not mention 24 months."
 
 
@@ -193,8 +193,14 @@ def named_operands(hearing: Hearing) -> Ruling:
 
 @standard(
     "all-words",
-    Example(f"At noon {ROLLBACK.lower()}", ROLLBACK, NO_ROLLBACK, "refuted", "all-words"),
-    Example("The change was not rolled back.", ROLLBACK, NO_ROLLBACK, "open", "no-copy"),
+    Example(
+        "After the outage the change was rolled back at noon.",
+        "The change was rolled back after the outage.",
+        NO_ROLLBACK,
+        "refuted",
+        "all-words",
+    ),
+    Example("The change was not rolled back.", "The change was rolled back.", NO_ROLLBACK, "open", "no-copy"),
 )
 def all_words(hearing: Hearing) -> Ruling:
     """One sentence or record has all its content words and values, and neither has a negation that the other lacks."""
@@ -218,7 +224,16 @@ def word_for_word(hearing: Hearing) -> Ruling:
     return Ruling("refuted", "near-copy", "the source has this sentence, word for word", evidence=hit.evidence())
 
 
-@standard("never", Example(LOAN, "The warranty runs for 24 months.", '"24 months" is unsupported.', "open", "sighted"))
+@standard(
+    "never",
+    Example(
+        "Lena Park wrote on 3 May about a charge.",
+        "Lena Park was charged on 3 May.",
+        '"3 May" is not supported by the source.',
+        "open",
+        "sighted",
+    ),
+)
 def never(hearing: Hearing) -> Ruling:
     """No look-up refutes it. A verifier may."""
     known = "follows from" if hearing.lookup and hearing.lookup.status == "derived" else "is in"
