@@ -27,6 +27,8 @@ ViewOf = Callable[[Lookup | None, str | None], View]
 _LABEL_WORDS = 3
 """With more words of its own, a judge is not naming a value but making a statement about it."""
 _MOST_REPEATS = 20
+_NAMES = 3
+"""An accused name is shown at the best of so many places."""
 
 
 def _first_to_refute(rulings: Iterator[Ruling]) -> Ruling | None:
@@ -229,6 +231,8 @@ def check_judge(case: Case, judge: Judgement, source: Source, *, own: bool) -> N
     named = {f for a in allegations if a.stance == "missing" and a.form != "statement" for f in a.mentions}
     for lookup in named:
         lookup.accused = True
+        if lookup.item.kind == "name" and lookup.hits:
+            lookup.hits = source.hits(lookup.query, _NAMES)[:1]
     decide([f for f in case.lookups if f in named and f.outcome.code == "paraphrase"], context)
     case.rulings, case.praised = _rulings(allegations, _Bench(context, view.of)), output.praised
     case.allegations = list(case.rulings)

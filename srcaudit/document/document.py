@@ -148,7 +148,8 @@ class Document(Folded):
         known = self._sentences
         if (after := bisect_right(known, (start, len(self.text)))) and end <= known[after - 1][1]:
             return known[after - 1]
-        low, high = found = sentence_around(self.text, start, end)
+        floor = known[after - 1][1] if after else 0
+        low, high = found = sentence_around(self.text, start, end, floor if floor <= start else 0)
         # A long range may cover two sentences, and a long sentence is cut off around the range.
         if end - start < _LONG_VALUE and high - low < _WHOLE_SENTENCE:
             known.insert(after, found)

@@ -41,9 +41,12 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     return list(zip([start, *ends], ends, strict=False))
 
 
-def sentence_around(text: str, start: int, end: int) -> Span:
-    """The sentence or line that holds a span, cut off at a few hundred characters on either side."""
-    low, high = max(start - _REACH, 0), min(end + _REACH, len(text))
+def sentence_around(text: str, start: int, end: int, floor: int = 0) -> Span:
+    """The sentence or line that holds a span, cut off at a few hundred characters on either side.
+
+    `floor` is where an earlier one ends, if that is known.
+    """
+    low, high = max(start - _REACH, floor), min(end + _REACH, len(text))
     low = max(low, text.rfind("\n", low, start) + 1, text.rfind(SEPARATOR, low, start) + 1)
     for after in _ends(text, low, high):
         if after <= start:

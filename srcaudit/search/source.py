@@ -19,10 +19,6 @@ A passage that is full of the value counts as several.
 """
 
 
-_NAMES = 3
-"""One place of a name shows it as well as another."""
-
-
 class Data(NamedTuple):
     """The passages that hold the rows and figures which an output may speak of."""
 
@@ -47,7 +43,8 @@ def _spelled_alike(query: Query, passages: Sequence[Document], most: int) -> lis
 
 def _searched(query: Query, passages: Sequence[Document], most: int) -> list[Hit]:
     found: list[Hit] = []
-    wanted = max(most, _NAMES) if query.item.kind == "name" else RANKED
+    # One place of a name shows it as well as another, until a judge accuses it.
+    wanted = most if query.item.kind == "name" else RANKED
     for hit in chain.from_iterable(map(query.search, passages)):
         if len(found) < RANKED or not hit.weak_reason:
             found.append(hit)

@@ -9,9 +9,12 @@ from srcaudit.charges.rationale.cues import OUTPUT, QUOTED, SOURCE, Cue, Cues, c
 from srcaudit.charges.rationale.lines import Line, lines
 from srcaudit.charges.rationale.stances import NEUTRAL, Against, Stance
 from srcaudit.document.document import Document
+from srcaudit.document.mentions import read_values
 from srcaudit.document.sentences import sentences
+from srcaudit.runtime.lazy import lazy
 from srcaudit.text.fold import Span, blanked
 from srcaudit.text.words import negated
+from srcaudit.values.items import Item
 from srcaudit.values.quotes import quoted_spans
 
 _STANCES: dict[str, Stance] = {
@@ -26,8 +29,10 @@ _SCANNED = (*_STANCES, "turn")
 _PRECEDENCE: tuple[Stance, ...] = ("retraction", "dispute", "omission", "correction", "missing", "praise", *NEUTRAL)
 _BREAK = re.compile(r",\s(?!\d{4}\b)|，|、|\s-\s|—|\sand\s|\sso\s|\sbecause\s|\swhere\s|:\s|\(")
 _SEMICOLON = re.compile("[;；]")
-_CONTRACTION = re.compile(r"(?<=[a-z])n't\b")
-_MARKUP = re.compile(r"<(score|rating|grade)>[^<]{0,20}</\1>|</?[a-z_]{1,20}>|[*`]|->|=>|[→✅✓✔❌✗✘\x01-\x03]")
+_CONTRACTION = re.compile(r"n't\b(?<=[a-z]n't)")
+_MARKUP = re.compile(
+    r"[-=<*`→✅✓✔❌✗✘\x01-\x03](?:(?<=<)(?:(score|rating|grade)>[^<]{0,20}</\1|/?[a-z_]{1,20})>|(?<=[-=])>|(?<![-=<]))"
+)
 _UNMASK = str.maketrans(SOURCE + OUTPUT, "  ")
 _MARKS = " \t\r.,;:-—()，；。、!?"
 _EDGES = " ,;*|"
@@ -111,6 +116,11 @@ class Rationale:
             last.bare += ":".ljust(first.start - last.end) + first.bare
             last.end, last.sentence = first.end, (last.sentence[0], first.end)
         self.clauses += found
+
+    @lazy
+    def values(self) -> list[Item]:
+        """The identifiers, numbers and dates that the judge writes, in order."""
+        return read_values(self.folded)
 
     def words(self, span: Span) -> str:
         """A range as the judge wrote it."""

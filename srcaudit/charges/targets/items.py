@@ -4,24 +4,29 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter, itemgetter
 
 from srcaudit.charges.rationale.clauses import Clause, Rationale
 from srcaudit.charges.rationale.cues import QUOTED, Cues
 from srcaudit.charges.targets.output import Accused, Output
 from srcaudit.document.document import Document
-from srcaudit.document.mentions import read_values
 from srcaudit.rules.lookup import Lookup
 from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, letter_words
 from srcaudit.values.items import Item, Quantity
 
-_LISTING = re.compile(r"[,，:;](?!\d)|(?<!\d)[,，]|—| - ")
+_LISTING = re.compile(r"[-,，:;—](?:(?<![-—])(?!\d)|(?<=[,，])(?<!\d.)|(?<=—)|(?<= -) )")
 _QUOTATION = re.compile(f"{QUOTED}+")
-_CAPITALISED = re.compile(r"(?<![\w-])[^\W\d_a-z][^\W\d_]+")
+_CAPITALISED = re.compile(r"[^\x00-@\[-\x7f](?<![\w-].)(?<=[^\W\d])[^\W\d_]+")
 _FULL_NAME = re.compile(r"[^\W\d_a-z][^\W\d_]+(?: [^\W\d_a-z][^\W\d_]+)+")
 _NEXT_WORD = re.compile(r"\w+[ -]\w+")
 _VALUE = "0"
 """Masks a value, whose commas and words divide no list."""
+_start, _place = attrgetter("start"), itemgetter(0)
+
+
+def _overwritten(text: str, start: int, new: str) -> str:
+    return text[:start] + new + text[start + len(new) :]
 
 
 def _is_count(item: Item) -> bool:
@@ -31,12 +36,13 @@ def _is_count(item: Item) -> bool:
 
 def _pieces(masked: str, cues: Cues, *, single: bool) -> Iterator[Span]:
     """The items of a list. After `that` or `between`, an `and` joins the parts of one statement."""
-    masked = cues.mask("gloss", masked, "x")
+    masked = cues.mask("gloss", masked, "x") if "(" in masked else masked
     commas = [match.span() for match in _LISTING.finditer(masked) if not (single and match[0] == ",")]
     for (_, start), (end, _) in pairwise([(0, 0), *commas, (len(masked), 0)]):
-        binder = cues.pattern("binder").search(masked, start, end)
-        joints = cues.pattern("conjunction").finditer(masked, start, binder.start() if binder else end)
-        for (_, low), (high, _) in pairwise([(0, start), *(joint.span() for joint in joints), (end, 0)]):
+        joints = [joint.span() for joint in cues.pattern("conjunction").finditer(masked, start, end)]
+        if joints and (binder := cues.pattern("binder").search(masked, start, end)):
+            joints = [joint for joint in joints if joint[1] <= binder.start()]
+        for (_, low), (high, _) in pairwise([(0, start), *joints, (end, 0)]):
             if masked[low:high].strip(" .()。"):
                 yield low, high
 
@@ -53,63 +59,63 @@ def _names_one_thing(clause: Clause, rationale: Rationale) -> bool:
 class _Links:
     """The places where a clause names mentions or gives values, and the words that remain."""
 
-    def __init__(self, clause: Clause, part: Document, output: Output, scope: Span) -> None:
-        self._bare, self._part, self._output, self._scope = clause.bare, part, output, scope
-        self.masked = list(clause.bare)
-        self.words = list(_QUOTATION.sub(lambda match: part.lower[slice(*match.span())], clause.bare))
+    def __init__(self, clause: Clause, rationale: Rationale, output: Output, scope: Span) -> None:
+        self._at, self._output, self._scope = clause.start, output, scope
+        self._text, self._lower = (
+            t[clause.start : clause.end] for t in (rationale.folded.text, rationale.folded.lower)
+        )
+        self.masked = self.words = clause.bare
         self.quoted: list[tuple[int, Span]] = []
         self.links: list[tuple[int, list[Lookup] | Item]] = []
-        self._link_quotations()
-        self._link_values()
+        if QUOTED in clause.bare:
+            self._link_quotations([quotation.span() for quotation in _QUOTATION.finditer(clause.bare)])
+        values = rationale.values
+        for item in values[bisect_left(values, clause.start, key=_start) : bisect_left(values, clause.end, key=_start)]:
+            self._link_value(item, rationale.folded)
         self._link_names()
-        self.links.sort(key=lambda link: link[0])
+        self.links.sort(key=_place)
 
     def _link(self, start: int, end: int, target: list[Lookup] | Item) -> None:
         self.links.append((start, target))
-        self.words[start:end] = " " * (end - start)
+        self.words = _overwritten(self.words, start, " " * (end - start))
 
-    def _link_quotations(self) -> None:
-        quotations = list(_QUOTATION.finditer(self._bare))
-        for quotation in quotations:
-            if not (place := self._output.locate(self._part.text[slice(*quotation.span())], self._scope)):
+    def _link_quotations(self, quotations: list[Span]) -> None:
+        for start, end in quotations:
+            self.words = _overwritten(self.words, start, self._lower[start:end])
+            if not (place := self._output.locate(self._text[start:end], self._scope)):
                 continue
             inside = self._output.within(place)
             # A quoted figure is bound as a figure, which says more than finding the same words.
             figures = any(f.query.by_value for f in inside) and not any(f.item.kind == "quote" for f in inside)
             whole = None if figures else self._output.phrase(place)
             if whole and (whole.status != "unchecked" or whole.item.kind != "phrase"):
-                self._link(*quotation.span(), [whole, *(f for f in inside if f is not whole and f.alarm)])
-            else:
-                self.quoted.append((quotation.start(), place))
-                self._scope = place if len(quotations) == 1 else self._scope
-                self.links.append((quotation.start(), inside))
-                self._blank_mentions(quotation.span(), inside)
-
-    def _blank_mentions(self, quotation: Span, inside: list[Lookup]) -> None:
-        """The words of a quotation that are mentions claim nothing more."""
-        for lookup in inside:
-            written = lookup.query.document.lower[lookup.item.start : lookup.item.end]
-            at = "".join(self.words[slice(*quotation)]).find(written)
-            if at >= 0:
-                self.words[quotation[0] + at : quotation[0] + at + len(written)] = " " * len(written)
-
-    def _link_values(self) -> None:
-        for item in read_values(self._part):
-            if not "".join(self.words[item.start : item.end]).strip():
+                self._link(start, end, [whole, *(f for f in inside if f is not whole and f.alarm)])
                 continue
-            if _is_count(item):
-                # `three retries` is the output's own count if the output has those words.
-                counted = _NEXT_WORD.match(self._part.lower, item.start)
-                if not (counted and self._output.locate(counted[0], self._scope)):
-                    continue
-            found = self._output.same_value(item, self._part, self._scope)
-            if found or not item.no_alarm:
-                self._link(item.start, item.end, item if found is None else found)
-                self.masked[item.start : item.end] = _VALUE * (item.end - item.start)
+            self.quoted.append((start, place))
+            self._scope = place if len(quotations) == 1 else self._scope
+            self.links.append((start, inside))
+            # The words of a quotation that are mentions claim nothing more.
+            for written in (f.query.document.lower[f.item.start : f.item.end] for f in inside):
+                if (at := self.words.find(written, start, end)) >= 0:
+                    self.words = _overwritten(self.words, at, " " * len(written))
+
+    def _link_value(self, item: Item, rationale: Document) -> None:
+        start, end = item.start - self._at, min(item.end - self._at, len(self.words))
+        if self.words[start:end].isspace():
+            return
+        if _is_count(item):
+            # `three retries` is the output's own count if the output has those words.
+            counted = _NEXT_WORD.match(self._lower, start)
+            if not (counted and self._output.locate(counted[0], self._scope)):
+                return
+        found = self._output.same_value(item, rationale, self._scope)
+        if found or not item.no_alarm:
+            self._link(start, end, item if found is None else found)
+            self.masked = _overwritten(self.masked, start, _VALUE * (end - start))
 
     def _link_names(self) -> None:
-        lower = self._part.lower
-        for word in _CAPITALISED.finditer(self._part.text):
+        lower = self._lower
+        for word in _CAPITALISED.finditer(self._text):
             if self.words[word.start()] != " " and (spelling := lower[slice(*word.span())]) not in STOP_WORDS:
                 names = [f for f in self._output.spelled(spelling, self._scope) if f.item.kind == "name"]
                 near = lower[max(word.start() - 80, 0) : word.end() + 80]
@@ -120,7 +126,7 @@ class _Links:
 
     def _link_part_of(self, name: Lookup, at: int) -> bool:
         """The output may run a title into a name, as in `CEO Joss Ekdahl`, of which the judge means the name alone."""
-        run = None if name.hits else _FULL_NAME.match(self._part.text, at)
+        run = None if name.hits else _FULL_NAME.match(self._text, at)
         if not run or not name.query.written.endswith(run[0]):
             return False
         part = self._output.phrase((name.item.end - len(run[0]), name.item.end))
@@ -130,7 +136,7 @@ class _Links:
 
     def between(self, start: int, end: int) -> list[list[Lookup] | Item]:
         """What is named in a range."""
-        low, high = (bisect_left(self.links, at, key=lambda link: link[0]) for at in (start, end))
+        low, high = bisect_left(self.links, start, key=_place), bisect_left(self.links, end, key=_place)
         return [target for _, target in self.links[low:high]]
 
 
@@ -168,14 +174,14 @@ def listed_items(clause: Clause, rationale: Rationale, output: Output, scope: Sp
     if not clause.bare.strip(" .,"):
         return []
     cues = rationale.cues
-    links = _Links(clause, Document.of_text(rationale.folded.text[clause.start : clause.end]), output, scope)
+    links = _Links(clause, rationale, output, scope)
     items: list[Accused] = []
     labels = set()
-    for start, end in _pieces("".join(links.masked), cues, single=_names_one_thing(clause, rationale)):
+    for start, end in _pieces(links.masked, cues, single=_names_one_thing(clause, rationale)):
         targets, bare = links.between(start, end), clause.bare[start:end]
-        words = [w for w in letter_words("".join(links.words[start:end])) if w not in STOP_WORDS or w in cues.counts]
+        words = [w for w in letter_words(links.words[start:end]) if w not in STOP_WORDS or w in cues.counts]
         shown = cues.mask("copula", bare).rstrip(" .。") or bare
-        binder, about = cues.pattern("binder").search(bare), cues.pattern("about").search(bare)
+        binder, about = (cues.pattern(sort).search(bare) if targets else None for sort in ("binder", "about"))
         if clause.bare[end : end + 1] == ":":
             labels.add(len(items))
         written = clause.start + end - len(bare.lstrip()), clause.start + start + len(shown)
