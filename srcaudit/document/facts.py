@@ -19,6 +19,7 @@ from srcaudit.values.units import FRACTIONAL
 
 _GAP_IN_A_LINE = pattern(r"[\s$€£%()|—-]*")
 _YEAR = pattern(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,.]\d|\d)")
+_BARE_AMOUNT = pattern(r"(?!(?:19|20)\d\d$)-?[\d.,]+(?<!\.\d{4})")
 _LABEL_WORDS = tuple(f"{word} " for word in DOCUMENT_WORDS.split("|"))
 _LABEL_REACH = 120
 _SERIAL = 10
@@ -122,9 +123,9 @@ def _name_words(name: str) -> list[str]:
     return content(name.lower())
 
 
-def _of_row(row: Row) -> list[Fact]:
+def _of_row(row: Row, bare: bool) -> list[Fact]:
     document, found = row.document, list[Fact]()
-    if not (cells := [cell for cell in row.cells if _may_have_figures(cell.text) and cell.items]):
+    if not (cells := [cell for cell in row.cells if _may_have_figures(cell, bare) and cell.items]):
         return found
     names = [value if key else spoken(value) for holder in row.lineage() for key, value in holder.names]
     subject, year = _NO_WORDS.union(*map(_name_words, names)), _year_in(" ".join([value for _, value in row.names]))
@@ -141,8 +142,11 @@ def _of_row(row: Row) -> list[Fact]:
     return found
 
 
-def _may_have_figures(text: str) -> bool:
+def _may_have_figures(cell: Cell, bare: bool) -> bool:
     """A name, a link or a constant has none."""
+    text = cell.text
+    if not (bare or cell.label.unit) and _BARE_AMOUNT.fullmatch(text):
+        return False
     return not ((text.replace(" ", "").isalpha() and not text.islower()) or "://" in text or text in _CONSTANTS)
 
 
@@ -215,8 +219,8 @@ def _outside_cells(document: Document) -> Iterator[Item]:
             yield item
 
 
-def _read(document: Document, _: None) -> list[Fact]:
-    found = [fact for row in document.records.rows for fact in _of_row(row)]
+def _read(document: Document, bare: bool) -> list[Fact]:
+    found = [fact for row in document.records.rows for fact in _of_row(row, bare)]
     free: list[Item] = []
     for item in sorted(_outside_cells(document), key=attrgetter("start", "end")):
         # `412 409` may be read as one number too, but in a run of figures it is two.
@@ -225,6 +229,6 @@ def _read(document: Document, _: None) -> list[Fact]:
     return found + list(_of_text(document, free))
 
 
-def facts_of(document: Document) -> list[Fact]:
-    """Every number and date of a document."""
-    return document.recall(_read, None)
+def facts_of(document: Document, *, bare: bool = True) -> list[Fact]:
+    """Every number and date of a document. Without `bare`, the cells that are an amount with no unit are left out."""
+    return document.recall(_read, bare)

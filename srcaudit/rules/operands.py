@@ -1,5 +1,6 @@
 """The facts that a figure may be worked out from, ranked by the words that they share with its statement."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -68,16 +69,16 @@ class Operand(NamedTuple):
 
 class _Index(NamedTuple):
     facts: list[Fact]
-    by_word: dict[str, list[int]]
-    """The numbers of the facts with each word. One that has it in its label is there twice."""
+    by_words: dict[tuple[frozenset[str], int], list[int]]
+    """The numbers of the facts with each label, whose words count twice, and with each subject."""
     by_group: dict[object, list[Fact]]
 
 
-def _index(document: Document, _: None) -> _Index:
-    facts, by_word, by_group = index = _Index(facts_of(document), defaultdict(list), defaultdict(list))
+def _index(document: Document, bare: bool) -> _Index:
+    facts, by_words, by_group = index = _Index(facts_of(document, bare=bare), defaultdict(list), defaultdict(list))
     for number, fact in enumerate(facts):
-        for word in (*fact.label, *(fact.label | fact.subject)):
-            by_word[word].append(number)
+        by_words[fact.label, 2].append(number)
+        by_words[fact.subject, 1].append(number)
         for group in {fact.series, fact.record, measure_of(fact.unit)}:
             by_group[group].append(fact)
     return index
@@ -137,7 +138,9 @@ class Operands:
 
     @lazy
     def _indexes(self) -> list[_Index]:
-        return [document.recall(_index, None) for document in self._documents]
+        """Among bare cells, some always differ by `five days`."""
+        bare = not (self._unit and self._measure.no_alarm)
+        return [document.recall(_index, bare) for document in self._documents]
 
     @property
     def answers_question(self) -> bool:
@@ -273,9 +276,11 @@ class Operands:
     def _likely(self, index: _Index) -> Iterable[int]:
         """The facts that share a word with the statement; of very many, those that share the most."""
         shared: dict[int, float] = defaultdict(float)
-        for word, weight in self.weights.items():
-            for number in index.by_word.get(word, ()):
-                shared[number] += weight
+        for (words, times), numbers in index.by_words.items():
+            if not words.isdisjoint(self._words):
+                weight = times * math.fsum(map(self.weights.__getitem__, words & self._words))
+                for number in numbers:
+                    shared[number] += weight
         least = sorted(shared.values())[-_MOST_FACTS] if len(shared) > _MOST_FACTS else 0
         return [number for number, weight in shared.items() if weight >= least - 1e-9]
 
@@ -296,9 +301,6 @@ class Operands:
             facts = index.facts if few else [index.facts[number] for number in sorted(numbers)]
             about = {id(fact): fact for key in groups for fact in index.by_group.get(key, ())}
             facts = [*(fact for fact in facts if id(fact) not in about), *about.values()]
-            if self._unit and self._measure.no_alarm:
-                # Among bare cells, some always differ by `five days`.
-                facts = [fact for fact in facts if fact.unit or not (fact.cell and fact.is_amount)]
             found += [self.operand(fact) for fact in facts if not self._is_of_another(fact)]
         if few and sum(bool(operand.gains) and operand.is_amount and not operand.own for operand in found) > 1:
             needed = {operand.unit.partition(PER)[2] for operand in found if operand.gains and operand.unit}

@@ -49,6 +49,8 @@ def pair(lookup: Lookup, context: Context) -> Outcome | None:
     near = _PAIR.finditer(text, max(item.start - _REACH, 0), item.end + _REACH)
     if not (found := next((pair for pair in near if pair.start() <= item.start < pair.end()), None)):
         return None
+    if not (found["of"] or found["initials"] or text.endswith(" (", 0, found.start())):
+        return None
     statement = lookup.query.statement
     before = [n for n in subjects.in_sentence(statement) if n.strong and n.end <= found.start()]
     adjacent = [naming for naming in before if text[naming.end : found.start()] == " (" and not found["initials"]]

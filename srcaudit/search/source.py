@@ -33,7 +33,7 @@ def _spelled_alike(query: Query, passages: Sequence[Document], most: int) -> lis
         places.sort(key=lambda place: -affinity(query, place[0], place[1]))
     found = []
     for passage, at in places:
-        for hit in query.among(passage, passage.items_at(at), rounding=False):
+        for hit in query.among(passage, passage.recall(Document.items_at, at), rounding=False):
             if not hit.weak_reason:
                 found.append(hit)
         if len(found) >= most:

@@ -226,9 +226,9 @@ def scan_digits(text: str, lower: str, start: int, stop: int, *, source: bool) -
     next_digit = (_ASCII_DIGIT if text.isascii() else _DIGIT).search
     while match := next_digit(text, position, stop):
         at = match.start()
-        if source and (field := _FIELD_VALUE.match(lower, at)):
+        if source and (field := _FIELD_VALUE.match(lower, at - (lower[at - 1] == "-"))):
             floor = position = field.end()
-            found.append(Item("number", at, floor, numbers.bare(field[0])))
+            found.append(Item("number", field.start(), floor, numbers.bare(field[0])))
             continue
         mark = _LIST_MARK.match(text, at) if not source and text[at - 1] == "\n" else None
         if mark and lower[mark.end() : mark.end() + 3] not in MONTHS:

@@ -39,7 +39,7 @@ _PERCENT_FIRST = pattern(r"(?<![^\s(])%\d+(?:[.,]\d+)?(?![\w%])")
 """As Turkish writes it: `%15`."""
 _SPELT_OUT = pattern(r"(?:ty|teen|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) \($")
 _CODE_GOES_ON = pattern(r"_\w|-[A-Z]s?(?!\w|\.\w)|-[A-Z]{2,5}-\d")
-BARE = r"[0-9]{1,15}(?:\.[0-9]{1,2})?"
+BARE = r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?"
 """Digits that `bare` may read, if they are all of a field or a cell."""
 _BARE_SUFFIXES = frozenset(("s", "x", "ish", "in", "yo", "star", "stars", "pcs", "pts", "p", "c", "f", "d", "w", "v"))
 
@@ -76,7 +76,9 @@ def plain(
 
 @functools.lru_cache(maxsize=8192)
 def bare(digits: str) -> Quantity:
-    """The quantity of digits with at most a decimal point, and nothing around them."""
+    """The quantity of digits with at most a minus and a decimal point, and nothing around them."""
+    if digits[0] == "-":
+        return bare(digits[1:])._replace(sign="-", year=False)
     value, decimals = Decimal(digits), len(digits.partition(".")[2])
     reading = named_tuple(Reading, (value * ONE, None, ONE.scaleb(-decimals)))
     return named_tuple(Quantity, ((reading,), digits, value, "", False, _is_year(digits), False))
