@@ -18,7 +18,7 @@ from srcaudit.rules.stated import is_copied, is_stated_otherwise
 from srcaudit.rules.subjects import Subjects
 from srcaudit.rules.written_sums import twins
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.match.numbers import HEDGE
+from srcaudit.search.match.numbers import A_PERIOD, HEDGE
 from srcaudit.search.ranking import CHANCE
 from srcaudit.values.items import Clock, Quantity, moment
 from srcaudit.values.units import measure_of
@@ -137,7 +137,9 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
 def coincidence(lookup: Lookup, context: Context) -> Outcome | None:
     """A measure follows from other figures, and the source has its digits only by chance and without its unit."""
     hit, value = lookup.hits[0], lookup.item.value
-    if hit.weak_reason != CHANCE or not (isinstance(value, Quantity) and measure_of(value.readings[0].unit)):
+    if hit.weak_reason not in (CHANCE, A_PERIOD) or not (
+        isinstance(value, Quantity) and measure_of(value.readings[0].unit)
+    ):
         return None
     theirs = (item.value for item in hit.passage.items_in(hit.start, hit.end))
     if any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs) or not Place(hit).is_prose:

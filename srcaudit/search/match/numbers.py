@@ -27,11 +27,11 @@ _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
 _THINGS = pattern(r" (?:[a-z]+[^\Ws] )?([a-z]{3,}s)\b")
 _DAYS = pattern(r"[\w-]+(?: \(\d+)?\)?[ -](?:(?P<calendar>calendar)|(?P<working>business|working)) day")
-_FEW_ITEMS = 8
+_FEW_ITEMS, _NEARBY = 8, 80
 _SCALED, _UNSCALED = (1.0, *HEADER_SCALES), tuple(1 / scale for scale in HEADER_SCALES)
 _FRACTIONS = tuple({float(factor) for _, factor in FRACTIONAL.values()})
 OTHER_RATE = "only one side gives it as a rate"
-A_PERIOD = "the source gives it as a length of time"
+A_PERIOD = "only one side gives it as a length of time"
 COARSE = "it matches only when rounded to one digit"
 
 
@@ -177,12 +177,17 @@ class Amount:
 
     def _unit_doubt(self, ours: str | None, theirs: str | None, passage: Document, item: Item) -> str | None:
         """`25 countries` is not `25 years`. Nor is `250 mg` `250 mg/kg`, unless words such as `per kilogram` follow."""
-        if theirs in SECONDS and not ours and (things := _THINGS.match(self._lower, self._end)):
-            return None if UNITS.get(things[1]) == theirs or things[1] in passage.related(item.start, 80) else A_PERIOD
-        if not ours or not theirs or ours.count(PER) == theirs.count(PER):
+        if ours == theirs:
             return None
-        shorter = (self._lower, self._end) if len(ours) < len(theirs) else (passage.lower, item.end)
-        return None if _RATE.match(*shorter) else OTHER_RATE
+        around = (
+            self._lower[max(self._start - _NEARBY, 0) : self._start + _NEARBY],
+            passage.related(item.start, _NEARBY),
+        )
+        sides = (ours or "", self._lower, self._end, around[0]), (theirs or "", passage.lower, item.end, around[1])
+        (less, lower, end, _), (more, _, _, beside) = sorted(sides, key=lambda side: len(side[0]))
+        if more in SECONDS and not less and (things := _THINGS.match(lower, end)):
+            return None if UNITS.get(things[1]) == more or things[1] in beside else A_PERIOD
+        return OTHER_RATE if less and less.count(PER) != more.count(PER) and not _RATE.match(lower, end) else None
 
     def _near(self, theirs: Quantity) -> bool:
         """A quick refusal of plain numbers that are further apart than any rounding, and nearer than any scale."""
