@@ -1,9 +1,9 @@
 """The facts that a figure may be worked out from, ranked by the words that they share with its statement."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import chain
 from typing import NamedTuple
 
 from srcaudit.document.document import Document
@@ -69,18 +69,22 @@ class Operand(NamedTuple):
 
 class _Index(NamedTuple):
     facts: list[Fact]
-    by_words: dict[tuple[frozenset[str], int], list[int]]
-    """The numbers of the facts with each label, whose words count twice, and with each subject."""
+    by_word: dict[str, list[list[int]]]
+    """The numbers of the facts under each subject that has a word, and twice those under each such label."""
     by_group: dict[object, list[Fact]]
 
 
 def _index(document: Document, bare: bool) -> _Index:
-    facts, by_words, by_group = index = _Index(facts_of(document, bare=bare), defaultdict(list), defaultdict(list))
+    facts, by_word, by_group = index = _Index(facts_of(document, bare=bare), defaultdict(list), defaultdict(list))
+    holders = defaultdict[frozenset[str], list[int]](list)
     for number, fact in enumerate(facts):
-        by_words[fact.label, 2].append(number)
-        by_words[fact.subject, 1].append(number)
+        holders[fact.label] += number, number
+        holders[fact.subject].append(number)
         for group in {fact.series, fact.record, measure_of(fact.unit)}:
             by_group[group].append(fact)
+    for words, numbers in holders.items():
+        for word in words:
+            by_word[word].append(numbers)
     return index
 
 
@@ -276,11 +280,9 @@ class Operands:
     def _likely(self, index: _Index) -> Iterable[int]:
         """The facts that share a word with the statement; of very many, those that share the most."""
         shared: dict[int, float] = defaultdict(float)
-        for (words, times), numbers in index.by_words.items():
-            if not words.isdisjoint(self._words):
-                weight = times * math.fsum(map(self.weights.__getitem__, words & self._words))
-                for number in numbers:
-                    shared[number] += weight
+        for word, weight in self.weights.items():
+            for number in chain.from_iterable(index.by_word.get(word, ())):
+                shared[number] += weight
         least = sorted(shared.values())[-_MOST_FACTS] if len(shared) > _MOST_FACTS else 0
         return [number for number, weight in shared.items() if weight >= least - 1e-9]
 

@@ -7,7 +7,7 @@ from srcaudit.document.document import Document, Hit
 from srcaudit.document.mentions import Extractor
 from srcaudit.document.parts import is_empty, source_parts
 from srcaudit.rules.context import Context
-from srcaudit.rules.finding import look_up, without_year
+from srcaudit.rules.finding import look_up, stands_in, without_year
 from srcaudit.rules.formula_search import search_for
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
@@ -45,6 +45,7 @@ class Trace:
         record = context.record
         self._context, self._steps = context, record.steps
         self._results: Sequence[object] = record.source if isinstance(record.source, list | tuple) else ()
+        self._all = context.source if isinstance(context.source, TurnSource) else TurnSource(self._results)
         self._said = read_in_runs(range(len(record.steps)), tuple(map(attrgetter("text"), record.steps)))
         self._before: dict[int, MemorySource | None] = {}
         self.withdrawn: set[Lookup] = set()
@@ -55,11 +56,8 @@ class Trace:
         after = self._steps[step].after
         if after not in self._before:
             results = self._results[:after]
-            self._before[after] = None if is_empty(results) else TurnSource(results)
+            self._before[after] = None if is_empty(results) else self._all.first(after)
         return self._before[after]
-
-    def _known_by(self, step: int, query: Query) -> list[Hit]:
-        return look_up(query, source) if (source := self.source_before(step)) else []
 
     def _first_to_write(self, query: Query, before: int | None) -> int | None:
         """The first step that holds a mention."""
@@ -80,7 +78,7 @@ class Trace:
         if not lookup.hits or lookup.item.kind in ("tag", "name", "phrase"):
             return
         first = self._first_to_write(query, before)
-        if first is None or self._known_by(first, query):
+        if first is None or ((earlier := self.source_before(first)) and stands_in(query, earlier)):
             return
         places = self._context.places(lookup) if before is None else lookup.hits
         if self._context.is_echo(query) or self._context.is_echo(without_year(query)):
@@ -117,7 +115,7 @@ class Trace:
             for item in extractor.values(plain):
                 query = Query(item, arguments)
                 if _names_a_thing(item, plain) and not self._context.is_echo(query):
-                    lookup = Lookup(query, self._known_by(number, query))
+                    lookup = Lookup(query, look_up(query, earlier) if (earlier := self.source_before(number)) else [])
                     self.discount(lookup, number)
                     lookup.step = number
                     found += [] if lookup.hits else [lookup]

@@ -174,18 +174,24 @@ class TurnSource(MemorySource):
     """The source of one turn of a chat."""
 
     @lazy
-    def _results(self) -> list[Document]:
-        """Its documents, if each is only an id and a text."""
+    def _named(self) -> tuple[tuple[Any, ...], ...]:
+        """The ids and the texts of its documents, if each is only those two."""
         source = self._source
         if set(map(type, source)) != {dict} or set(map(len, source)) != {2}:
-            return []
-        names, texts = (tuple[Any, ...](map(dict.get, source, repeat(key))) for key in ("id", "text"))
-        return read_in_runs(names, texts) if set(map(type, names + texts)) == {str} else []
+            return ()
+        names, texts = (tuple(map(dict.get, source, repeat(key))) for key in ("id", "text"))
+        return (names, texts) if set(map(type, names + texts)) == {str} else ()
+
+    def first(self, count: int) -> "TurnSource":
+        """As it was when it had so many documents."""
+        earlier = TurnSource(self._source[:count])
+        earlier._named = tuple(column[:count] for column in self._named)
+        return earlier
 
     @lazy
     def documents(self) -> list[Document]:
-        return self._results or [self.whole]
+        return read_in_runs(*self._named) if self._named else [self.whole]
 
     @property
     def parts(self) -> list[Part]:
-        return [part for document in self.documents for part in document.parts] if self._results else self._flat[0]
+        return [part for document in self.documents for part in document.parts] if self._named else self._flat[0]

@@ -46,19 +46,18 @@ class _Shared(NamedTuple):
 
     key: object
     size: int
-    content: Layout | CitedCorpus | str | bytes | None
-    """A JSON value is pickled, which takes a fraction of its memory."""
+    content: Layout | CitedCorpus | str | bytes | list[object] | None
+    """A JSON value is pickled, which takes a fraction of its memory. The turns of a chat share the items of a list."""
     whole: bool = True
-    is_turn: bool = False
 
     def laid_out(self) -> Layout | None:
         if isinstance(self.content, CitedCorpus):
             return self.content.laid_out()
         if self.content is None or isinstance(self.content, Layout):
             return self.content
+        if isinstance(self.content, list):
+            return Layout.joined(run.recall(_laid_out, None) for run in TurnSource(self.content).documents)
         source = pickle.loads(self.content) if isinstance(self.content, bytes) else self.content
-        if self.is_turn:
-            return Layout.joined(run.recall(_laid_out, None) for run in TurnSource(source).documents)
         return Layout([source_parts(source)[0]], source if isinstance(source, str) else "")
 
 
@@ -168,8 +167,8 @@ class Keeper:
         elif len(key := own if isinstance(own, str) else dumps(own).decode()) <= self.limit:
             if key in rank.sources:
                 return rank.sources[key]
-            content = own if isinstance(own, str) else pickle.dumps(own)
-            return _Shared(key, len(key), content, is_turn=bool(record.steps) and isinstance(own, list))
+            as_it_is = isinstance(own, str) or (record.steps and isinstance(own, list))
+            return _Shared(key, len(key), own if as_it_is else pickle.dumps(own))
         elif key != self._last_searched:
             cost, self._last_searched = max(cost, len(key)), key
         if cost > rank.effort or not (source := self._source_of(record)):

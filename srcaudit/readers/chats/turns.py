@@ -2,7 +2,6 @@
 
 With `--every-turn`, the records are named `ID:turn-1` and so on, and the row's judgement belongs to the last. What
 repeats user or system text is `echoed`. An identifier in a tool's arguments is `absent` if nothing before it holds it.
-A near miss is sought only in the latest 32 tool results.
 """
 
 from collections.abc import Mapping
