@@ -1,6 +1,7 @@
 """The numbers and dates of a source, each with what it measures and what it is of. Cells and prose give the same."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
@@ -13,7 +14,7 @@ from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
-from srcaudit.values.items import Day, Item, Quantity, moment
+from srcaudit.values.items import ONE, Day, Item, Quantity, moment
 from srcaudit.values.tags import DOCUMENT_WORDS
 from srcaudit.values.units import FRACTIONAL
 
@@ -33,49 +34,37 @@ def as_float(value: Decimal) -> float:
     return float(value if value < _LARGEST else _LARGEST)
 
 
+@dataclass(eq=False)
 class Fact:
     """One value, and where it stands."""
 
-    def __init__(
-        self,
-        document: Document,
-        item: Item,
-        label: frozenset[str] = _NO_WORDS,
-        subject: frozenset[str] = _NO_WORDS,
-        series: object = 0,
-        record: object = 0,
-        year: int = 0,
-        cell: Cell | None = None,
-        tabled: bool = False,
-    ) -> None:
-        self.document, self.item, self.year, self.cell = document, item, year, cell
-        self.label = label
-        """The roots of what it measures."""
-        self.subject = subject
-        """The roots of what it is of: its row's names, or the rest of its sentence."""
-        self.series = series
-        """What it shares with the same measure of other things or times: its column, or its sentence."""
-        self.record = record
-        """What it shares with the other measures of the same thing: its row, or its sentence."""
-        self.tabled = tabled
-        """Whether it stands in a table, whose header may hold its scale or unit."""
-        self.unit: str | None = None
-        """Its own, or else its label's."""
-        if isinstance(item.value, Quantity):
-            self.unit = item.value.readings[0].unit
-            if cell and not self.unit and (unit := cell.label.unit):
-                self.unit = FRACTIONAL[unit][0] if unit in FRACTIONAL else unit
+    document: Document
+    item: Item
+    label: frozenset[str] = _NO_WORDS
+    """The roots of what it measures."""
+    subject: frozenset[str] = _NO_WORDS
+    """The roots of what it is of: its row's names, or the rest of its sentence."""
+    series: object = 0
+    """What it shares with the same measure of other things or times: its column, or its sentence."""
+    record: object = 0
+    """What it shares with the other measures of the same thing: its row, or its sentence."""
+    year: int = 0
+    cell: Cell | None = None
+    tabled: bool = False
+    """Whether it stands in a table, whose header may hold its scale or unit."""
+    unit: str | None = None
+    """Its own, or else its label's."""
+    value: float = 0.0
+    """A number with its sign, in that unit. A date has the value 0."""
 
-    @lazy
-    def value(self) -> float:
-        """A number with its sign, in that unit. A date has the value 0."""
-        if not isinstance(quantity := self.item.value, Quantity):
-            return 0.0
-        value, unit, _ = quantity.readings[0]
-        if not unit and self.cell and (unit := self.cell.label.unit) in FRACTIONAL and (unit != "%" or value >= 1):
-            value *= FRACTIONAL[unit][1]
-        negative = quantity.sign == "-" or (quantity.sign == "()" and self.tabled)
-        return -as_float(value) if negative else as_float(value)
+    def __post_init__(self) -> None:
+        if isinstance(quantity := self.item.value, Quantity):
+            value, self.unit, _ = quantity.readings[0]
+            if not self.unit and self.cell and (unit := self.cell.label.unit):
+                self.unit, factor = FRACTIONAL.get(unit, (unit, ONE))
+                value *= factor if unit != "%" or value >= 1 else ONE
+            negative = quantity.sign == "-" or (quantity.sign == "()" and self.tabled)
+            self.value = -as_float(value) if negative else as_float(value)
 
     @lazy
     def is_amount(self) -> bool:

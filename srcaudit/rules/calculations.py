@@ -173,7 +173,7 @@ def calculated(lookup: Lookup, context: Context) -> Outcome | None:
     A figure that the source lacks is then an alarm only if no step gives it, and it looks like a wrong copy, is of a
     thing that the source has no word for, or is a date but no deadline.
     """
-    if lookup.hits or lookup.step is not None or lookup.rule == equation.name or is_year(lookup.item):
+    if lookup.hits or lookup.rule == equation.name or is_year(lookup.item):
         return None
     calculation = context.view(_Calculation)
     if not (step := calculation.steps.get(lookup)):

@@ -217,11 +217,14 @@ def in_word(char: str) -> bool:
 
 
 def occurrences(text: str, wanted: str, step: int = 0) -> Iterator[int]:
-    """Where a text has a string. Each is sought past the last one, or `step` characters after its start."""
+    """Where a text has a string. Each is sought `step` characters after the last one's start.
+
+    By default they may overlap, but not so often that a text of one repeated letter takes quadratic time.
+    """
     at = text.find(wanted) if wanted else -1
     while at >= 0:
         yield at
-        at = text.find(wanted, at + (step or len(wanted)))
+        at = text.find(wanted, at + (step or len(wanted) // 8 or 1))
 
 
 def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:

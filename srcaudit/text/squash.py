@@ -43,14 +43,10 @@ class Squashed:
             start = kept.index(1, start + step)
         return start
 
-    def starts(self, needle: str) -> Iterator[int]:
-        """Where the squashed text has `needle`."""
-        return occurrences(self.text, needle, len(needle) // 8 or 1)
-
     def find(self, needle: str) -> Iterator[tuple[int, int]]:
         """The spans of the folded text that squash to `needle`."""
         start = passed = 0
-        for at in self.starts(needle):
+        for at in occurrences(self.text, needle):
             start, passed = self._position(at, start, passed), at
             yield start, self._position(at + len(needle) - 1, start, passed) + 1
 

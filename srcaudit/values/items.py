@@ -1,6 +1,7 @@
 """What the grammar finds, before anything is looked up. Offsets are those of the folded text."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, cast
@@ -72,21 +73,16 @@ class Code(NamedTuple):
 Value = Quantity | Code | tuple[Day, ...] | tuple[Clock, ...] | str
 
 
+@dataclass(eq=False, slots=True)
 class Item:
     """A span with its meaning. The value of a quote, name, phrase or tag is its text."""
 
-    __slots__ = ("end", "kind", "no_alarm", "start", "value")
-
-    def __init__(self, kind: Kind, start: int, end: int, value: Value, no_alarm: bool = False) -> None:
-        self.kind = kind
-        self.start = start
-        self.end = end
-        self.value = value
-        self.no_alarm = no_alarm
-        """Paraphrase is too likely for an alarm when it is not found."""
-
-    def __repr__(self) -> str:
-        return f"Item({self.kind}, {self.start}, {self.end}, {self.value!r})"
+    kind: Kind
+    start: int
+    end: int
+    value: Value
+    no_alarm: bool = False
+    """Paraphrase is too likely for an alarm when it is not found."""
 
 
 def moments(item: Item) -> Sequence[Day | Clock]:

@@ -119,7 +119,7 @@ def find_code(passage: Document, code: Code, written: str) -> Iterator[Hit]:
         return
     lower, needle = passage.lower, code.needle
     seen = set()
-    for at in occurrences(lower, needle, len(needle) // 8 or 1):
+    for at in occurrences(lower, needle):
         end = at + len(needle)
         if code.form == "hash" and (rest := _HEX_REST.match(lower, end, end + 128)):
             end = rest.end()

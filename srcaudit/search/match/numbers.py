@@ -10,6 +10,7 @@ from srcaudit.model.results import Match
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.signs import Signed, signs_agree
+from srcaudit.text.fold import occurrences
 from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Day, Item, Quantity, Reading
 from srcaudit.values.number_words import SMALL_WORDS
@@ -205,13 +206,11 @@ class Amount:
 
 def digit_places(lower: str, digits: str) -> list[int]:
     """Where a run of digits stands with no other digit beside it."""
-    found, find, size = [], lower.find, len(digits)
-    at = find(digits)
-    while at >= 0:
-        if not (at and lower[at - 1].isdigit()) and not lower[at + size : at + size + 1].isdigit():
-            found.append(at + (digits[0] == "."))
-        at = find(digits, at + size)
-    return found
+    size, point = len(digits), digits[0] == "."
+    places = occurrences(lower, digits, size)
+    return [
+        at + point for at in places if not (lower[at - 1 : at].isdigit() or lower[at + size : at + size + 1].isdigit())
+    ]
 
 
 def likely_amounts(passage: Document, quantity: Quantity) -> list[int]:

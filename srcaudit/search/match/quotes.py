@@ -112,7 +112,7 @@ def _places(passage: Document, view: _View, written: str) -> Iterator[tuple[int,
     """Where one unbroken run of words stands."""
     lower, (words, ours) = view.lower, _prepared(written)
     seen = set()
-    for at in occurrences(lower, words, len(words) // 8 or 1):
+    for at in occurrences(lower, words):
         seen.add(at)
         if _bounded(passage.text, lower, at, at + len(words)) and not cuts_off_a_sign(passage.text, at + len(words)):
             yield at, at + len(words)
@@ -121,7 +121,7 @@ def _places(passage: Document, view: _View, written: str) -> Iterator[tuple[int,
     if not seen and ours.text not in theirs.text:
         return
     # Most often every place with these letters is one that has been seen.
-    if words[:1].isalnum() and spaced == lower and len(list(theirs.starts(ours.text))) == len(seen):
+    if words[:1].isalnum() and spaced == lower and len(list(occurrences(theirs.text, ours.text))) == len(seen):
         return
     for start, end in theirs.find(ours.text):
         if (
@@ -184,6 +184,8 @@ def _spans(passage: Document, view: _View, quote: str) -> Iterator[tuple[int, in
 
 def _may_be_interrupted(passage: Document, quote: str) -> bool:
     """A quick test: the quote has several words, and the passage has the letters of nearly all."""
+    if quote.isascii() and quote.replace(" ", "", 1).isalpha():
+        return False
     words = letter_words(lowered(_ELISION.sub(" ", quote)))
     if len(words) < _FEW_WORDS:
         return False
