@@ -2,10 +2,10 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from srcaudit.document.document import Document, Section
+from srcaudit.document.document import Document, Hit, Section
 from srcaudit.document.headings import find_headings, find_pages, looks_like_name
 from srcaudit.document.parts import UNNAMED, Part
 from srcaudit.runtime.lazy import lazy
@@ -15,6 +15,7 @@ from srcaudit.values.tags import NUMBERED
 
 _EXTENSION = pattern(r"\.[a-z]{2,5}$")
 _PLACE = pattern(r"page \d+")
+_LEAD_IN = 40
 _ID_KEYS = ("id", "_id", "doc_id", "document_id", "chunk_id")
 _NAME_KEYS = frozenset((*_ID_KEYS, "source", "file", "filename", "file_name", "path", "url", "title"))
 _TEXT_KEYS = frozenset(("text", "content", "page_content", "body", "snippet", "passage"))
@@ -86,8 +87,12 @@ def _size(section: Section) -> int:
 class CitableNames:
     """Ids, positions in a list, naming fields, and labels within the text."""
 
-    def __init__(self, passage: Document, ids: list[str], positions: bool) -> None:
-        """`ids` lists the documents, if there are several. Without `positions` their order means nothing."""
+    def __init__(self, passage: Document, ids: list[str], positions: bool, *, others: bool = False) -> None:
+        """`ids` lists the documents, if there are several. Without `positions` their order means nothing.
+
+        With `others`, the source has further documents than the passage does.
+        """
+        self._passage = passage
         self._exact: dict[str, list[Section]] = defaultdict(list)
         self._loose: dict[str, list[Section]] = defaultdict(list)
         self._positions: list[Section] = []
@@ -104,7 +109,7 @@ class CitableNames:
                 # A listed document's fields may lie apart, and its name covers them all.
                 self._add(name, by_id.get(section.name, section))
         for section in ranges:
-            self._add_labels(section, listed=len(ids) > 1, named=bool(ids) and not unnamed)
+            self._add_labels(section, listed=others or len(ids) > 1, named=bool(ids) and not unnamed)
         self._add_places(passage)
         numbers = [int(name) for name in self._loose if name.isdecimal()]
         if positions and all(number > len(ids) for number in numbers):
@@ -138,6 +143,15 @@ class CitableNames:
                 if part.path and _PLACE.fullmatch(part.path):
                     self._add(part.path, Section(part.path, passage, start, end))
 
+    @property
+    def names(self) -> Iterable[str]:
+        """Every spelling of its names."""
+        return self._loose.keys()
+
+    def has_exactly(self, name: str) -> bool:
+        """Whether a name is one of its own, and not merely another spelling of one."""
+        return name in self._exact
+
     def _uses(self, word: str | None) -> bool:
         """Whether the source's own names put this word before their number."""
         return word is not None and any(m["word"] == word for m in map(NUMBERED.fullmatch, self._exact) if m)
@@ -163,6 +177,11 @@ class CitableNames:
             (pages if family(name) == "page" else documents).extend(sections)
         return sorted(documents + self._positions, key=_size), sorted(pages, key=_size)
 
-    def name_at(self, at: int, *, page: bool) -> str | None:
-        """The name of the page, or else of the smallest document, that holds an offset."""
+    def holder(self, hit: Hit, *, page: bool) -> str | None:
+        """The name of the page, or else of the smallest document, that holds a hit."""
+        at = hit.start
+        if hit.passage is not self._passage:
+            # A piece of the source does not know its labels: find the place again in the whole.
+            around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
+            at = found + len(around) - 1 if (found := self._passage.text.find(around)) >= 0 else -1
         return next((name for name, _, start, end in self._by_size[page] if start <= at < end), None)

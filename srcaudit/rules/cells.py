@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from srcaudit.document.document import Hit
+from srcaudit.document.document import Document, Hit
 from srcaudit.document.labels import Label, content, label_word, spoken
 from srcaudit.document.place import Place
-from srcaudit.document.rows import Cell
+from srcaudit.document.rows import Cell, Row
 from srcaudit.document.statements import Statement
 from srcaudit.lang.meanings import saying
 from srcaudit.rules.binding import MONEY, MOST_ROWS, Binding, binding_of, holds, is_comparable, is_money, same_row
@@ -17,8 +17,10 @@ from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.subjects import PRONOUN, Subjects
 from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.ranking import affinity
-from srcaudit.text.words import negated
+from srcaudit.search.ranking import affinity, cites
+from srcaudit.text.fold import lowered
+from srcaudit.text.words import negated, tokens
+from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Quantity
 
 _NOT_OF_ONE_ROW = saying("respectively", "condition", "exception")
@@ -182,14 +184,23 @@ def _is_in_a_key(lookup: Lookup) -> bool:
     return any((cell := hit.passage.records.cell_at(hit.start)) and hit.start < cell.start for hit in lookup.hits)
 
 
-def _settles(hit: Hit, lookup: Lookup) -> bool:
+def _is_related(hit: Hit, row: Row, output: Document) -> bool:
+    """Whether a hit's document is that of a row, has a word of the row's name, or shares a code with the output."""
+    passage = hit.passage
+    if cites(output, hit) or passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc:
+        return True
+    named = [word for holder in row.lineage() for word in tokens(lowered(holder.title))]
+    return not named or any(word_places(passage.related(hit.start), word) for word in named)
+
+
+def _settles(hit: Hit, binding: Binding) -> bool:
     """Whether prose has the value for the same subject, or it is all of a document, as a calculator's result is."""
     part, place = hit.passage.part_at(hit.start), Place(hit)
     if not part.path and not part.offset and len(part.text) <= hit.end - hit.start + 2:
         return True
-    if hit.weak_reason or place.cell:
+    if hit.weak_reason or not place.is_prose or affinity(binding.query, hit.passage, hit.start) < _SAME_SUBJECT:
         return False
-    return affinity(lookup.query, hit.passage, hit.start) >= _SAME_SUBJECT and place.is_prose
+    return not binding.rows or any(_is_related(hit, row, binding.query.document) for row in binding.rows)
 
 
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:
@@ -203,15 +214,15 @@ def _conflict(lookup: Lookup, context: Context) -> Conflict | None:
     value = lookup.item.value
     if isinstance(value, Quantity) and (value.ordinal or not value.readings[0].step):
         return None
-    if lookup.hits and (_settles(lookup.hits[0], lookup) or is_in_timetable(lookup, context)):
-        return None
     binding = binding_of(lookup, context)
+    if lookup.hits and (_settles(lookup.hits[0], binding) or is_in_timetable(lookup, context)):
+        return None
     conflict = _named_cells(binding, context, lookup) or _of_unnamed_rows(binding, context, lookup)
     if not conflict or context.is_echo(lookup.query):
         return None
     if _is_in_a_key(lookup) or context.view(Subjects).is_in_a_name(binding.statement):
         return None
-    return None if any(_settles(hit, lookup) for hit in context.places(lookup)) else conflict
+    return None if any(_settles(hit, binding) for hit in context.places(lookup)) else conflict
 
 
 def _described(cell: Cell) -> str:

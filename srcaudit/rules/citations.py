@@ -1,6 +1,7 @@
 """Resolving an output's tags, and holding each tagged sentence against the documents that it cites."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,15 +47,15 @@ def _footnotes(lower: str) -> dict[str, str]:
     return found
 
 
-def _look_up(name: str, source: Source, footnotes: dict[str, str]) -> Named:
+def _look_up(name: str, source: Source, footnotes: dict[str, str], within: Sequence[Section] = ()) -> Named:
     if defined := footnotes.get(name.removeprefix("^")):
         sections = source.sections(defined)
         if sections or (sections is not None and looks_like_name(defined)):
             return sections
-    sections = source.sections(name if NUMBERED.fullmatch(name) else name.removeprefix("^"))
+    sections = source.sections(name if NUMBERED.fullmatch(name) else name.removeprefix("^"), within)
     if sections or not (names := members(name)):
         return sections
-    each = [source.sections(member) for member in names]
+    each = [source.sections(member, within) for member in names]
     return [section for found in each for section in found or ()] if all(each) else None if None in each else []
 
 
@@ -79,9 +80,11 @@ def _is_ordinary(item: Item, sections: Named, output: Document, source: Source |
     return sections is None and numbered and looks_like_name(name)
 
 
-def _pages_within(pages: Named, documents: list[Section], source: Source) -> Named:
+def _pages_within(name: str, documents: list[Section], source: Source) -> Named:
     """The cited pages that lie in the cited documents, as in `[report.pdf, page 3]`."""
-    within = [p for p in pages or () if any(_overlap(p, document) for document in documents)]
+    within = [
+        p for p in _look_up(name, source, {}, documents) or () if any(_overlap(p, document) for document in documents)
+    ]
     paged = any(source.holder(Hit(d.passage, d.end - 1, d.end, "exact"), page=True) for d in documents if d.end)
     return within or ([] if paged else None)
 
@@ -122,7 +125,7 @@ def resolve_tags(items: list[Item], output: Document, source: Source | None) -> 
         if not (_is_page(name) and {"]", ")", "】", "\n"}.isdisjoint(lower[last : item.start])):
             owner = None
         last = item.end
-        if owner is not None and source and (sections := _pages_within(sections, resolved[owner].named or [], source)):
+        if owner is not None and source and (sections := _pages_within(name, resolved[owner].named or [], source)):
             resolved[owner] = resolved[owner]._replace(sections=[])
         if sections or not _is_ordinary(item, sections, output, source):
             lookup = Lookup(Query(item, output), _opening(sections[0]) if sections else [])

@@ -21,7 +21,6 @@ SMALL = 100_000
 
 _MOST_WORK = 30_000_000
 """Characters searched directly, over all look-ups, before postings are worth building."""
-_LEAD_IN = 40
 _PASSAGE = 800
 _RUNS = (32, 1)
 _LONGEST_KEPT = 50_000
@@ -112,16 +111,11 @@ class MemorySource(Source):
     def _names(self) -> CitableNames:
         return CitableNames(self.whole, self._flat[1], self._positions)
 
-    def sections(self, name: str) -> list[Section] | None:
+    def sections(self, name: str, within: Sequence[Section] = ()) -> list[Section] | None:
         return self._names.sections(name)
 
     def holder(self, hit: Hit, *, page: bool = False) -> str | None:
-        if hit.passage is self.whole:
-            return self._names.name_at(hit.start, page=page)
-        # A piece of the source does not know its labels: find the place again in the whole.
-        around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
-        at = self.whole.text.find(around)
-        return self._names.name_at(at + len(around) - 1, page=page) if at >= 0 else None
+        return self._names.holder(hit, page=page)
 
     @lazy
     def _worded(self) -> list[tuple[Document, set[str]]]:

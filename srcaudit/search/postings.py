@@ -8,13 +8,13 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from srcaudit.document.citable import canonical, family, spellings
+from srcaudit.document.citable import CitableNames, canonical, family, spellings
 from srcaudit.document.document import Document, Hit, Section
-from srcaudit.document.parts import UNNAMED, Part
+from srcaudit.document.parts import Part
 from srcaudit.document.splitting import rejoin
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.index.keys import HAS_FIGURES, HAS_ROWS, number_ranges, word_choices
+from srcaudit.search.index.keys import HAS_FIGURES, HAS_ROWS, MOST_LABELLED, number_ranges, word_choices
 from srcaudit.search.index.segment import Postings, Segment
 from srcaudit.search.query import Query
 from srcaudit.search.source import Data, Source
@@ -34,6 +34,8 @@ _SHORT_PASSAGE = 600
 _ALL_AT_ONCE = 1_000_000
 """The bytes of passages with rows, and again of those with figures, up to which all are read, as they are in memory."""
 _RELEVANT = 4
+_MOST_NAMED = 64
+"""A name that more documents have, such as `page 3`, picks none out."""
 
 
 def _within(needles: Postings, postings: Postings) -> NDArray[np.bool_]:
@@ -49,6 +51,7 @@ class IndexedSource(Source):
         self.segment = segment
         self._context_of = lru_cache(maxsize=1)(lambda query: self._rarest(query.context))
         self._named_rows = lru_cache(maxsize=1)(self._rows_named_in)
+        self._names_of = lru_cache(maxsize=4 * _MOST_NAMED)(self._read_names)
 
     @property
     def digits(self) -> int:
@@ -184,22 +187,46 @@ class IndexedSource(Source):
             texts = [text for text in self.passages_with(context_words(output.lower)) if not text.records.rows]
         return Data([*rows, *texts], whole=self._all_rows is not None)
 
+    def _passages_of(self, doc: str) -> list[int]:
+        return self.segment.word(f"={max(spellings(doc), key=len)}").tolist()  # type: ignore[no-any-return]
+
+    def _read_names(self, doc: str) -> CitableNames:
+        parts = [part for number in self._passages_of(doc) for part in self.segment.parts(number) if part.doc == doc]
+        return CitableNames(Document(rejoin(parts)), [doc], positions=False, others=not self._only_document)
+
+    @lazy
+    def _only_document(self) -> str | None:
+        """Its id, if there is no other. A label such as `[1]` is then no footnote."""
+        doc = self.segment.parts(0)[0].doc
+        return doc if len(self._passages_of(doc)) == self.segment.passages <= MOST_LABELLED else None
+
     def holder(self, hit: Hit, *, page: bool = False) -> str | None:
-        doc = hit.passage.part_at(hit.start).doc
-        return None if page or doc == UNNAMED else doc
+        if len(self._passages_of(doc := hit.passage.part_at(hit.start).doc)) > MOST_LABELLED:
+            return None if page else doc
+        return self._names_of(doc).holder(hit, page=page)
 
     def everything(self, limit: int) -> list[Part] | None:
         if self.segment.characters > 2 * limit:
             return None
         return [part for number in range(self.segment.passages) for part in self.segment.parts(number)]
 
-    def sections(self, name: str) -> list[Section] | None:
-        for spelling in dict.fromkeys(
-            (canonical(name), name.replace("\\", "/").rpartition("/")[2] if "." in name else name)
-        ):
-            passages = map(self.segment.passage, self.segment.word(f"={spelling}").tolist())
-            if found := [
-                Section(p.parts[0].doc, p, 0, len(p.text)) for p in passages if spelling in spellings(p.parts[0].doc)
-            ]:
-                return found
-        return [] if len(self.segment.word(f"=={family(canonical(name))}")) else None
+    def _filed_under(self, mark: str, name: str) -> list[str] | None:
+        """The documents that may have a name as their id or, by another mark, as a label. None if there are many."""
+        docs: dict[str, None] = {}
+        for number in chain.from_iterable(self.segment.word(mark + word).tolist() for word in sorted(spellings(name))):
+            docs[self.segment.parts(number)[0].doc] = None
+            if len(docs) > _MOST_NAMED:
+                return None
+        return list(docs)
+
+    def sections(self, name: str, within: Sequence[Section] = ()) -> list[Section] | None:
+        if self._only_document:
+            return self._names_of(self._only_document).sections(name)
+        cited = [section.passage.parts[0].doc for section in within]
+        filed = [cited] if within else [self._filed_under("=", name), self._filed_under("#", name)]
+        named = [self._names_of(doc) for doc in dict.fromkeys(doc for docs in filed for doc in docs or ())]
+        named = [names for names in named if names.has_exactly(name)] or named
+        found = [section for names in named for section in names.sections(name) or ()]
+        return (
+            found if found or (None not in filed and len(self.segment.word(f"=={family(canonical(name))}"))) else None
+        )

@@ -126,13 +126,11 @@ def _codes(document: Document, _: None) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(coded)))[:RANKED]
 
 
-def _digits_that_count(query: Query, hit: Hit, digits: int) -> int:
-    """Where the output cites the hit's own document, or a code in it, the size of the rest is of no account."""
-    passage, extent = hit.passage, hit.passage.extent(hit.start)
-    if (own := passage.recall(_digits_in, extent)) >= digits:
-        return digits
-    name, codes = passage.part_at(hit.start).doc.lower(), query.document.recall(_codes, None)
-    return own if any(code in name or passage.lower.find(code, *extent) >= 0 for code in codes) else digits
+def cites(output: Document, hit: Hit) -> bool:
+    """Whether an output has the id of a hit's document, or a code that stands in it."""
+    passage = hit.passage
+    name, extent = passage.part_at(hit.start).doc.lower(), passage.extent(hit.start)
+    return any(code in name or passage.lower.find(code, *extent) >= 0 for code in output.recall(_codes, None))
 
 
 def _is_usual(item: Item) -> bool:
@@ -163,7 +161,9 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
             surprise = surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD
             if surprise >= needed:
                 return hit
-    enough = surprise >= _needed(query.item, rate, _digits_that_count(query, hit, digits))
+    # Where the output cites the hit's document, the size of the rest is of no account.
+    own = hit.passage.recall(_digits_in, hit.passage.extent(hit.start))
+    enough = own < digits and surprise >= _needed(query.item, rate, own) and cites(query.document, hit)
     return hit if enough else hit._replace(weak_reason=CHANCE)
 
 

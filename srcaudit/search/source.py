@@ -80,8 +80,11 @@ class Source(ABC):
         """The passages with rows, and with `prose` also those whose figures stand in sentences."""
 
     @abstractmethod
-    def sections(self, name: str) -> list[Section] | None:
-        """What a tag names: nothing if it names no document, and None if the source has no names of that sort."""
+    def sections(self, name: str, within: Sequence[Section] = ()) -> list[Section] | None:
+        """What a tag names: nothing if it names no document, and None if that cannot be told.
+
+        Only the documents of some sections need be searched, if it is meant to lie `within` those.
+        """
 
     @abstractmethod
     def holder(self, hit: Hit, *, page: bool = False) -> str | None:

@@ -75,6 +75,8 @@ def read_words(text: str, lower: str, at: int, word: str) -> Item | None:
         value, end, step = _ALONE.get(word) or ONE / _PARTS[word], at + len(word), ZERO
         if (of := _OF_A.match(lower, end)) and read_tail(text, lower, of.end(), False).end > of.end():
             end = of.end()
+        elif of and lower.startswith(" dozen", of.end()):
+            value, end = value * _ALONE["dozen"], of.end() + len(" dozen")
     elif word == "quarter" or (word not in CARDINALS and word not in ORDINALS and not article):
         return None
     else:

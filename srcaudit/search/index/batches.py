@@ -14,7 +14,7 @@ from srcaudit.document.parts import Part
 from srcaudit.document.scales import header_scales
 from srcaudit.document.splitting import split_parts
 from srcaudit.files.serial import dumps
-from srcaudit.search.index.keys import passage_words, value_keys
+from srcaudit.search.index.keys import MOST_LABELLED, label_keys, passage_words, value_keys
 from srcaudit.search.ranking import count_digits
 
 WordFilter = Callable[[set[str]], Iterable[str]]
@@ -65,6 +65,8 @@ def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) 
             before = len(words), len(values)
             words += map(crc32, map(str.encode, keep(found) if keep else found))
             values += value_keys(passage)
+            if group is groups[0] and len(groups) <= MOST_LABELLED:
+                values += label_keys(Document(parts) if groups[1:] else passage)
             counts.append((len(words) - before[0], len(values) - before[1]))
             stored.append(encode_passage(group, passage.scales))
             characters += len(passage.text)

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from zlib import crc32
 
-from srcaudit.document.citable import family, spellings
+from srcaudit.document.citable import CitableNames, family, spellings
 from srcaudit.document.document import Document
 from srcaudit.document.implied import implied_readings
 from srcaudit.document.text_rows import may_have_rows
@@ -41,6 +41,8 @@ _INSIDE_A_WORD = pattern(r"[-'*_.][^ ]")
 _OPENING, _SHORT_OPENING = 40, 12
 HAS_ROWS, HAS_FIGURES = "@rows", "@figures"
 """The words under which a passage with rows is filed, and one that has figures but no rows."""
+MOST_LABELLED = 5000
+"""A document of more passages is cited by its id alone."""
 _HEX = pattern(r"[0-9a-f]{8,}")
 _DIALLED = pattern(r"[0-9][0-9 ()./-]{7,}[0-9]")
 
@@ -116,6 +118,13 @@ def value_keys(passage: Document) -> set[int]:
     return {*map(word_key, words), *numbers}
 
 
+def label_keys(whole: Document) -> set[int]:
+    """The keys of the labels, pages and naming fields of a whole document, and of their sorts."""
+    doc = whole.parts[0].doc
+    names = set(CitableNames(whole, [doc], positions=False, others=True).names) - spellings(doc)
+    return {word_key(word) for name in names for word in (f"#{name}", f"=={family(name)}")}
+
+
 def _literal_words(lower: str) -> list[list[str]]:
     return [list(dict.fromkeys(words)) for words in (tokens(lower.translate(_INNER)), RUN.findall(lower)) if words]
 
@@ -144,7 +153,9 @@ def _own_words(value: Value) -> list[list[str]]:
         if value.form == "url" and not value.needle.isascii():
             return _literal_words(value.needle.partition("/")[0])
         digits = re.sub(r"\D", "", value.needle)
-        return _literal_words(value.needle) + ([[f"+{national(digits)}"]] if len(digits) >= 10 else [])
+        # `76ers` and `P60s` hold the code without its ending.
+        spelt = [*_literal_words(value.needle), *_literal_words(f"{value.needle}s")]
+        return spelt + ([[f"+{national(digits)}"]] if len(digits) >= 10 else [])
     if isinstance(value, str):
         lower = " ".join(words for words, _ in pieces(ENDING.sub("…", value)))
         chunks = (chunk.strip(',.;:!?"“”()') for chunk in lower.split())
