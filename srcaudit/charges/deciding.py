@@ -18,6 +18,7 @@ from srcaudit.model.results import Evidence
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.table import decide
+from srcaudit.search.ranking import is_related
 from srcaudit.search.source import Source
 from srcaudit.text.words import among, root, roots
 from srcaudit.values.items import Item
@@ -76,8 +77,11 @@ class _Bench:
             alone = replace(allegation, words=(), mentions=(), says_unsupported=False)
             yield self._hear("identifier", Hearing(alone, self._context, lookup, Place(lookup.hits[0])))
         else:
+            best = Place(lookup.hits[0]).cell if lookup.query.by_value else None
             for place in (Place(hit) for hit in self._context.each_place(lookup) if not hit.weak_reason):
-                yield self._hear(_subject(lookup, place, allegation), hearing._replace(place=place))
+                # Where a cell fits best, the same digits in some other text say nothing for it.
+                if not best or place.cell or is_related(place.hit, best.row, self._context.output):
+                    yield self._hear(_subject(lookup, place, allegation), hearing._replace(place=place))
 
     def _meant(self, allegation: Allegation, same: list[Lookup]) -> list[Lookup]:
         """Of a mention that the output repeats, the occurrences whose sentences have the most of the judge's words."""
@@ -232,7 +236,7 @@ def check_judge(case: Case, judge: Judgement, source: Source, *, own: bool) -> N
     for lookup in named:
         lookup.accused = True
         if lookup.item.kind == "name" and lookup.hits:
-            lookup.hits = source.hits(lookup.query, _NAMES)[:1]
+            lookup.hits = context.hits(lookup.query, _NAMES)[:1]
     decide([f for f in case.lookups if f in named and f.outcome.code == "paraphrase"], context)
     case.rulings, case.praised = _rulings(allegations, _Bench(context, view.of)), output.praised
     case.allegations = list(case.rulings)

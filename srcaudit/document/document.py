@@ -1,7 +1,8 @@
 """An output, a rationale or a stretch of source as one folded text. Each layer is read once, on first use."""
 
 import functools
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
 from itertools import accumulate, groupby, repeat
@@ -33,6 +34,7 @@ Key = TypeVar("Key")
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
 _start, _doc, _text, _extent_start = attrgetter("start"), attrgetter("doc"), attrgetter("text"), itemgetter(1)
+_first = itemgetter(0)
 _LONG_VALUE, _WHOLE_SENTENCE = 24, 380
 _CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
@@ -229,6 +231,29 @@ class Document(Folded):
     def part_at(self, at: int) -> Part:
         """The part that holds an offset."""
         return self.parts[bisect_right(self._offsets, self.span(at, at + 1)[0], hi=len(self.parts)) - 1]
+
+    @lazy
+    def _part_numbers(self) -> dict[tuple[str, str | None, str], list[tuple[int, int]]]:
+        """For each document, path and key, the offset and the number of each part."""
+        found: dict[tuple[str, str | None, str], list[tuple[int, int]]] = defaultdict(list)
+        for number, (doc, path, key, _, offset) in enumerate(self.parts):
+            insort(found[doc, path, key], (offset, number))
+        return found
+
+    def same_place(self, hit: "Hit") -> "Hit | None":
+        """A hit in another cut of the same source as a hit here, if this has its part just once."""
+        other, (start, end) = hit.passage, hit.passage.span(hit.start, hit.end)
+        theirs = bisect_right(other._offsets, start, hi=len(other.parts)) - 1
+        doc, path, key, text, offset = other.parts[theirs]
+        before = other._offsets[theirs] + len(other._texts[theirs]) - len(text)
+        own = self._part_numbers.get((doc, path, key), [])
+        after = bisect_right(own, offset + max(start - before, 0), key=_first)
+        if not after or (after > 1 and own[after - 2][0] == own[after - 1][0]):
+            return None
+        shift = self._offsets[own[after - 1][1]] + offset - own[after - 1][0] - other._offsets[theirs]
+        if not self.original.startswith(other.original[start:end], start + shift):
+            return None
+        return hit._replace(passage=self, start=self.position(start + shift), end=self.position(end + shift))
 
     def evidence(self, start: int, end: int) -> tuple[Evidence, ...]:
         """A span in the terms of the original documents: one piece for each part that it touches."""

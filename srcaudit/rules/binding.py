@@ -220,7 +220,7 @@ class Binding:
     def lone_row(self) -> Row | None:
         """The only row that has such a label. It needs no name, unless the statement names something else."""
         rows = {row for label in self.fits for column in self._columns(label) for row in islice(column, 2)}
-        if len(rows) != 1 or not self._subjects.data.whole:
+        if len(rows) != 1 or not self._context.tabled.whole:
             return None
         (row,) = rows
         others = (n for n in self._subjects.in_sentence(self.statement) if n.strong and row not in n.rows)
@@ -277,15 +277,10 @@ class Binding:
         """Whether the statement names other rows of a cell's table, or another column of its row."""
         table = cell.row.table
         namings = [n for n in self._subjects.in_sentence(self.statement) if any(row.table == table for row in n.rows)]
-        if not all(any(same_row(row, cell.row) for row in naming.rows) for naming in namings):
+        if not all(cell.row in naming.rows for naming in namings):
             return True
         best = [other for other in self.best_cells([cell.row]) if self.fits[other.label].full]
         return any(is_comparable(other, self.query) for other in best) and not any(holds(o, self.query) for o in best)
-
-
-def same_row(one: Row, other: Row) -> bool:
-    """A hit of a large source stands in a passage of its own, which has its own copy of the row."""
-    return one is other or (one.document is not other.document and one.text == other.text)
 
 
 def binding_of(lookup: Lookup, context: Context) -> Binding:

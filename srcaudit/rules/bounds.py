@@ -70,6 +70,10 @@ def _range(figure: Figure) -> _Range | None:
     return _Range(figure.value, _FOREVER, False) if side == "over" else _Range(0, figure.value, False)
 
 
+def _is_near(value: _Value, figure: Figure) -> bool:
+    return figure.is_date or figure.value / _FURTHEST <= value.value <= figure.value * _FURTHEST
+
+
 def _of_facts(figure: Figure, operands: Iterable[Operand], *, dated: bool) -> Iterator[_Value]:
     for operand in operands:
         bare = figure.unit and not operand.unit and not operand.fact.tabled
@@ -92,7 +96,7 @@ def _in_question(search: Search, *, dated: bool) -> list[_Value]:
         worked = [formula for formula in search.ranked if formula.operation in meant]
         if worked and (figure.stated_operations - {"duration", "count"} or not any(v.named for v in found)):
             found = [_Value(abs(f.value), f.text, f.score + 5, False) for f in worked]
-        found = [v for v in found if figure.value / _FURTHEST <= v.value <= figure.value * _FURTHEST or v.named]
+        found = [v for v in found if v.named or _is_near(v, figure)]
     named = [value for value in found if value.named] or found
     best = max((value.score for value in named), default=0)
     return [value for value in named if value.score >= best - 0.2]
@@ -141,6 +145,12 @@ def bound(lookup: Lookup, context: Context) -> Outcome | None:
             formula = f"the source gives {meeting[0].text}"
             return Outcome("derived", "meets-bound", formula=formula, operands_named=True)
         certain = values[0].named and len({value.value for value in values}) == 1
-        if certain and not meeting and not context.record.unread:
+        # A value that has only its unit in common with the bound must at least be of its size.
+        if (
+            certain
+            and (values[0].score > 1 or _is_near(values[0], figure))
+            and not meeting
+            and not context.record.unread
+        ):
             return Outcome("absent", "breaks-bound", f"the source gives {values[0].text}")
     return Outcome("unchecked", "not-worked-out", "it is a bound or a period, and the value in question was not found")

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from srcaudit.document.document import Document, Hit
+from srcaudit.document.document import Hit
 from srcaudit.document.labels import Label, content, label_word, spoken
 from srcaudit.document.place import Place
-from srcaudit.document.rows import Cell, Row
+from srcaudit.document.rows import Cell
 from srcaudit.document.statements import Statement
 from srcaudit.lang.meanings import saying
-from srcaudit.rules.binding import MONEY, MOST_ROWS, Binding, binding_of, holds, is_comparable, is_money, same_row
+from srcaudit.rules.binding import MONEY, MOST_ROWS, Binding, binding_of, holds, is_comparable, is_money
 from srcaudit.rules.claims import asks_or_supposes
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import NO_MENTION, PRESENT, Lookup, Outcome
@@ -17,10 +17,8 @@ from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.subjects import PRONOUN, Subjects
 from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.ranking import affinity, cites
-from srcaudit.text.fold import lowered
-from srcaudit.text.words import negated, tokens
-from srcaudit.values.grammar import word_places
+from srcaudit.search.ranking import affinity, is_related
+from srcaudit.text.words import negated
 from srcaudit.values.items import Quantity
 
 _NOT_OF_ONE_ROW = saying("respectively", "condition", "exception")
@@ -168,7 +166,7 @@ def _of_unnamed_rows(binding: Binding, context: Context, lookup: Lookup) -> Conf
     subjects = context.view(Subjects)
     named, statement = subjects.named_anywhere, binding.statement
     loosely = {row for naming in subjects.in_sentence(statement) for row in naming.rows if len(naming.rows) < 4}
-    if any(same_row(row, c.row) for row in named | loosely for c in cells):
+    if any(cell.row in named or cell.row in loosely for cell in cells):
         return None
     if any(cell.row.title.lower() in context.output.lower for cell in cells):
         return None
@@ -184,15 +182,6 @@ def _is_in_a_key(lookup: Lookup) -> bool:
     return any((cell := hit.passage.records.cell_at(hit.start)) and hit.start < cell.start for hit in lookup.hits)
 
 
-def _is_related(hit: Hit, row: Row, output: Document) -> bool:
-    """Whether a hit's document is that of a row, has a word of the row's name, or shares a code with the output."""
-    passage = hit.passage
-    if cites(output, hit) or passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc:
-        return True
-    named = [word for holder in row.lineage() for word in tokens(lowered(holder.title))]
-    return not named or any(word_places(passage.related(hit.start), word) for word in named)
-
-
 def _settles(hit: Hit, binding: Binding) -> bool:
     """Whether prose has the value for the same subject, or it is all of a document, as a calculator's result is."""
     part, place = hit.passage.part_at(hit.start), Place(hit)
@@ -200,7 +189,7 @@ def _settles(hit: Hit, binding: Binding) -> bool:
         return True
     if hit.weak_reason or not place.is_prose or affinity(binding.query, hit.passage, hit.start) < _SAME_SUBJECT:
         return False
-    return not binding.rows or any(_is_related(hit, row, binding.query.document) for row in binding.rows)
+    return not binding.rows or any(is_related(hit, row, binding.query.document) for row in binding.rows)
 
 
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:

@@ -52,7 +52,7 @@ def check_output(context: Context, extractor: Extractor, *, names: bool) -> list
         context.searched = source.for_mentions(len(items))
     lookups = [context.find(item) for item in items]
     if tags:
-        context.view(Citations).enter(tags, lookups, output)
+        context.view(Citations).enter(tags, lookups, context)
     if (counts := outside(sorted(_small_counts(output), key=by_position), items)) and context.view(Subjects).tables:
         for count in counts:
             lookups.append(Lookup(Query(count, output), []))

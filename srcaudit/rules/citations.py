@@ -173,12 +173,12 @@ class Citations:
         self.tags: dict[Lookup, Tag] = {}
         self.astray: set[Lookup] = set()
 
-    def enter(self, tags: list[Tag], lookups: list[Lookup], output: Document) -> None:
+    def enter(self, tags: list[Tag], lookups: list[Lookup], context: Context) -> None:
         """Note on each mention what its sentence cites, and prefer its place there to any other."""
         self.tags = {tag.lookup: tag for tag in tags}
         if not any(tag.sections for tag in tags):
             return
-        scopes = TagScopes(output, [tag.lookup.item for tag in tags])
+        scopes = TagScopes(context.output, [tag.lookup.item for tag in tags])
         by_scope: dict[int, list[Tag]] = defaultdict(list)
         for tag in tags:
             by_scope[scopes.of_tag(tag.lookup.item)].append(tag)
@@ -196,7 +196,7 @@ class Citations:
             if lookup.item.kind != "name" and (claim := claims.get(scopes.at(lookup.item.end - 1))):
                 extract, lookup.cites, sure = claim
                 if lookup.hits and (hit := extract.place_of(lookup)):
-                    lookup.hits = [hit]
+                    lookup.hits = [context.among_rows(hit)]
                 elif sure and lookup.is_evidence and not lookup.item.no_alarm:
                     self.astray.add(lookup)
 

@@ -25,7 +25,7 @@ _start = attrgetter("item.start")
 
 
 def _places(lookup: Lookup, context: "Context") -> list[Hit]:
-    more = look_up(lookup.query, context.searched, _MOST_PLACES) if lookup.hits and context.searched else []
+    more = context.hits(lookup.query, _MOST_PLACES) if lookup.hits else []
     return list(dict.fromkeys([*lookup.hits, *more]))
 
 
@@ -83,6 +83,11 @@ class Context:
         """The passages with the rows and figures that the output may speak of."""
         return self.source.data(self.output, prose=True) if self.source else Data((), whole=True)
 
+    @lazy
+    def tabled(self) -> Data:
+        """The same, where only the rows are needed."""
+        return self.source.data(self.output, prose=False) if self.source else self.data
+
     def passages_with(self, words: set[str]) -> Iterable[Document]:
         """A few passages, among which are the likeliest to hold all of some words."""
         return self.source.passages_with(words) if self.source else ()
@@ -97,10 +102,20 @@ class Context:
         low, high = (bisect_left(self.values, at, key=_start) for at in span)
         return self.values[low:high]
 
+    def among_rows(self, hit: Hit) -> Hit:
+        """A large source is searched piece by piece, but a hit's cell must be one of the whole table."""
+        if hit.passage in (documents := self.tabled.documents):
+            return hit
+        return next(filter(None, (document.same_place(hit) for document in documents)), hit)
+
+    def hits(self, query: Query, most: int = 1) -> list[Hit]:
+        """The best places of a mention."""
+        return list(map(self.among_rows, look_up(query, self.searched, most))) if self.searched else []
+
     def find(self, item: Item) -> Lookup:
         """Look a stretch of the output up in the source."""
         query = Query(item, self.output)
-        return Lookup(query, look_up(query, self.searched) if self.searched else [])
+        return Lookup(query, self.hits(query))
 
     def is_echo(self, query: Query) -> bool:
         """Whether a mention stands in the question or the ambient text."""

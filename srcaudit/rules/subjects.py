@@ -91,8 +91,7 @@ class Subjects:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.data = context.source.data(context.output, prose=False) if context.source else context.data
-        self.tables = [document for document in self.data.documents if document.records.rows]
+        self.tables = [document for document in context.tabled.documents if document.records.rows]
         """The passages that have rows."""
         self._namings: dict[tuple[Document, Span], list[Naming]] = {}
         self._around: dict[Statement, list[Naming]] = {}

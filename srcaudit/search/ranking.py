@@ -11,9 +11,12 @@ from collections.abc import Callable
 from itertools import filterfalse
 
 from srcaudit.document.document import Document, Hit
+from srcaudit.document.rows import Row
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
-from srcaudit.text.fold import Span, occurrences
+from srcaudit.text.fold import Span, lowered, occurrences
+from srcaudit.text.words import context_words
+from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Clock, Day, Item, Quantity, is_year, moment, moments
 
 CHANCE = "chance could explain it: the value is common, and the words around it differ from those in the output"
@@ -126,11 +129,20 @@ def _codes(document: Document, _: None) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(coded)))[:RANKED]
 
 
-def cites(output: Document, hit: Hit) -> bool:
+def _cites(output: Document, hit: Hit) -> bool:
     """Whether an output has the id of a hit's document, or a code that stands in it."""
     passage = hit.passage
     name, extent = passage.part_at(hit.start).doc.lower(), passage.extent(hit.start)
     return any(code in name or passage.lower.find(code, *extent) >= 0 for code in output.recall(_codes, None))
+
+
+def is_related(hit: Hit, row: Row, output: Document) -> bool:
+    """Whether a hit's document is that of a row, has a word of the row's name, or shares a code with the output."""
+    passage = hit.passage
+    if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or _cites(output, hit):
+        return True
+    named = [word for holder in row.lineage() for word in context_words(lowered(holder.title))]
+    return not named or any(word_places(passage.related(hit.start), word) for word in named)
 
 
 def _is_usual(item: Item) -> bool:
@@ -163,7 +175,7 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
                 return hit
     # Where the output cites the hit's document, the size of the rest is of no account.
     own = hit.passage.recall(_digits_in, hit.passage.extent(hit.start))
-    enough = own < digits and surprise >= _needed(query.item, rate, own) and cites(query.document, hit)
+    enough = own < digits and surprise >= _needed(query.item, rate, own) and _cites(query.document, hit)
     return hit if enough else hit._replace(weak_reason=CHANCE)
 
 

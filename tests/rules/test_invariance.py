@@ -84,6 +84,95 @@ def test_a_source_a_corpus_and_an_index_agree(seed, tmp_path, through_postings, 
     assert outcome(output, judge, rows) == expected
 
 
+def in_memory_and_indexed(folder, files, outputs, judge=None):
+    (corpus := folder / "corpus").mkdir()
+    for name, text in files.items():
+        (corpus / name).write_text(text)
+    index = srcaudit.index(corpus, folder / "index", jobs=1).path
+    return [[outcome(output, judge, corpus=given) for output in outputs] for given in (corpus, index)]
+
+
+@pytest.mark.parametrize("tag", ["", " [staff.md]"])
+@pytest.mark.parametrize("size", [4, 150])
+def test_a_cell_in_an_index_is_one_of_its_whole_table(size, tag, tmp_path, through_postings):
+    rng = random.Random(size)
+    rows = [(f"{word(rng)} {word(rng)}", revenue) for revenue in rng.sample(range(100_001, 999_999, 10), size)]
+    table = "| rep | revenue |\n|---|---|\n" + "".join(f"| {name} | {revenue} |\n" for name, revenue in rows)
+    judge = {"flagged": True, "saw": "reference", "rationale": "The figure is not in the reference."}
+    # Each sentence has its own row's figure, or the next one's.
+    outputs = [f"{rows[n][0]} brought in {rows[n + step][1]}{tag}." for n in range(size - 1) for step in (0, 1)]
+    files = {"staff.md": "The year in figures.\n" * 120 + table, "notes.txt": "Nothing happened."}
+    held, indexed = in_memory_and_indexed(tmp_path, files, outputs[-80:], judge)
+    assert indexed == held
+    assert {verdict for verdict, _, _ in held[::2]} == {"artifact"}
+    assert "artifact" not in {verdict for verdict, _, _ in held[1::2]}
+
+
+@pytest.mark.parametrize("others", [0, 1, 70])
+@pytest.mark.parametrize(
+    ("label", "tag"),
+    [("--- Page {} ---", "[terms.txt, page {}]"), ("passage {}:", "(passage {})"), ("[A-{}]", "[A-{}]")],
+)
+def test_an_index_knows_the_labels_within_its_documents(label, tag, others, tmp_path, through_postings):
+    filler = " ".join(padding(random.Random(0), 40))
+    said = ["The fee is $4,250.", "The deposit is $7,315."]
+    files = {"terms.txt": "\n".join(f"{label.format(n)}\n{filler}\n{text}" for n, text in enumerate(said, 1))}
+    files |= {f"other-{n}.txt": "--- Page 1 ---\nNothing.\n--- Page 2 ---\nNo more." for n in range(others)}
+    outputs = [f"The fee is $4,250 {tag.format(n)}." for n in (1, 2, 9)]
+    held, indexed = in_memory_and_indexed(tmp_path, files, outputs)
+    assert indexed == held
+    assert [(mentions[0][1], mentions[-1][1]) for _, mentions, _ in held] == [
+        ("present", "present"),
+        ("miscited", "present"),
+        ("present", "absent"),
+    ]
+
+
+def test_an_index_finds_a_code_in_its_plural(tmp_path, through_postings):
+    files = {"news.txt": "The 76ers filed their P60s."}
+    held, indexed = in_memory_and_indexed(tmp_path, files, ["The 76ers sent a P60."])
+    assert indexed == held == [("unjudged", [("76er", "present", None), ("P60", "present", None)], [])]
+
+
+REPS = json.dumps([{"rep": "Ines Varga", "demos": 29, "deals": 13}, {"rep": "Jun Sato", "demos": 44, "deals": 17}])
+
+
+@pytest.mark.parametrize(("who", "code"), [("A stranger", "misbound"), ("Varga", "present")])
+def test_only_prose_on_the_same_row_outweighs_its_cell(who, code):
+    source = [REPS, f"{who} finally closed 29 deals worldwide."]
+    assert outcome("Ines Varga finally closed 29 deals worldwide.", None, source)[1] == [
+        ("29", code, "13" if code == "misbound" else None)
+    ]
+
+
+@pytest.mark.parametrize(("who", "status"), [("A stranger", "open"), ("Varga", "refuted")])
+def test_only_prose_on_the_same_row_clears_an_unbound_cell(who, status):
+    source = [REPS.replace("13", "3"), f"{who} proudly sat and waited for a long while and then, at last, saw 3 birds."]
+    judge = {"flagged": True, "saw": "reference", "rationale": "The reference does not mention 3."}
+    assert [charge[0] for charge in outcome("Ines Varga proudly has 3.", judge, source)[2]] == [status]
+
+
+def test_a_far_value_with_only_the_same_unit_breaks_no_bound():
+    output = "Christchurch is over 200 years old."
+    assert srcaudit.check(output, ["Christchurch lies by the sea.", "I waited half a year."]).ok
+    assert not srcaudit.check(output, ["Christchurch lies by the sea.", "It was founded 170 years ago."]).ok
+
+
+@pytest.mark.parametrize(
+    ("output", "source", "expected"),
+    [
+        ("It took three days.", "We tried three times.", ("present", True)),
+        ("It took three days.", "It took three full days.", ("present", False)),
+        ("A jury of 12 met.", "A jury of half a dozen met.", ("absent", False)),
+        ("A jury of 6 met.", "A jury of half a dozen met.", ("present", False)),
+        ("It rains at 1 am.", "It rains at one point.", ("absent", False)),
+        ("It rains at 1 am.", "It rains at one in the morning.", ("present", True)),
+    ],
+)
+def test_everyday_words_do_not_pass_for_a_value(output, source, expected):
+    assert [(m.status, m.weak) for m in srcaudit.check(output, source).mentions] == [expected]
+
+
 @pytest.mark.parametrize(("output", "weak"), [("See RB-PAY-12.", False), ("See the runbook.", True)])
 def test_figures_elsewhere_make_no_hit_in_a_cited_document_a_coincidence(output, weak):
     rng = random.Random(0)
