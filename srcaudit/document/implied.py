@@ -21,8 +21,8 @@ _PERCENT_LABEL = pattern(
     r"|rate(?<![a-z]rate)(?![a-z])|margin(?<![a-z]margin)(?![a-z])"
     r"|share(?<![a-z]share)(?![a-z])|ratio(?<![a-z]ratio)(?![a-z])"
 )
-_CELL_OPENS = pattern(rf"(?:^|[\n|\t$({SEPARATOR}]|\d|  |: )\s*$")
-_CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}])|  )")
+_CELL_OPENS = pattern(rf"(?:^|[\n|\t$(>{SEPARATOR}]|\d|  |: )\s*$")
+_CELL_CLOSES = pattern(rf"\)?(?:\s*(?:$|[\n|\t$(\d{SEPARATOR}]|</)|  )")
 _BESIDE_A_NUMBER = pattern(r"\)? +[$(]{0,2}\d")
 _PERCENT_CELL = pattern(r"%(?:(?<=\d%)|(?<=\d[)\s]%)|(?<=\d\)\s%))\)?\s+\(?\d")
 _FOUR_FIGURES = pattern(r"(?s)(?>.*?\d[\d,.]+){4}")

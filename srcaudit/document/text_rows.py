@@ -103,8 +103,8 @@ def _table(document: "Document", grid: Grid, *, ruled: bool) -> Iterator[Row]:
         yield from [row] if row.cells else []
         return
     first = 0
-    # Text from a PDF runs figures into its labels, and its columns cannot be trusted.
-    if any(_RUN_IN.search(line[0]) for line in lines) and not ruled:
+    # Text from a PDF runs figures into its labels, and then its ragged columns cannot be trusted.
+    if not ruled and len(set(map(len, lines))) > 1 and any(_RUN_IN.search(line[0]) for line in lines):
         return
     while first < len(lines) - 1:
         body = first + 1

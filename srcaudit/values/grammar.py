@@ -37,6 +37,7 @@ _MONTH_HEADS = {re.split("[^!-~]", name)[0].rstrip(".") for name in LOCAL_MONTHS
 _AFTER_A_DAY = _DAY_WORDS | _MONTH_HEADS | set("d e y et und bis au al en och og ste thang gada".split())
 """The letters a to z with which the word after a day's number may begin."""
 _BEFORE_MONTH_DAY = frozenset((*MONTHS, *LOCAL_MONTHS, "of", "de", "del", "the", "thang", ""))
+_BEFORE_A_WORD = pattern(r"^.*[-,;|>\"'](?=.)")
 _WORDS = FIRST_WORDS | dates.DATE_WORDS
 _START = attrgetter("start")
 _PLAIN = pattern(
@@ -101,7 +102,7 @@ def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
 
 def _read_by_previous(text: str, lower: str, at: int, floor: int, previous: str, source: bool) -> list[Item]:
     """What the word before the digits announces: a month, or in an output a section or a version."""
-    if previous and previous.rstrip(".,-").rpartition("-")[2].removeprefix("d'") in _BEFORE_MONTH_DAY:
+    if previous and _BEFORE_A_WORD.sub("", previous.rstrip(".,-")) in _BEFORE_MONTH_DAY:
         return dates.read_month_first(text, lower, at, floor)
     previous = previous[-1] if previous.endswith("§") else previous
     if source or previous not in identifiers.LABELS:

@@ -84,6 +84,40 @@ def test_a_source_a_corpus_and_an_index_agree(seed, tmp_path, through_postings, 
     assert outcome(output, judge, rows) == expected
 
 
+GAMES = [
+    ("week", "date", "district", "crowd (thousand )"),
+    ("19", "november 1", "ohio 4", "20.2"),
+    ("20", "march 19", "ohio 5", "31.7"),
+    ("21", "december 3", "ohio 6", "44.9"),
+]
+DRAWN = {
+    "Markdown": lambda head, *rows: "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * 4, *rows)),
+    "tabs": lambda *lines: "\n".join("\t".join(line) for line in lines),
+    "tabs, the date first": lambda *lines: "\n".join("\t".join([*line[1:], line[0]]) for line in lines),
+    "HTML": lambda *lines: (
+        f"<table>{''.join('<tr><td>' + '</td><td>'.join(line) + '</td></tr>' for line in lines)}</table>"
+    ),
+    "CSV": lambda *lines: "\n".join(",".join(line) for line in lines),
+    "JSON": lambda head, *rows: [dict(zip(head, row, strict=True)) for row in rows],
+}
+
+
+@pytest.mark.parametrize("form", DRAWN)
+@pytest.mark.parametrize(
+    ("output", "code"),
+    [
+        ("They played on November 1st.", "present"),
+        ("They played on March 19.", "present"),
+        ("They played on December 3.", "present"),
+        ("They played on 20 December.", "absent"),
+        ("On March 19, the crowd was 31.7 thousand.", "present"),
+        ("On March 19, the week was 21.", "misbound"),
+    ],
+)
+def test_a_value_ends_with_its_cell_however_the_table_is_drawn(form, output, code):
+    assert outcome(output, None, DRAWN[form](*GAMES))[1][-1][1] == code
+
+
 def in_memory_and_indexed(folder, files, outputs, judge=None):
     (corpus := folder / "corpus").mkdir()
     for name, text in files.items():
