@@ -12,7 +12,7 @@ CsvRows = list[list[tuple[str, int]]]
 
 _OPENING = pattern(r"""[\[{](?:(?<=\[)[\s\[]{0,200}[\[{]|(?<=\{))\s{0,200}["']""")
 _BRACKET = pattern(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|([\[{])|([\]}])""")
-_TIGHT = {d: pattern(rf'{d}(?<=[A-Za-z_)%"].)[A-Za-z_"\d]') for d in (",", ";", "[,;]")}
+_TIGHT = {d: pattern(rf'{d}(?<=[A-Za-z_)%"].)(?:[A-Za-z_\d]|"\S)') for d in (",", ";", "[,;]")}
 """A delimiter with no space after it. One plain character is far quicker to seek than either of two."""
 _CELLS = {d: pattern(rf'"((?:[^"]|"")*+)"(?={d}|\r?\n|$)|([^{d}\r\n]*)') for d in ",;"}
 _NO_HEADER = pattern(r"[,;] |\d,\d{3}\b|[.!?:{}]\s*$")

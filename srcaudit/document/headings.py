@@ -8,7 +8,9 @@ from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
 from srcaudit.values.tags import DOCUMENT_WORDS, NUMBERED
 
-_LINE_START = r"[\n\x1e][ \t]{0,8}(?:(?:text|content|page_content|context): )?"
+_LINE_START = (
+    rf"[\n\x1e][ \t]{{0,8}}(?:(?:text|content|page_content|context): |\w{{1,30}}: (?=(?:{DOCUMENT_WORDS}) \d+:))?"
+)
 _LABEL = pattern(
     rf"{_LINE_START}[#*=<(-]{{0,8}} ?(?:"
     rf"(?P<worded>(?:{DOCUMENT_WORDS})[ _#-]{{0,2}}\d{{1,9}})(?=\W{{0,4}}(?:[:\n\x1e)>]|$)| ?\(| - )"

@@ -41,7 +41,7 @@ def reversed_pair(lookup: Lookup, context: Context) -> Outcome | None:
 def _lines_shown(passage: Document, path: str) -> list[range]:
     """The lines of a file that a passage shows: as a document of that name, or in the hunks of a patch."""
     found = [
-        range(1, passage.text.count("\n", start, end) + 2)
+        range(1, passage.original.count("\n", *passage.span(start, end)) + 2)
         for doc, start, end in passage.extents
         if doc.lower().endswith(path) and not (part := passage.part_at(start)).offset and not part.key
     ]

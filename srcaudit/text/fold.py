@@ -10,6 +10,7 @@ from operator import itemgetter
 from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.latex import latex_edits, may_hold_latex
+from srcaudit.text.wrapping import soft_breaks
 
 Span = tuple[int, int]
 """A half-open range of a folded text."""
@@ -115,8 +116,9 @@ def _is_tokenised(text: str) -> bool:
 class Folded:
     """A text in two forms that share their offsets.
 
-    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks or LaTeX, but keeps
-    its case since `mW` is not `MW`. `lower` is the same in lower case, without accents, in simplified Chinese.
+    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks, LaTeX or wrapped
+    lines, but keeps its case since `mW` is not `MW`. `lower` is the same in lower case, without accents, in
+    simplified Chinese.
     """
 
     __slots__ = ("_edits", "_starts", "lower", "original", "text")
@@ -129,10 +131,11 @@ class Folded:
         plain = original.isascii() and not (
             latex or ("&" in original and _ENTITY.search(original)) or "\x1b" in original or _is_tokenised(original)
         )
-        self.text = original if plain else self._clean(original, latex)
+        unwrapped = [(*span, " ") for span in soft_breaks(original)] if "\n" in original else []
+        self.text = original if plain and not unwrapped else self._clean(original, latex, unwrapped)
         self.lower = lowered(self.text)
 
-    def _clean(self, original: str, latex: bool) -> str:
+    def _clean(self, original: str, latex: bool, edits: list[tuple[int, int, str]]) -> str:
         chars = set(beyond_ascii(original))
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}
         text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
@@ -144,7 +147,7 @@ class Folded:
                 cells[match.start()] = GROUPING_SPACE
             text = "".join(cells)
         resized = "".join(sorted(old for old, new in changes.items() if len(new) != 1))
-        edits = [(m.start(), m.end(), changes[m[0]]) for m in re.finditer(f"[{resized}]", text)] if resized else []
+        edits += [(m.start(), m.end(), changes[m[0]]) for m in re.finditer(f"[{resized}]", text)] if resized else []
         if any(map(unicodedata.combining, chars)):
             edits += [(m.start(), m.end(), unicodedata.normalize("NFC", m[0])) for m in _MARKED.finditer(text)]
         if "&" in text:

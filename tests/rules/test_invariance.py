@@ -4,11 +4,13 @@ import csv
 import io
 import json
 import random
+import textwrap
 
 import pytest
 
 import srcaudit
 from srcaudit.search import memory
+from srcaudit.text.fold import Folded
 from tests.rules.swaps import COUNTED, FLAGS, VERBS, word
 
 SEEDS = range(12)
@@ -82,6 +84,45 @@ def test_a_source_a_corpus_and_an_index_agree(seed, tmp_path, through_postings, 
     assert outcome(output, judge, corpus=srcaudit.index(corpus, tmp_path / "index", jobs=1).path) == expected
     monkeypatch.setattr(memory, "SMALL", 0)
     assert outcome(output, judge, rows) == expected
+
+
+REPORT = (
+    'The directors called it "the largest and the most ambitious scheme by far," according to the minutes, which note '
+    'that "it pays its way," and that the state lent €300 million of the cost, that margins were 64.4% in the third '
+    "quarter of 2020, and that the line, which is closed for 15 minutes each night, now has 3 million riders a year."
+)
+
+
+@pytest.mark.parametrize("end", ["\n", " \n", "\r\n"])
+def test_wrapped_lines_read_as_the_sentence_that_they_are(end):
+    output = "It got €300 million, has 3 million riders and shuts for 15 minutes. Margins were 64.4% in Q3 2020."
+    for width in range(60, 120):
+        source = end.join(textwrap.wrap(REPORT, width))
+        mentions = [m for m in srcaudit.check(output, source).mentions if m.kind != "name"]
+        assert [(m.status, m.weak) for m in mentions] == [("present", False)] * 5, width
+        assert [source[m.evidence[0].start : m.evidence[0].end].split() for m in mentions[:2]] == [
+            ["€300", "million"],
+            ["3", "million"],
+        ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The number of parcels that were sent out last week was 3\nmillion_dollar_flag: no",
+        "The number of parcels that were sent out last week | 3\nmillion | 4",
+        "These are the parcels that were sent out, in the order of\n1. weight",
+        "Parcels 3\nmillion",
+    ],
+)
+def test_fields_rows_items_and_short_lines_keep_their_breaks(text):
+    assert Folded(text).text == text
+
+
+def test_a_label_may_open_any_field():
+    source = json.dumps({"status": "ok", "result": "passage 1:The fee is $4,250.\n\npassage 2:It is due in May."})
+    assert srcaudit.check("The fee is $4,250 (passage 1).", source).ok
+    assert not srcaudit.check("The fee is $4,250 (passage 3).", source).ok
 
 
 GAMES = [
