@@ -170,7 +170,7 @@ def bound_or_rare(hearing: Hearing) -> Ruling:
     binding, cell = binding_of(hearing.lookup, hearing.context), hearing.place.cell
     if binding.cell or is_in_timetable(hearing.lookup, hearing.context):
         return _BOUND
-    rare = cell and is_rare(hearing.lookup.query, hearing.place.hit) and states_plainly(binding, cell)
+    rare = cell and is_rare(hearing.lookup.query, hearing.place.hit, cell) and states_plainly(binding, cell)
     picked = cell and cell.row.document.records.table_sizes[cell.row.table] > 1 and binding.statement.says(_SUPERLATIVE)
     if cell and rare and not (picked or cell.row.failed or binding.names_another(cell)):
         return _PRESENT

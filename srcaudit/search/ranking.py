@@ -8,10 +8,11 @@ A hit is weak while that number stays above a small limit.
 import math
 from bisect import bisect, insort
 from collections.abc import Callable
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from srcaudit.document.document import Document, Hit
-from srcaudit.document.rows import Row
+from srcaudit.document.labels import Label
+from srcaudit.document.rows import Cell, Row
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
 from srcaudit.text.fold import Span, lowered, occurrences
@@ -179,12 +180,19 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
     return hit if enough else hit._replace(weak_reason=CHANCE)
 
 
-def is_rare(query: Query, hit: Hit) -> bool:
-    """Whether a value is too unusual to stand by chance in the document of a hit, whatever the words around it."""
-    start, end = hit.passage.extent(hit.start)
-    year = is_year(query.item)
+def _holders(passage: Document, label: Label) -> set[Span]:
+    """The documents with a cell under a label. Each row of a list is a document."""
+    return {passage.extent(cells[0].start) for cells in passage.records.column(label).values()}
+
+
+def is_rare(query: Query, hit: Hit, cell: Cell) -> bool:
+    """Whether a value is too unusual to stand by chance in the table of a hit, whatever the words around it."""
+    passage, year = hit.passage, is_year(query.item)
+    extents = passage.recall(_holders, cell.label)
     if year or any(not all(day[:3]) for day in moments(query.item) if isinstance(day, Day)):
         # Years and days lie close together, so a table that has some has many.
-        items = hit.passage.items_in(start, end)
-        return sum(item.kind == "date" or (year and is_year(item)) for item in items) <= _FEW_DATES
-    return commonness(query, hit) * (hit.passage.recall(_digits_in, (start, end)) + _LEAST_DIGITS) <= _RARE
+        dates = (
+            i for extent in extents for i in passage.items_in(*extent) if i.kind == "date" or (year and is_year(i))
+        )
+        return not any(islice(dates, _FEW_DATES, None))
+    return commonness(query, hit) * (sum(passage.recall(_digits_in, e) for e in extents) + _LEAST_DIGITS) <= _RARE

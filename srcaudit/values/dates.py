@@ -39,7 +39,8 @@ _VIETNAMESE = pattern(rf"(?:{_DAY} thang )?(1[0-2]|0?[1-9])(?:(?:,? nam |, |/){_
 _BEFORE_A_DAY = pattern(r"(?:\b(?:on|from|until|till|since|by|dated|before|after|between)|day ?,?) (?:the )?$")
 _AS_A_VERB = pattern(r" (?:be|have|not|also|miles|km|kilomet\w+)\b")
 _ENDS_A_CLAUSE = pattern(r' ?(?:[.,;:)\n|\t<"\x1e]|$)')
-_BUDDHIST_ERA, _CELL_REST = 543, 12
+_CELL_ENDS = pattern(r".{0,12}[\t|]")
+_BUDDHIST_ERA = 543
 _FISCAL = r"(?:fy ?|fiscal (?:year )?)?"
 _OF_YEAR = rf"(?:(?:,? |-|/| of (?:the )?| in )?{_FISCAL}(?:{_YEAR}|(?:(?<=fy)|(?<=fy )|['’])(\d\d)\b))?"
 _QUARTER = pattern(rf"(?:q([1-4])|([1-4])q(\d\d(?!\d))?|([1-4])(?:st|nd|rd|th)[ -]quarter){_OF_YEAR}(?![\da-z])")
@@ -109,7 +110,7 @@ def read_day_first(text: str, lower: str, at: int) -> list[Item]:
     """`21st September 2025` or `23 de outubro`."""
     match = _DAY_FIRST.match(lower, at)
     # The last cell of a line and the first of the next are no date.
-    if not match or ("\n" in match[0] and "\t" in lower[match.end() : match.end() + _CELL_REST]):
+    if not match or ("\n" in match[0] and _CELL_ENDS.match(lower, match.end())):
         return []
     name = match[3]
     if name == "thang":

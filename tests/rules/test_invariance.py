@@ -119,6 +119,16 @@ def test_fields_rows_items_and_short_lines_keep_their_breaks(text):
     assert Folded(text).text == text
 
 
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(("count", "status"), [(3, "refuted"), (12, "open")])
+def test_a_year_is_as_rare_as_it_is_in_its_whole_table(form, count, status):
+    rng = random.Random(0)
+    rows = [{"host": word(rng), "held": 1975 + 4 * number} for number in range(count)]
+    judge = {"flagged": True, "saw": "reference", "rationale": "The reference does not mention 1983."}
+    for source in (rows, FORMS[form](rng, rows)):
+        assert [charge[0] for charge in outcome("The games took place in 1983.", judge, source)[2]] == [status]
+
+
 def test_a_label_may_open_any_field():
     source = json.dumps({"status": "ok", "result": "passage 1:The fee is $4,250.\n\npassage 2:It is due in May."})
     assert srcaudit.check("The fee is $4,250 (passage 1).", source).ok
