@@ -125,7 +125,7 @@ class CitableNames:
                 self._loose[spelling].append(section)
 
     def _add_labels(self, document: Section, *, listed: bool, named: bool) -> None:
-        _, passage, start, end = document
+        _, passage, start, end, _ = document
         keyed = start < end and bool(passage.part_at(start).key)
         headings = find_headings(passage.lower, start, end, listed=listed, keyed=keyed)
         for heading in headings:
@@ -184,4 +184,4 @@ class CitableNames:
             # A piece of the source does not know its labels: find the place again in the whole.
             around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
             at = found + len(around) - 1 if (found := self._passage.text.find(around)) >= 0 else -1
-        return next((name for name, _, start, end in self._by_size[page] if start <= at < end), None)
+        return next((name for name, _, start, end, _ in self._by_size[page] if start <= at < end), None)

@@ -61,11 +61,11 @@ class Document(Folded):
     The parts may come from several of a source's documents. Each has its `extent`, and nothing in one bears on another.
     """
 
-    def __init__(self, parts: list[Part], scales: tuple[Decimal, ...] | None = None) -> None:
+    def __init__(self, parts: list[Part], scales: tuple[Decimal, ...] | None = None, *, unwrap: bool = True) -> None:
         """`scales` are those of the table headers in the rest of a document that this was cut from."""
         self.parts = parts
         self._texts = [f"{key}: {text}" if key else text for _, _, key, text, _ in parts]
-        super().__init__(_JOINT.join(self._texts))
+        super().__init__(_JOINT.join(self._texts), unwrap=unwrap)
         self._scales = scales
         self._local_parses = 0
         self._sentences: list[Span] = []
@@ -75,7 +75,7 @@ class Document(Folded):
     @classmethod
     def of_text(cls, text: str) -> "Document":
         """A text as it stands, such as an output."""
-        return cls([named_tuple(Part, (UNNAMED, None, "", text, 0))])
+        return cls([named_tuple(Part, (UNNAMED, None, "", text, 0))], unwrap=False)
 
     def recall(self, work: Callable[["Document", Key], T], key: Key) -> T:
         """`work(self, key)`, remembered for a while. Records that share a source ask much the same of it."""
@@ -308,3 +308,5 @@ class Section(NamedTuple):
     passage: Document
     start: int
     end: int
+    partial: bool = False
+    """Whether the tag names further ranges, which are too many to read."""

@@ -14,7 +14,7 @@ _SCALE_HEADER = pattern(
 )
 _SCALE_WORDS = ("illions", "thousands", "crore", "lakh", " mio", "单位")
 _HEADER_HINTS = (*_SCALE_WORDS, "m |", "n |", "'000", "$000", "£000", "€000", "元)", "円)")
-_BRACKET_HINTS = ("illion)", "(million", "(billion", "(thousand", "000)", "000s)", "m)", "b)", "n)")
+_BRACKET_HINTS = ("illion)", "000)", "000s)", "m)", "b)", "n)")
 _SHORT_SCALES = {"m": "million", "b": "billion", None: "thousand"}
 HEADER_SCALES = tuple(10.0**power for power in range(3, 10))
 """Every scale that a header may give, from thousands to billions."""

@@ -18,7 +18,7 @@ from srcaudit.rules.subjects import PRONOUN, Subjects
 from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.ranking import affinity, is_related
-from srcaudit.text.words import negated
+from srcaudit.text.words import among, negated
 from srcaudit.values.items import Quantity
 
 _NOT_OF_ONE_ROW = saying("respectively", "condition", "exception")
@@ -189,7 +189,11 @@ def _settles(hit: Hit, binding: Binding) -> bool:
         return True
     if hit.weak_reason or not place.is_prose or affinity(binding.query, hit.passage, hit.start) < _SAME_SUBJECT:
         return False
-    return not binding.rows or any(is_related(hit, row, binding.query.document) for row in binding.rows)
+    # In an unrelated text, `three things` says nothing of `three rebounds`.
+    counts_the_same = all(among(noun, place.words) for noun in binding.statement.noun[:1])
+    return (
+        counts_the_same or not binding.rows or any(is_related(hit, row, binding.query.document) for row in binding.rows)
+    )
 
 
 def conflict_of(lookup: Lookup, context: Context) -> Conflict | None:

@@ -191,7 +191,8 @@ class Citations:
                     extracts[key] = _Extract([section for tag in named.values() for section in tag.sections])
                 names = tuple(dict.fromkeys(name for tag in named.values() for name in tag.lookup.cites))
                 # A tag that names nothing may have been meant for the document that has the mention.
-                claims[scope] = extracts[key], names, not any(tag.named == [] for tag in own)
+                doubtful = any(tag.named == [] or (tag.named and tag.named[0].partial) for tag in own)
+                claims[scope] = extracts[key], names, not doubtful
         for lookup in lookups:
             if lookup.item.kind != "name" and (claim := claims.get(scopes.at(lookup.item.end - 1))):
                 extract, lookup.cites, sure = claim

@@ -34,8 +34,9 @@ _SHORT_PASSAGE = 600
 _ALL_AT_ONCE = 1_000_000
 """The bytes of passages with rows, and again of those with figures, up to which all are read, as they are in memory."""
 _RELEVANT = 4
-_MOST_NAMED = 64
-"""A name that more documents have, such as `page 3`, picks none out."""
+_MOST_NAMED = 250
+"""The most documents that are read for one tag."""
+_STRAY = 0.1
 
 
 def _within(needles: Postings, postings: Postings) -> NDArray[np.bool_]:
@@ -51,7 +52,7 @@ class IndexedSource(Source):
         self.segment = segment
         self._context_of = lru_cache(maxsize=1)(lambda query: self._rarest(query.context))
         self._named_rows = lru_cache(maxsize=1)(self._rows_named_in)
-        self._names_of = lru_cache(maxsize=4 * _MOST_NAMED)(self._read_names)
+        self._names_of = lru_cache(maxsize=2 * _MOST_NAMED)(self._read_names)
 
     @property
     def digits(self) -> int:
@@ -210,23 +211,33 @@ class IndexedSource(Source):
             return None
         return [part for number in range(self.segment.passages) for part in self.segment.parts(number)]
 
-    def _filed_under(self, mark: str, name: str) -> list[str] | None:
-        """The documents that may have a name as their id or, by another mark, as a label. None if there are many."""
-        docs: dict[str, None] = {}
-        for number in chain.from_iterable(self.segment.word(mark + word).tolist() for word in sorted(spellings(name))):
-            docs[self.segment.parts(number)[0].doc] = None
-            if len(docs) > _MOST_NAMED:
-                return None
-        return list(docs)
+    def _marks(self, name: str) -> str:
+        """Those under which to seek a name: `=` for ids, `#` for labels. A stray `[1]` does not number a corpus."""
+        sort = family(canonical(name))
+        return "=#" if len(self.segment.word(f"##{sort}")) > (sort != "name") * _STRAY * self.segment.passages else "="
+
+    def _named(self, name: str) -> Iterator[str]:
+        """The documents that may have a name, under the fullest spelling of it that any has."""
+        for spelling in sorted(spellings(name), key=len, reverse=True):
+            if numbers := [n for mark in self._marks(name) for n in self.segment.word(mark + spelling).tolist()]:
+                return (self.segment.parts(number)[0].doc for number in numbers)
+        return iter(())
 
     def sections(self, name: str, within: Sequence[Section] = ()) -> list[Section] | None:
         if self._only_document:
             return self._names_of(self._only_document).sections(name)
-        cited = [section.passage.parts[0].doc for section in within]
-        filed = [cited] if within else [self._filed_under("=", name), self._filed_under("#", name)]
-        named = [self._names_of(doc) for doc in dict.fromkeys(doc for docs in filed for doc in docs or ())]
-        named = [names for names in named if names.has_exactly(name)] or named
-        found = [section for names in named for section in names.sections(name) or ()]
-        return (
-            found if found or (None not in filed and len(self.segment.word(f"=={family(canonical(name))}"))) else None
-        )
+        read: dict[str, CitableNames] = {}
+        room, partial = MOST_LABELLED, any(section.partial for section in within)
+        for doc in (section.passage.parts[0].doc for section in within) if within else self._named(name):
+            if doc not in read:
+                if room <= 0:
+                    partial = True
+                    break
+                read[doc], room = (
+                    self._names_of(doc),
+                    room - max(len(self._passages_of(doc)), MOST_LABELLED // _MOST_NAMED),
+                )
+        named = [names for names in read.values() if names.has_exactly(name)] or read.values()
+        found = [section._replace(partial=partial) for names in named for section in names.sections(name) or ()]
+        has_sort = "#" in self._marks(name) or len(self.segment.word(f"=={family(canonical(name))}"))
+        return found if found or (has_sort and not partial) else None

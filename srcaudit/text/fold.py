@@ -116,14 +116,14 @@ def _is_tokenised(text: str) -> bool:
 class Folded:
     """A text in two forms that share their offsets.
 
-    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks, LaTeX or wrapped
-    lines, but keeps its case since `mW` is not `MW`. `lower` is the same in lower case, without accents, in
-    simplified Chinese.
+    `text` has one spelling for dashes, spaces, digits and full-width forms, and no invisible marks or LaTeX, but keeps
+    its case since `mW` is not `MW`. `lower` is the same in lower case, without accents, in simplified Chinese.
     """
 
     __slots__ = ("_edits", "_starts", "lower", "original", "text")
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, *, unwrap: bool = False) -> None:
+        """With `unwrap`, a line break within a sentence becomes a space. A model breaks a line only on purpose."""
         self.original = original
         self._edits: list[tuple[int, int, int]] = []  # end here, start and end in the original
         self._starts: list[int] = []
@@ -131,7 +131,7 @@ class Folded:
         plain = original.isascii() and not (
             latex or ("&" in original and _ENTITY.search(original)) or "\x1b" in original or _is_tokenised(original)
         )
-        unwrapped = [(*span, " ") for span in soft_breaks(original)] if "\n" in original else []
+        unwrapped = [(*span, " ") for span in soft_breaks(original)] if unwrap and "\n" in original else []
         self.text = original if plain and not unwrapped else self._clean(original, latex, unwrapped)
         self.lower = lowered(self.text)
 

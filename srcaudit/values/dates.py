@@ -12,8 +12,6 @@ from srcaudit.values.times import read_time
 _ALSO_WORDS = frozenset(("may", "march", "mar", "mars", "mayo", "august"))
 
 _DAY = r"(3[01]|[12]\d|0?[1-9])"
-_GAP = r"[^\S\t]"
-"""A tab ends a cell, and no date runs on past it."""
 _TH = r"(?:st|nd|rd|th)?"
 _YEAR = r"((?:1[0-9]|2[0-2])\d\d)(?!\d|[.,:]\d)"
 _END = r"(?![\da-z%]|[.,:]\d)"
@@ -24,22 +22,24 @@ _CJK = pattern(r"(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[
 _DAY_ENDING = r"(?:st|nd|rd|th|er|\.?[º°]|\.|:[ea]|ste|de|e|-?го|-?е|ης?)?"
 _AND = r"(?: ?- ?| (?:and|to|or|&|y|e|et|und|bis|au|al|en|och|og|и) )"
 _DAY_FIRST = pattern(
-    rf"{_DAY}{_DAY_ENDING}(?:{_AND}{_DAY}{_DAY_ENDING})?(?:{_GAP}(?:day of |of |de |d')?|[-/]?)({NAME})(?![\d_])"
-    rf"(?:\.?(?: ?[,،])?(?:{_GAP}(?:del? |พ\.ศ\. ?)?|-)(?:{_YEAR}|(?<=[\u0e00-\u0e7f.] )(2[45]\d\d)\b)|/(\d{{4}})"
+    rf"{_DAY}{_DAY_ENDING}(?:{_AND}{_DAY}{_DAY_ENDING})?(?:\s(?:day of |of |de |d')?|[-/]?)({NAME})(?![\d_])"
+    rf"(?:\.?(?: ?[,،])?(?:\s(?:del? |พ\.ศ\. ?)?|-)(?:{_YEAR}|(?<=[\u0e00-\u0e7f.] )(2[45]\d\d)\b)|/(\d{{4}})"
     r"|(?<=-[a-z]{3})-(\d\d)\b)?"
 )
 _MONTH_FIRST = pattern(
     rf"{_DAY}{_TH}(?:{_END}|(?=,\d{{4}}))(?:(?: ?- ?| (?:and|to|or|through|&) ){_DAY}{_TH}{_END}(?! [a-z]{{2,}}s\b"
     rf"| ?[ap]\.?m\b))?"
-    rf"(?:(?: ?,{_GAP}{{0,2}}|{_GAP}|{_GAP}of{_GAP}){_YEAR})?|{_YEAR}"
+    rf"(?:(?: ?,\s{{0,2}}|\s|\sof\s){_YEAR})?|{_YEAR}"
 )
-_MONTH_BEFORE = pattern(rf"(?<![^\W\d])({NAME})(?:(?: ?\.)?,?{_GAP}(?:of |del? |the )?|[.-]?)$")
+_MONTH_BEFORE = pattern(rf"(?<![^\W\d])({NAME})(?:(?: ?\.)?,?\s(?:of |del? |the )?|[.-]?)$")
 _YEAR_FIRST = pattern(rf"{_YEAR}(?:\. gada (?P<day>\d\d?)\.|\.| m\.) (?P<name>{NAME})(?(day)|\.? {_DAY}(?=\.| d\.|-))")
 _VIETNAMESE = pattern(rf"(?:{_DAY} thang )?(1[0-2]|0?[1-9])(?:(?:,? nam |, |/){_YEAR}|(?!\d))")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:on|from|until|till|since|by|dated|before|after|between)|day ?,?) (?:the )?$")
 _AS_A_VERB = pattern(r" (?:be|have|not|also|miles|km|kilomet\w+)\b")
-_ENDS_A_CLAUSE = pattern(r' ?(?:[.,;:)\n|\t<"\x1e]|$)')
-_CELL_ENDS = pattern(r".{0,12}[\t|]")
+_ENDS_A_CLAUSE = pattern(r" ?(?:[.,;:)\n]|$)")
+_CELL_OPENS, _CELL_CLOSES = pattern(r"(?:[|:] |[\t\n>])\Z"), pattern(r" [|\x1e]|[\t<]")
+_NEXT_CELL = pattern(r"\d+[\t\n][a-z]+\.? \d\d?(?!\d)")
+"""A month that opens a cell or a line, and has a day of its own."""
 _BUDDHIST_ERA = 543
 _FISCAL = r"(?:fy ?|fiscal (?:year )?)?"
 _OF_YEAR = rf"(?:(?:,? |-|/| of (?:the )?| in )?{_FISCAL}(?:{_YEAR}|(?:(?<=fy)|(?<=fy )|['’])(\d\d)\b))?"
@@ -102,15 +102,15 @@ def _is_another_word(text: str, lower: str, name: str, at: int, span: tuple[int,
     if name not in _ALSO_WORDS or not text[at].islower():
         return False
     start, end = span
+    if _CELL_OPENS.search(lower, max(start - 2, 0), start) and _CELL_CLOSES.match(lower, end):
+        return False
     placed = _BEFORE_A_DAY.search(lower, max(start - 16, 0), start) or _ENDS_A_CLAUSE.match(lower, end)
     return not (placed or (at == start and name == "may")) or _AS_A_VERB.match(lower, end) is not None
 
 
 def read_day_first(text: str, lower: str, at: int) -> list[Item]:
     """`21st September 2025` or `23 de outubro`."""
-    match = _DAY_FIRST.match(lower, at)
-    # The last cell of a line and the first of the next are no date.
-    if not match or ("\n" in match[0] and _CELL_ENDS.match(lower, match.end())):
+    if not (match := _DAY_FIRST.match(lower, at)) or _NEXT_CELL.match(lower, at):
         return []
     name = match[3]
     if name == "thang":

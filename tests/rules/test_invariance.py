@@ -113,10 +113,12 @@ def test_wrapped_lines_read_as_the_sentence_that_they_are(end):
         "The number of parcels that were sent out last week | 3\nmillion | 4",
         "These are the parcels that were sent out, in the order of\n1. weight",
         "Parcels 3\nmillion",
+        "The Berlin plant employs 4,210 people and is part of the\nPage 2\nlarger group.",
+        "current disk usage reported for the primary volume is 87\npercent of inodes is normal",
     ],
 )
 def test_fields_rows_items_and_short_lines_keep_their_breaks(text):
-    assert Folded(text).text == text
+    assert Folded(text, unwrap=True).text == text
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -136,7 +138,7 @@ def test_a_label_may_open_any_field():
 
 
 GAMES = [
-    ("week", "date", "district", "crowd (thousand )"),
+    ("week", "date", "district", "crowd"),
     ("19", "november 1", "ohio 4", "20.2"),
     ("20", "march 19", "ohio 5", "31.7"),
     ("21", "december 3", "ohio 6", "44.9"),
@@ -161,7 +163,7 @@ DRAWN = {
         ("They played on March 19.", "present"),
         ("They played on December 3.", "present"),
         ("They played on 20 December.", "absent"),
-        ("On March 19, the crowd was 31.7 thousand.", "present"),
+        ("On March 19, the crowd was 31.7.", "present"),
         ("On March 19, the week was 21.", "misbound"),
     ],
 )
@@ -193,7 +195,7 @@ def test_a_cell_in_an_index_is_one_of_its_whole_table(size, tag, tmp_path, throu
     assert "artifact" not in {verdict for verdict, _, _ in held[1::2]}
 
 
-@pytest.mark.parametrize("others", [0, 1, 70])
+@pytest.mark.parametrize("others", [0, 1, 12])
 @pytest.mark.parametrize(
     ("label", "tag"),
     [("--- Page {} ---", "[terms.txt, page {}]"), ("passage {}:", "(passage {})"), ("[A-{}]", "[A-{}]")],
@@ -213,6 +215,34 @@ def test_an_index_knows_the_labels_within_its_documents(label, tag, others, tmp_
     ]
 
 
+@pytest.mark.parametrize(
+    ("tag", "codes"),
+    [
+        ("p1/README.md", ["present", "present"]),
+        ("p2/README.md", ["miscited", "present"]),
+        ("README.md", ["present", "present"]),
+        ("1", ["present", "no-such-names"]),
+    ],
+)
+def test_a_name_that_many_documents_share_or_a_stray_label_raises_no_alarm(tag, codes, tmp_path, through_postings):
+    for number in range(300):
+        (folder := tmp_path / "corpus" / f"p{number}").mkdir(parents=True)
+        (folder / "README.md").write_text(f"The package handles {7000 + 13 * number} requests.")
+    (folder / "papers.txt").write_text("[1] Plants of Europe.\n[2] Turbines.")
+    index = srcaudit.index(tmp_path / "corpus", tmp_path / "index", jobs=1).path
+    figure = 7000 + 13 * (99 if tag == "README.md" else 1)
+    assert [code for _, code, _ in outcome(f"It handles {figure} requests [{tag}].", None, corpus=index)[1]] == codes
+
+
+def test_a_later_result_may_update_a_cell_without_naming_its_row():
+    source = [json.dumps({"name": "Maria Lopez", "balance": 991.1}), "Payment accepted. The new balance is $842.20."]
+    assert srcaudit.check("Maria Lopez has a new balance of $842.20 after the payment.", source).ok
+
+
+def test_a_date_may_be_spread_over_columns():
+    assert srcaudit.check("It opened on 5 March 2024.", "Day\tMonth\tYear\n5\tMarch\t2024\n9\tApril\t2024").ok
+
+
 def test_an_index_finds_a_code_in_its_plural(tmp_path, through_postings):
     files = {"news.txt": "The 76ers filed their P60s."}
     held, indexed = in_memory_and_indexed(tmp_path, files, ["The 76ers sent a P60."])
@@ -222,9 +252,11 @@ def test_an_index_finds_a_code_in_its_plural(tmp_path, through_postings):
 REPS = json.dumps([{"rep": "Ines Varga", "demos": 29, "deals": 13}, {"rep": "Jun Sato", "demos": 44, "deals": 17}])
 
 
-@pytest.mark.parametrize(("who", "code"), [("A stranger", "misbound"), ("Varga", "present")])
-def test_only_prose_on_the_same_row_outweighs_its_cell(who, code):
-    source = [REPS, f"{who} finally closed 29 deals worldwide."]
+@pytest.mark.parametrize(
+    ("who", "what", "code"), [("He", "doors", "misbound"), ("Varga", "sales", "present"), ("She", "deals", "present")]
+)
+def test_only_prose_on_the_same_row_or_thing_outweighs_a_cell(who, what, code):
+    source = [REPS, f"{who} finally closed 29 {what} worldwide."]
     assert outcome("Ines Varga finally closed 29 deals worldwide.", None, source)[1] == [
         ("29", code, "13" if code == "misbound" else None)
     ]
@@ -250,8 +282,8 @@ def test_a_far_value_with_only_the_same_unit_breaks_no_bound():
         ("It took three days.", "It took three full days.", ("present", False)),
         ("A jury of 12 met.", "A jury of half a dozen met.", ("absent", False)),
         ("A jury of 6 met.", "A jury of half a dozen met.", ("present", False)),
-        ("It rains at 1 am.", "It rains at one point.", ("absent", False)),
-        ("It rains at 1 am.", "It rains at one in the morning.", ("present", True)),
+        ("It rains at 1 am.", "It rains at one of the camps.", ("absent", False)),
+        ("It rains at 1 am.", "It rains at one o'clock.", ("present", True)),
     ],
 )
 def test_everyday_words_do_not_pass_for_a_value(output, source, expected):

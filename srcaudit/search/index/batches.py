@@ -59,6 +59,7 @@ def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) 
         scales = (
             header_scales(" ".join(f"{part.key} {part.text}" for part in parts).lower()) if len(groups) > 1 else None
         )
+        sorts: set[int] = set()
         for group in groups:
             passage = Document(group, scales)
             found = passage_words(passage.lower)
@@ -66,7 +67,9 @@ def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) 
             words += map(crc32, map(str.encode, keep(found) if keep else found))
             values += value_keys(passage)
             if group is groups[0] and len(groups) <= MOST_LABELLED:
-                values += label_keys(Document(parts) if groups[1:] else passage)
+                labels, sorts = label_keys(Document(parts) if groups[1:] else passage)
+                values += labels
+            values += sorts
             counts.append((len(words) - before[0], len(values) - before[1]))
             stored.append(encode_passage(group, passage.scales))
             characters += len(passage.text)

@@ -118,11 +118,11 @@ def value_keys(passage: Document) -> set[int]:
     return {*map(word_key, words), *numbers}
 
 
-def label_keys(whole: Document) -> set[int]:
+def label_keys(whole: Document) -> tuple[set[int], set[int]]:
     """The keys of the labels, pages and naming fields of a whole document, and of their sorts."""
     doc = whole.parts[0].doc
     names = set(CitableNames(whole, [doc], positions=False, others=True).names) - spellings(doc)
-    return {word_key(word) for name in names for word in (f"#{name}", f"=={family(name)}")}
+    return {word_key(f"#{name}") for name in names}, {word_key(f"##{family(name)}") for name in names}
 
 
 def _literal_words(lower: str) -> list[list[str]]:

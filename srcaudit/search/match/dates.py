@@ -1,7 +1,6 @@
 """Finding a date or a time of day, at the output's precision, in a passage."""
 
 from srcaudit.document.document import Document
-from srcaudit.runtime.patterns import pattern
 from srcaudit.search.match.numbers import digit_places
 from srcaudit.values.items import Clock, Day, Item, Quantity, moments
 
@@ -9,7 +8,6 @@ Moment = tuple[Day, ...] | tuple[Clock, ...]
 YEAR_APART = "the source gives the year elsewhere"
 BARE_HOUR = "the source gives the hour without a.m. or p.m."
 BEFORE_AN_HOUR = (" at ", " until ", " till ", " til ", " by ", " around ", " before ", " after ")
-_ONE_THING = pattern(r"one [a-z]+(?<! in)(?<! on)(?<! and)\b")
 
 
 def quarter_of(day: Day) -> int:
@@ -35,10 +33,7 @@ def compare_moment(moment: Moment, passage: Document, item: Item) -> bool | str:
     if isinstance(theirs, Quantity):
         whole_hour = isinstance(first, Clock) and not first.minute and theirs.shown == (first.hour % 12 or 12)
         bare = whole_hour and not theirs.readings[0].unit and not theirs.ordinal and not theirs.scaled
-        # `at one point` and `by two of them` give no hour.
-        bare = (
-            bare and not passage.lower.startswith(" of ", item.end) and not _ONE_THING.match(passage.lower, item.start)
-        )
+        bare = bare and bool(theirs.digits or not passage.lower.startswith(" of ", item.end))
         return bare and passage.lower.endswith(BEFORE_AN_HOUR, 0, item.start) and BARE_HOUR
     for other in moments(item):
         for ours in moment:

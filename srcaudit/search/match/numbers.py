@@ -26,7 +26,7 @@ _BEFORE_A_YEAR = pattern(
 )
 _SECTION_SIGN = pattern(r"(?:§|\bsection|\bu\.?s\.?c\.?) ?$")
 _RATE = pattern(r" ?(?:/|per\b|an? |each\b|every\b|[a-z]+ly\b)")
-_THINGS = pattern(r" (?:[a-z]+[^\Ws] )?([a-z]{3,}s)\b")
+_THINGS = pattern(r" (?:[a-z]+[^\Ws] )?([a-z]{3,}s)(?<!ss)\b")
 _DAYS = pattern(r"[\w-]+(?: \(\d+)?\)?[ -](?:(?P<calendar>calendar)|(?P<working>business|working)) day")
 _FEW_ITEMS, _NEARBY = 8, 80
 _SCALED, _UNSCALED = (1.0, *HEADER_SCALES), tuple(1 / scale for scale in HEADER_SCALES)
