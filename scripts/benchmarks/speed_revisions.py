@@ -18,7 +18,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "corpora" / "library"
 MOST_RECORDS = 300
-REPEATS = 3
+REPEATS = 9
 
 
 class Workload(NamedTuple):
