@@ -34,7 +34,7 @@ Key = TypeVar("Key")
 _JOINT = f" {SEPARATOR} "
 _MARGIN = 60
 _start, _doc, _text, _extent_start = attrgetter("start"), attrgetter("doc"), attrgetter("text"), itemgetter(1)
-_first = itemgetter(0)
+_part_offset = itemgetter(0)
 _LONG_VALUE, _WHOLE_SENTENCE = 24, 380
 _CUTS = ((None, "end"), ("start", "both"))
 _RANGE_REACH = 16
@@ -228,9 +228,13 @@ class Document(Folded):
         """The same, remembered."""
         return self.recall(Document.read, (start, end))
 
+    def _part_number(self, at: int) -> int:
+        """That of the part which holds an offset of the original."""
+        return bisect_right(self._offsets, at, hi=len(self.parts)) - 1
+
     def part_at(self, at: int) -> Part:
         """The part that holds an offset."""
-        return self.parts[bisect_right(self._offsets, self.span(at, at + 1)[0], hi=len(self.parts)) - 1]
+        return self.parts[self._part_number(self.span(at, at + 1)[0])]
 
     @lazy
     def _part_numbers(self) -> dict[tuple[str, str | None, str], list[tuple[int, int]]]:
@@ -243,14 +247,15 @@ class Document(Folded):
     def same_place(self, hit: "Hit") -> "Hit | None":
         """A hit in another cut of the same source as a hit here, if this has its part just once."""
         other, (start, end) = hit.passage, hit.passage.span(hit.start, hit.end)
-        theirs = bisect_right(other._offsets, start, hi=len(other.parts)) - 1
+        theirs = other._part_number(start)
         doc, path, key, text, offset = other.parts[theirs]
         before = other._offsets[theirs] + len(other._texts[theirs]) - len(text)
         own = self._part_numbers.get((doc, path, key), [])
-        after = bisect_right(own, offset + max(start - before, 0), key=_first)
+        after = bisect_right(own, offset + max(start - before, 0), key=_part_offset)
         if not after or (after > 1 and own[after - 2][0] == own[after - 1][0]):
             return None
-        shift = self._offsets[own[after - 1][1]] + offset - own[after - 1][0] - other._offsets[theirs]
+        own_offset, ours = own[after - 1]
+        shift = (self._offsets[ours] - own_offset) - (other._offsets[theirs] - offset)
         if not self.original.startswith(other.original[start:end], start + shift):
             return None
         return hit._replace(passage=self, start=self.position(start + shift), end=self.position(end + shift))

@@ -1,7 +1,7 @@
 """The numbers and dates of a source, each with what it measures and what it is of. Cells and prose give the same."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
@@ -52,9 +52,9 @@ class Fact:
     cell: Cell | None = None
     tabled: bool = False
     """Whether it stands in a table, whose header may hold its scale or unit."""
-    unit: str | None = None
+    unit: str | None = field(default=None, init=False)
     """Its own, or else its label's."""
-    value: float = 0.0
+    value: float = field(default=0.0, init=False)
     """A number with its sign, in that unit. A date has the value 0."""
 
     def __post_init__(self) -> None:

@@ -137,9 +137,9 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
 def coincidence(lookup: Lookup, context: Context) -> Outcome | None:
     """A measure follows from other figures, and the source has its digits only by chance and without its unit."""
     hit, value = lookup.hits[0], lookup.item.value
-    if hit.weak_reason not in (CHANCE, A_PERIOD) or not (
-        isinstance(value, Quantity) and measure_of(value.readings[0].unit)
-    ):
+    if hit.weak_reason not in (CHANCE, A_PERIOD):
+        return None
+    if not (isinstance(value, Quantity) and measure_of(value.readings[0].unit)):
         return None
     theirs = (item.value for item in hit.passage.items_in(hit.start, hit.end))
     if any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs) or not Place(hit).is_prose:

@@ -144,13 +144,9 @@ def bound(lookup: Lookup, context: Context) -> Outcome | None:
         if len(meeting) == len(values):
             formula = f"the source gives {meeting[0].text}"
             return Outcome("derived", "meets-bound", formula=formula, operands_named=True)
-        certain = values[0].named and len({value.value for value in values}) == 1
         # A value that has only its unit in common with the bound must at least be of its size.
-        if (
-            certain
-            and (values[0].score > 1 or _is_near(values[0], figure))
-            and not meeting
-            and not context.record.unread
-        ):
+        meant = values[0].named and (values[0].score > 1 or _is_near(values[0], figure))
+        certain = meant and len({value.value for value in values}) == 1
+        if certain and not meeting and not context.record.unread:
             return Outcome("absent", "breaks-bound", f"the source gives {values[0].text}")
     return Outcome("unchecked", "not-worked-out", "it is a bound or a period, and the value in question was not found")

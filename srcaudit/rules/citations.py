@@ -119,14 +119,16 @@ def resolve_tags(items: list[Item], output: Document, source: Source | None) -> 
     last = 0
     for item in items:
         name = str(item.value)
-        if name not in known:
-            known[name] = _look_up(name, source, footnotes) if source else None
-        sections = known[name]
         if not (_is_page(name) and {"]", ")", "】", "\n"}.isdisjoint(lower[last : item.start])):
             owner = None
         last = item.end
-        if owner is not None and source and (sections := _pages_within(name, resolved[owner].named or [], source)):
-            resolved[owner] = resolved[owner]._replace(sections=[])
+        if owner is not None and source:
+            if sections := _pages_within(name, resolved[owner].named or [], source):
+                resolved[owner] = resolved[owner]._replace(sections=[])
+        elif name in known:
+            sections = known[name]
+        else:
+            sections = known[name] = _look_up(name, source, footnotes) if source else None
         if sections or not _is_ordinary(item, sections, output, source):
             lookup = Lookup(Query(item, output), _opening(sections[0]) if sections else [])
             lookup.cites = tuple(dict.fromkeys(section.name for section in sections or ()))

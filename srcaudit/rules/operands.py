@@ -142,7 +142,7 @@ class Operands:
 
     @lazy
     def _indexes(self) -> list[_Index]:
-        """Among bare cells, some always differ by `five days`."""
+        # Among bare cells, some always differ by `five days`.
         bare = not (self._unit and self._measure.no_alarm)
         return [document.recall(_index, bare) for document in self._documents]
 

@@ -188,11 +188,12 @@ class IndexedSource(Source):
             texts = [text for text in self.passages_with(context_words(output.lower)) if not text.records.rows]
         return Data([*rows, *texts], whole=self._all_rows is not None)
 
-    def _passages_of(self, doc: str) -> list[int]:
-        return self.segment.word(f"={max(spellings(doc), key=len)}").tolist()  # type: ignore[no-any-return]
+    def _passages_of(self, doc: str) -> Postings:
+        return self.segment.word(f"={max(spellings(doc), key=len)}")
 
     def _read_names(self, doc: str) -> CitableNames:
-        parts = [part for number in self._passages_of(doc) for part in self.segment.parts(number) if part.doc == doc]
+        numbers = self._passages_of(doc).tolist()
+        parts = [part for number in numbers for part in self.segment.parts(number) if part.doc == doc]
         return CitableNames(Document(rejoin(parts)), [doc], positions=False, others=not self._only_document)
 
     @lazy
@@ -211,33 +212,36 @@ class IndexedSource(Source):
             return None
         return [part for number in range(self.segment.passages) for part in self.segment.parts(number)]
 
-    def _marks(self, name: str) -> str:
-        """Those under which to seek a name: `=` for ids, `#` for labels. A stray `[1]` does not number a corpus."""
-        sort = family(canonical(name))
-        return "=#" if len(self.segment.word(f"##{sort}")) > (sort != "name") * _STRAY * self.segment.passages else "="
+    def _labels_count(self, sort: str) -> bool:
+        """Whether labels of a sort name this corpus's sections. A stray `[1]` does not number a corpus."""
+        stray = 0 if sort == "name" else _STRAY * self.segment.passages
+        return len(self.segment.word(f"##{sort}")) > stray
 
-    def _named(self, name: str) -> Iterator[str]:
-        """The documents that may have a name, under the fullest spelling of it that any has."""
+    def _named(self, name: str, *, labels: bool) -> Iterator[str]:
+        """The documents that may have a name as their id or as a label, under the fullest spelling that any has."""
         for spelling in sorted(spellings(name), key=len, reverse=True):
-            if numbers := [n for mark in self._marks(name) for n in self.segment.word(mark + spelling).tolist()]:
+            keys = (f"={spelling}", f"#{spelling}") if labels else (f"={spelling}",)
+            if numbers := [number for key in keys for number in self.segment.word(key).tolist()]:
                 return (self.segment.parts(number)[0].doc for number in numbers)
         return iter(())
 
     def sections(self, name: str, within: Sequence[Section] = ()) -> list[Section] | None:
         if self._only_document:
             return self._names_of(self._only_document).sections(name)
+        sort = family(canonical(name))
+        labels = self._labels_count(sort)
         read: dict[str, CitableNames] = {}
         room, partial = MOST_LABELLED, any(section.partial for section in within)
-        for doc in (section.passage.parts[0].doc for section in within) if within else self._named(name):
-            if doc not in read:
-                if room <= 0:
-                    partial = True
-                    break
-                read[doc], room = (
-                    self._names_of(doc),
-                    room - max(len(self._passages_of(doc)), MOST_LABELLED // _MOST_NAMED),
-                )
+        docs = (section.passage.parts[0].doc for section in within) if within else self._named(name, labels=labels)
+        for doc in docs:
+            if doc in read:
+                continue
+            if room <= 0:
+                partial = True
+                break
+            read[doc] = self._names_of(doc)
+            room -= max(len(self._passages_of(doc)), MOST_LABELLED // _MOST_NAMED)
         named = [names for names in read.values() if names.has_exactly(name)] or read.values()
         found = [section._replace(partial=partial) for names in named for section in names.sections(name) or ()]
-        has_sort = "#" in self._marks(name) or len(self.segment.word(f"=={family(canonical(name))}"))
+        has_sort = labels or len(self.segment.word(f"=={sort}"))
         return found if found or (has_sort and not partial) else None

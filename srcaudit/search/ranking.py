@@ -143,7 +143,10 @@ def is_related(hit: Hit, row: Row, output: Document) -> bool:
     if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or _cites(output, hit):
         return True
     named = [word for holder in row.lineage() for word in context_words(lowered(holder.title))]
-    return not named or any(word_places(passage.related(hit.start), word) for word in named)
+    if not named:
+        return True
+    text = passage.related(hit.start)
+    return any(word_places(text, word) for word in named)
 
 
 def _is_usual(item: Item) -> bool:

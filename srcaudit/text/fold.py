@@ -131,11 +131,11 @@ class Folded:
         plain = original.isascii() and not (
             latex or ("&" in original and _ENTITY.search(original)) or "\x1b" in original or _is_tokenised(original)
         )
-        unwrapped = [(*span, " ") for span in soft_breaks(original)] if unwrap and "\n" in original else []
-        self.text = original if plain and not unwrapped else self._clean(original, latex, unwrapped)
+        breaks = list(soft_breaks(original)) if unwrap and "\n" in original else []
+        self.text = original if plain and not breaks else self._clean(original, latex, breaks)
         self.lower = lowered(self.text)
 
-    def _clean(self, original: str, latex: bool, edits: list[tuple[int, int, str]]) -> str:
+    def _clean(self, original: str, latex: bool, breaks: Iterable[Span]) -> str:
         chars = set(beyond_ascii(original))
         changes = {char: new for char in chars if (new := _clean_char(char)) != char}
         text = _replace(original, {old: new for old, new in changes.items() if len(new) == 1})
@@ -147,7 +147,8 @@ class Folded:
                 cells[match.start()] = GROUPING_SPACE
             text = "".join(cells)
         resized = "".join(sorted(old for old, new in changes.items() if len(new) != 1))
-        edits += [(m.start(), m.end(), changes[m[0]]) for m in re.finditer(f"[{resized}]", text)] if resized else []
+        edits = [(m.start(), m.end(), changes[m[0]]) for m in re.finditer(f"[{resized}]", text)] if resized else []
+        edits += [(start, end, " ") for start, end in breaks]
         if any(map(unicodedata.combining, chars)):
             edits += [(m.start(), m.end(), unicodedata.normalize("NFC", m[0])) for m in _MARKED.finditer(text)]
         if "&" in text:

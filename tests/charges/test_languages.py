@@ -39,7 +39,7 @@ def test_patterns_have_known_keys_and_match_no_empty_text(code):
 def test_cues_are_written_as_folding_leaves_them(code):
     data = read_file(code)
     for text in (data["markers"], *data["words"].values(), *(p for sort in data["cues"].values() for p in sort)):
-        plain = text.replace("\\", " ").replace("\n", " ")
+        plain = text.replace("\\", " ")
         assert Folded(plain).lower == lowered_han(plain.lower())
 
 

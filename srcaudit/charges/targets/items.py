@@ -11,7 +11,7 @@ from srcaudit.charges.rationale.cues import QUOTED, Cues
 from srcaudit.charges.targets.output import Accused, Output
 from srcaudit.document.document import Document
 from srcaudit.rules.lookup import Lookup
-from srcaudit.text.fold import Span
+from srcaudit.text.fold import Span, blanked
 from srcaudit.text.words import STOP_WORDS, letter_words
 from srcaudit.values.items import Item, Quantity
 
@@ -23,10 +23,6 @@ _NEXT_WORD = re.compile(r"\w+[ -]\w+")
 _VALUE = "0"
 """Masks a value, whose commas and words divide no list."""
 _start, _place = attrgetter("start"), itemgetter(0)
-
-
-def _overwritten(text: str, start: int, new: str) -> str:
-    return text[:start] + new + text[start + len(new) :]
 
 
 def _is_count(item: Item) -> bool:
@@ -61,9 +57,8 @@ class _Links:
 
     def __init__(self, clause: Clause, rationale: Rationale, output: Output, scope: Span) -> None:
         self._at, self._output, self._scope = clause.start, output, scope
-        self._text, self._lower = (
-            t[clause.start : clause.end] for t in (rationale.folded.text, rationale.folded.lower)
-        )
+        self._text = rationale.folded.text[clause.start : clause.end]
+        self._lower = rationale.folded.lower[clause.start : clause.end]
         self.masked = self.words = clause.bare
         self.quoted: list[tuple[int, Span]] = []
         self.links: list[tuple[int, list[Lookup] | Item]] = []
@@ -77,11 +72,11 @@ class _Links:
 
     def _link(self, start: int, end: int, target: list[Lookup] | Item) -> None:
         self.links.append((start, target))
-        self.words = _overwritten(self.words, start, " " * (end - start))
+        self.words = blanked(self.words, [(start, end)])
 
     def _link_quotations(self, quotations: list[Span]) -> None:
         for start, end in quotations:
-            self.words = _overwritten(self.words, start, self._lower[start:end])
+            self.words = self.words[:start] + self._lower[start:end] + self.words[end:]
             if not (place := self._output.locate(self._text[start:end], self._scope)):
                 continue
             inside = self._output.within(place)
@@ -97,7 +92,7 @@ class _Links:
             # The words of a quotation that are mentions claim nothing more.
             for written in (f.query.document.lower[f.item.start : f.item.end] for f in inside):
                 if (at := self.words.find(written, start, end)) >= 0:
-                    self.words = _overwritten(self.words, at, " " * len(written))
+                    self.words = blanked(self.words, [(at, at + len(written))])
 
     def _link_value(self, item: Item, rationale: Document) -> None:
         start, end = item.start - self._at, min(item.end - self._at, len(self.words))
@@ -111,7 +106,7 @@ class _Links:
         found = self._output.same_value(item, rationale, self._scope)
         if found or not item.no_alarm:
             self._link(start, end, item if found is None else found)
-            self.masked = _overwritten(self.masked, start, _VALUE * (end - start))
+            self.masked = blanked(self.masked, [(start, end)], _VALUE)
 
     def _link_names(self) -> None:
         lower = self._lower

@@ -178,17 +178,16 @@ class Amount:
 
     def _unit_doubt(self, ours: str | None, theirs: str | None, passage: Document, item: Item) -> str | None:
         """`25 countries` is not `25 years`. Nor is `250 mg` `250 mg/kg`, unless words such as `per kilogram` follow."""
-        if ours == theirs:
+        if ours and theirs:
+            shorter = (self._lower, self._end) if len(ours) <= len(theirs) else (passage.lower, item.end)
+            return None if ours.count(PER) == theirs.count(PER) or _RATE.match(*shorter) else OTHER_RATE
+        if theirs in SECONDS and (things := _THINGS.match(self._lower, self._end)):
+            beside = passage.related(item.start, _NEARBY)
+        elif ours in SECONDS and (things := _THINGS.match(passage.lower, item.end)):
+            beside = self._lower[max(self._start - _NEARBY, 0) : self._start + _NEARBY]
+        else:
             return None
-        around = (
-            self._lower[max(self._start - _NEARBY, 0) : self._start + _NEARBY],
-            passage.related(item.start, _NEARBY),
-        )
-        sides = (ours or "", self._lower, self._end, around[0]), (theirs or "", passage.lower, item.end, around[1])
-        (less, lower, end, _), (more, _, _, beside) = sorted(sides, key=lambda side: len(side[0]))
-        if more in SECONDS and not less and (things := _THINGS.match(lower, end)):
-            return None if UNITS.get(things[1]) == more or things[1] in beside else A_PERIOD
-        return OTHER_RATE if less and less.count(PER) != more.count(PER) and not _RATE.match(lower, end) else None
+        return None if UNITS.get(things[1]) == (ours or theirs) or things[1] in beside else A_PERIOD
 
     def _near(self, theirs: Quantity) -> bool:
         """A quick refusal of plain numbers that are further apart than any rounding, and nearer than any scale."""
