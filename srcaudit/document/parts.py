@@ -27,6 +27,7 @@ UNNAMED = "source"
 UNTITLED = "#"
 """The key of a CSV column that has no title."""
 TEXT_KEYS = ("text", "page_content", "content")
+_ID_KEYS = ("id", "_id")
 _CONSTANTS = {None: "null", True: "true", False: "false"}
 _ONLY_WRAPPING = pattern(r"(?:[\s,\[\]]|```\w{0,10})*")
 
@@ -127,10 +128,27 @@ def source_parts(source: Any, first: int = 1) -> tuple[list[Part], list[str]]:
             body = next((key for key in TEXT_KEYS if isinstance(item.get(key), str)), None)
             if body:
                 parts += document_parts(doc, item[body])
-                item = {k: v for k, v in item.items() if k != body and not (k in ("id", "_id") and doc.isdigit())}
+                item = {k: v for k, v in item.items() if k != body and not (k in _ID_KEYS and doc.isdigit())}
         parts += document_parts(doc, item) if item is not None else []
         ids.append(doc)
     return parts, ids
+
+
+def without_repeats(parts: list[Part]) -> list[Part]:
+    """Less the documents that only repeat an earlier one. Equal rows of a list stay, since each may count."""
+    documents: list[list[Part]] = []
+    for part in parts:
+        if not documents or part.doc != documents[-1][0].doc or part == documents[-1][0]:
+            documents.append([])
+        documents[-1].append(part)
+    kept, seen = [], set()
+    for document in documents:
+        # A text keeps its id beside it. In other data, the id is what tells two records apart.
+        content = tuple([part[1:] for part in document if document[0].key or part.path not in _ID_KEYS])
+        if content not in seen or all(part.key and part.path == part.key for part in document):
+            kept += document
+        seen.add(content)
+    return kept
 
 
 def is_empty(source: Any) -> bool:
@@ -140,5 +158,5 @@ def is_empty(source: Any) -> bool:
     if isinstance(source, list | tuple):
         return all(map(is_empty, source))
     if isinstance(source, Mapping):
-        return all(is_empty(value) for key, value in source.items() if key not in ("id", "_id") or "text" not in source)
+        return all(is_empty(value) for key, value in source.items() if key not in _ID_KEYS or "text" not in source)
     return source is None

@@ -78,19 +78,20 @@ def _bare_days(document: Document, day: Day) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
     for found in document.recall(_matches, _BARE_DAY):
         if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
-            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in document.digit_items):
+            items = document.items_in(*document.extent(found.start()))
+            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in items):
                 yield document.text[slice(*found.span())]
-            return
 
 
 def _relative_days(document: Document, day: Day) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
-    named = {found[1] for found in document.recall(_matches, _RELATIVE)}
+    named = {(found[1], document.extent(found.start())) for found in document.recall(_matches, _RELATIVE)}
     for item in document.digit_items if named else ():
         start = anchor.as_date() if isinstance(anchor := moment(item), Day) else None
         if start and (ours := day.as_date(start.year)) and 0 < abs(gap := (ours - start).days) < 7:
-            for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}):
-                yield f"{name.title()}, from {document.text[item.start : item.end]}"
+            for name in (WEEK[ours.weekday()], _BESIDE.get(gap, "")):
+                if (name, document.extent(item.start)) in named:
+                    yield f"{name.title()}, from {document.text[item.start : item.end]}"
 
 
 @rule(

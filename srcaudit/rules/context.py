@@ -14,6 +14,7 @@ from srcaudit.runtime.lazy import lazy
 from srcaudit.search.memory import MemorySource
 from srcaudit.search.query import Query
 from srcaudit.search.source import Data, Source
+from srcaudit.search.topic import Topic
 from srcaudit.text.fold import Span
 from srcaudit.values.items import Item
 
@@ -26,7 +27,7 @@ _start = attrgetter("item.start")
 
 def _places(lookup: Lookup, context: "Context") -> list[Hit]:
     more = context.hits(lookup.query, _MOST_PLACES) if lookup.hits else []
-    return list(dict.fromkeys([*lookup.hits, *more]))
+    return list(dict.fromkeys([*lookup.hits, *context.on_topic(lookup.query, more)]))
 
 
 class Context:
@@ -112,6 +113,29 @@ class Context:
         """The best places of a mention."""
         return list(map(self.among_rows, look_up(query, self.searched, most))) if self.searched else []
 
+    @lazy
+    def _topic(self) -> Topic | None:
+        """Every result in a chat was asked for, and so is on its topic."""
+        if self.record.steps or not self.searched or self.searched.is_one_document:
+            return None
+        return Topic(self.searched, self.output, self.question)
+
+    def on_topic(self, query: Query, hits: list[Hit]) -> list[Hit]:
+        """Some hits, less the strays."""
+        return (
+            [hit for hit in hits if not topic.is_stray(query, hit)]
+            if query.by_value and (topic := self._topic)
+            else hits
+        )
+
+    def drop_stray(self, lookup: Lookup) -> None:
+        """A stray hit gives way to one on the topic, or to none. A weak one may stay beside such a one."""
+        query, topic = lookup.query, self._topic
+        if topic and self.searched and self.on_topic(query, lookup.hits) != lookup.hits:
+            more = self.hits(query, _MOST_PLACES) + self.searched.hits_in(query, topic.passages)
+            if not (kept := self.on_topic(query, more)) or not lookup.hits[0].weak_reason:
+                lookup.stray, lookup.hits = lookup.hits[0], list(map(self.among_rows, kept[:1]))
+
     def find(self, item: Item) -> Lookup:
         """Look a stretch of the output up in the source."""
         query = Query(item, self.output)
@@ -138,9 +162,11 @@ class Context:
             self._near_misses[query.item] = self.searched.closest(query)
         return self._near_misses.get(query.item)
 
-    def note_on_absence(self, query: Query) -> str | None:
+    def note_on_absence(self, lookup: Lookup) -> str | None:
         """Where an absent mention may stand all the same."""
-        hits = self._elsewhere.hits(query) if self._elsewhere else []
+        if stray := lookup.stray:
+            return f"it stands only by chance in a document on another topic: {stray.passage.part_at(stray.start).doc}"
+        hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
         if hits and not hits[0].weak_reason:
             where = hits[0].passage.part_at(hits[0].start).doc
             return f"it stands in the corpus, in {where}, but not in this record's source"

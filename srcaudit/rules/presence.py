@@ -139,4 +139,4 @@ def paraphrase(lookup: Lookup, context: Context) -> Outcome | None:
 @rule("absent", Example("Invoice INV-1042 was paid.", "Invoice «INV-1024» was paid.", "absent"))
 def absent(lookup: Lookup, context: Context) -> Outcome | None:
     """The output cites it, or states it as a fact, and the source does not hold it."""
-    return Outcome("absent", "absent", context.note_on_absence(lookup.query), closest=context.near_miss(lookup.query))
+    return Outcome("absent", "absent", context.note_on_absence(lookup), closest=context.near_miss(lookup.query))

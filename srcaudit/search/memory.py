@@ -7,11 +7,11 @@ from typing import Any
 
 from srcaudit.document.citable import CitableNames
 from srcaudit.document.document import Document, Hit, Section
-from srcaudit.document.parts import TEXT_KEYS, UNNAMED, Part, source_parts
+from srcaudit.document.parts import TEXT_KEYS, UNNAMED, Part, source_parts, without_repeats
 from srcaudit.document.splitting import split_parts
 from srcaudit.runtime.lazy import lazy
 from srcaudit.search.query import Query
-from srcaudit.search.ranking import count_digits
+from srcaudit.search.ranking import PASSAGE, count_digits
 from srcaudit.search.source import Data, Source
 from srcaudit.text.fold import occurrences
 from srcaudit.text.words import context_words, search_stem
@@ -21,7 +21,6 @@ SMALL = 100_000
 
 _MOST_WORK = 30_000_000
 """Characters searched directly, over all look-ups, before postings are worth building."""
-_PASSAGE = 800
 _RUNS = (32, 1)
 _LONGEST_KEPT = 50_000
 
@@ -69,7 +68,8 @@ class MemorySource(Source):
     @lazy
     def documents(self) -> list[Document]:
         """The texts that are searched."""
-        return [self.whole]
+        once = self.parts if self.is_one_document else without_repeats(self.parts)
+        return [self.whole if len(once) == len(self.parts) else Document(once)]
 
     @lazy
     def _size(self) -> tuple[int, int]:
@@ -79,6 +79,10 @@ class MemorySource(Source):
     @property
     def digits(self) -> int:
         return self._size[0]
+
+    @property
+    def is_one_document(self) -> bool:
+        return len(self._flat[1]) < 2
 
     def frequency(self, word: str) -> float:
         again = -1
@@ -119,7 +123,10 @@ class MemorySource(Source):
 
     @lazy
     def _worded(self) -> list[tuple[Document, set[str]]]:
-        return [(passage, context_words(passage.lower)) for passage in map(Document, split_parts(self.parts))]
+        return [
+            (passage, context_words(passage.lower))
+            for passage in map(Document, split_parts(without_repeats(self.parts)))
+        ]
 
     def relevant(self, words: set[str]) -> Iterator[Document]:
         return (passage for passage, _ in sorted(self._worded, key=lambda pair: -len(words & pair[1])))
@@ -143,7 +150,7 @@ class MemorySource(Source):
 
 def _count_word(document: Document, word: str) -> int:
     """Once for each stretch of the size of an index's passage, so that both count alike."""
-    return len(list(occurrences(document.lower, search_stem(word), _PASSAGE)))
+    return len(list(occurrences(document.lower, search_stem(word), PASSAGE)))
 
 
 def _read_results(names: Sequence[object], texts: tuple[str, ...]) -> Document:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from srcaudit.document.citable import CitableNames, canonical, family, spellings
 from srcaudit.document.document import Document, Hit, Section
-from srcaudit.document.parts import Part
+from srcaudit.document.parts import Part, without_repeats
 from srcaudit.document.splitting import rejoin
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.patterns import pattern
@@ -157,7 +157,7 @@ class IndexedSource(Source):
         return [*range(first, numbers[0]), *numbers]
 
     def _joined(self, numbers: list[int]) -> list[Document]:
-        parts = rejoin([part for number in numbers for part in self.segment.parts(number)])
+        parts = without_repeats(rejoin([part for number in numbers for part in self.segment.parts(number)]))
         return [Document(parts)] if parts else []
 
     def _all_under(self, word: str) -> list[Document] | None:

@@ -16,7 +16,7 @@ from srcaudit.document.rows import Cell, Row
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
 from srcaudit.text.fold import Span, lowered, occurrences
-from srcaudit.text.words import context_words
+from srcaudit.text.words import STOP_WORDS, context_words, tokens
 from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Clock, Day, Item, Quantity, is_year, moment, moments
 
@@ -27,7 +27,9 @@ WIDE, NEAR = 160, 50
 RANKED = 32
 """How many places of one mention are compared word by word."""
 
-_FEW, _RARE = 0.05, 0.02
+SAME_SUBJECT = 4
+"""The affinity from which a place speaks of the same thing as the mention's sentence."""
+_FEW, _RARE, _COMMON = 0.05, 0.02, 1e-4
 _CODE = pattern(
     r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|[a-z]+(?:[-_#][a-z]+[-_]\d\d|[-_#]\d{4})\w*|\d(?:\.?\d){7,})\b|§ ?\d+\.\d+"
 )
@@ -45,6 +47,13 @@ _LEAST_DIGITS = 15
 _NOT_DIGITS = bytes(c for c in range(256) if not 48 <= c <= 57)
 _FIRST_WORD, _FURTHER_WORD = 4.5, 2.0
 """The most surprise of a shared word, in nats. Words of one topic travel together, so a further one says less."""
+PASSAGE = 800
+"""The characters of a usual passage."""
+_RARE_NAME, _NO_CODE = 0.001, 5.0
+"""The largest share of all passages that a rare name stands in, and the nats by which it says less than a code."""
+
+Frequency = Callable[[str], float]
+"""How often a source has a word besides once, for each of its characters."""
 
 
 def _digits_in(document: Document, span: Span) -> int:
@@ -81,6 +90,11 @@ def commonness(query: Query, hit: Hit) -> float:
     if isinstance(first, Clock):
         return _PER_DIGIT[1 if not first.minute else 2]
     return _PER_DIGIT[3 if all(first[:3]) else 2]
+
+
+def is_common(query: Query, hit: Hit) -> bool:
+    """Whether it is a year, an hour, or a number of one or two digits that are no zero."""
+    return commonness(query, hit) >= _COMMON
 
 
 def _surroundings(passage: Document, at: int) -> tuple[str, str]:
@@ -130,17 +144,25 @@ def _codes(document: Document, _: None) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(coded)))[:RANKED]
 
 
-def _cites(output: Document, hit: Hit) -> bool:
+def cites(output: Document, hit: Hit) -> bool:
     """Whether an output has the id of a hit's document, or a code that stands in it."""
     passage = hit.passage
     name, extent = passage.part_at(hit.start).doc.lower(), passage.extent(hit.start)
     return any(code in name or passage.lower.find(code, *extent) >= 0 for code in output.recall(_codes, None))
 
 
+def capitalised(document: Document, _: None) -> set[str]:
+    """Its content words that it never writes in lower case."""
+    written = set(tokens(document.text))
+    return {
+        word for word in written if word.istitle() and word.lower() not in written and word.lower() not in STOP_WORDS
+    }
+
+
 def is_related(hit: Hit, row: Row, output: Document) -> bool:
     """Whether a hit's document is that of a row, has a word of the row's name, or shares a code with the output."""
     passage = hit.passage
-    if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or _cites(output, hit):
+    if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or cites(output, hit):
         return True
     named = [word for holder in row.lineage() for word in context_words(lowered(holder.title))]
     if not named:
@@ -162,11 +184,20 @@ def _needed(item: Item, rate: float, digits: int) -> float:
     return math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW) if rate else 0
 
 
-def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], float]) -> Hit:
-    """The hit, marked weak if chance could explain it.
+def _is_tied(query: Query, hit: Hit, surprise: float, digits: int, frequency: Frequency) -> bool:
+    """Where the output cites a hit's document, or shares a rare name with it, most of the source is of no account."""
+    passage, rate, extent = hit.passage, commonness(query, hit), hit.passage.extent(hit.start)
+    own = passage.recall(_digits_in, extent)
+    if own >= digits or surprise < _needed(query.item, rate, own):
+        return False
+    names = query.document.recall(capitalised, None) if digits > _LARGE else ()
+    shares = (frequency(lowered(name)) * PASSAGE for name in names if passage.text.find(name, *extent) >= 0)
+    alike = (own + int(digits * share) for share in shares if 0 <= share < _RARE_NAME)
+    return cites(query.document, hit) or any(surprise >= _needed(query.item, rate, n) + _NO_CODE for n in alike)
 
-    The source has so many `digits`, and `frequency` says how often it has a word again, for each character.
-    """
+
+def weighed(query: Query, hit: Hit, digits: int, frequency: Frequency) -> Hit:
+    """The hit, marked weak if chance could explain it among the `digits` of its source."""
     rate = commonness(query, hit)
     if hit.weak_reason or (needed := _needed(query.item, rate, digits)) <= 0:
         return hit
@@ -177,10 +208,7 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Callable[[str], floa
             surprise = surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD
             if surprise >= needed:
                 return hit
-    # Where the output cites the hit's document, the size of the rest is of no account.
-    own = hit.passage.recall(_digits_in, hit.passage.extent(hit.start))
-    enough = own < digits and surprise >= _needed(query.item, rate, own) and _cites(query.document, hit)
-    return hit if enough else hit._replace(weak_reason=CHANCE)
+    return hit if _is_tied(query, hit, surprise, digits, frequency) else hit._replace(weak_reason=CHANCE)
 
 
 def _holders(passage: Document, label: Label) -> set[Span]:

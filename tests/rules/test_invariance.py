@@ -56,6 +56,9 @@ FORMS = {
     "CSV under a title": lambda rng, rows: f"Weekly figures\n{as_csv(rows)}",
     "other order of keys": lambda rng, rows: [dict(rng.sample(list(row.items()), len(row))) for row in rows],
     "other order of rows": lambda rng, rows: rng.sample(rows, len(rows)),
+    "given twice": lambda rng, rows: [json.dumps(rows)] * 2,
+    "twice, under two ids": lambda rng, rows: [{"id": name, "text": as_csv(rows)} for name in ("a", "b")],
+    "twice, under one id": lambda rng, rows: [{"id": "a", "text": as_csv(rows)}] * 2,
     "among other documents": lambda rng, rows: rng.sample([json.dumps(rows), *padding(rng, 200)], 201),
 }
 

@@ -1,0 +1,89 @@
+"""A document on another topic vouches for no common value, and a repeated one adds nothing."""
+
+import json
+import random
+
+import pytest
+
+import srcaudit
+from tests.rules.swaps import word
+
+FERRY = "The harbour ferry sails from Quay Road each morning. Its crossing takes 35 minutes, and bicycles travel free."
+BREAD = (
+    "Knead the dough until smooth, cover the bowl with a damp towel, then bake the loaf in a hot oven "
+    "for {} minutes until its crust sounds hollow. {}"
+)
+WRONG = "The harbour ferry crossing takes 45 minutes from Quay Road."
+
+
+def first(output, source=None, **given):
+    return next(m for m in srcaudit.check(output, source, **given).mentions if m.kind in ("number", "date"))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_recipe_hides_no_wrong_crossing_time(step):
+    mention = first(WRONG, [{"id": "ferry", "text": FERRY}, {"id": "bread", "text": BREAD.format(45, "")}][::step])
+    assert (mention.status, first(WRONG, FERRY).status) == ("absent", "absent")
+    assert mention.note == "it stands only by chance in a document on another topic: bread"
+
+
+def test_nor_does_it_in_an_index(tmp_path, through_postings):
+    corpus = tmp_path / "corpus.jsonl"
+    texts = [FERRY, BREAD.format(45, "")]
+    corpus.write_text("".join(json.dumps({"id": f"d{n}", "text": text}) + "\n" for n, text in enumerate(texts)))
+    assert first(WRONG, corpus=srcaudit.index(corpus, tmp_path / "index", jobs=1).path).status == "absent"
+
+
+@pytest.mark.parametrize(
+    ("output", "other"),
+    [
+        (WRONG, BREAD.format(45, "Sold at Quay Road.")),
+        (WRONG.replace(".", " [2]."), BREAD.format(45, "")),
+        (WRONG.replace("45", "437"), BREAD.format(437, "")),
+        (WRONG, "45 minutes"),
+        (WRONG, f"{BREAD.format(10, '')}\n\n| stage | minutes |\n|---|---|\n| rise | 45 |\n| rest | 5 |"),
+        (f"{FERRY.replace('35 minutes', 'a while')} Bake the loaf for 45 minutes.", BREAD.format(45, "")),
+        (f"{WRONG} It carries 12,480 people.", BREAD.format(45, "Batch 12,480.")),
+    ],
+    ids=["a shared name", "cited", "a rare value", "too short", "a cell", "its own sentence", "a shared figure"],
+)
+def test_a_document_that_may_be_meant_still_counts(output, other):
+    assert first(output, [FERRY, other]).status == "present"
+
+
+def test_without_a_better_document_a_hit_stays():
+    assert first(WRONG, ["Nothing to report.", BREAD.format(45, "")]).status == "present"
+
+
+def test_a_stray_hit_hides_none_that_is_rounded():
+    mention = first(WRONG, [FERRY.replace("35", "44.8"), BREAD.format(45, "")])
+    assert mention.status == "present"
+
+
+@pytest.mark.parametrize(
+    ("texts", "code"),
+    [
+        (["Sent 21 May 2025.", "See you tomorrow."], "absent"),
+        (["Sent 21 May 2025. See you tomorrow."], "not-worked-out"),
+    ],
+)
+def test_tomorrow_counts_from_a_date_in_its_own_document(texts, code):
+    assert first("They meet on May 22.", texts).code == code
+
+
+@pytest.mark.parametrize(("name", "weak"), [("Ulmarith", False), ("the maker", True)])
+def test_a_rare_name_ties_a_hit_to_its_document_among_many_figures(name, weak):
+    rng = random.Random(0)
+    ledger = [" ".join(f"{word(rng)} {rng.randrange(1000, 99999)}" for _ in range(60)) for _ in range(300)]
+    source = ["In March, Ulmarith raised its prices. " + "Nothing else was agreed. " * 8 + "The levy is 4.5%.", *ledger]
+    assert first(f"We dispute the 4.5% levy of {name}.", source).weak == weak
+
+
+def test_equal_rows_of_a_list_each_count():
+    charge = {"item": "annual plan", "amount": 485}
+    assert first("The annual plan amounts came to 970 in total.", [charge, charge]).status == "derived"
+
+
+def test_a_repeated_document_can_be_cited_by_either_place():
+    result = srcaudit.check("The crossing takes 35 minutes [2].", [FERRY, FERRY])
+    assert [(m.code, m.evidence[0].doc) for m in result.mentions] == [("present", "2")] * 2
