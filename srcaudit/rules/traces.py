@@ -1,11 +1,11 @@
 """Agent traces: what the assistant wrote itself never vouches for it, even when a tool repeats it."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from srcaudit.document.document import Document, Hit
 from srcaudit.document.mentions import Extractor
-from srcaudit.document.parts import is_empty, source_parts
+from srcaudit.document.parts import Part, document_parts, is_empty, source_parts
+from srcaudit.model.records import Step
 from srcaudit.rules.context import Context
 from srcaudit.rules.finding import look_up, stands_in, without_year
 from srcaudit.rules.formula_search import search_for
@@ -38,6 +38,10 @@ def _is_dated(hit: Hit) -> bool:
     return any(item.kind == "date" or is_year(item) for item in items)
 
 
+def _step_parts(steps: Sequence[Step], start: int) -> list[Part]:
+    return [part for number, step in enumerate(steps, start) for part in document_parts(str(number), step.text)]
+
+
 class Trace:
     """The steps of a record, each with the tool results that had come in before it."""
 
@@ -45,8 +49,7 @@ class Trace:
         record = context.record
         self._context, self._steps = context, record.steps
         self._results: Sequence[object] = record.source if isinstance(record.source, list | tuple) else ()
-        self._all = context.source if isinstance(context.source, TurnSource) else TurnSource(self._results)
-        self._said = read_in_runs(range(len(record.steps)), tuple(map(attrgetter("text"), record.steps)))
+        self._said = read_in_runs(record.steps, _step_parts)
         self._before: dict[int, MemorySource | None] = {}
         self.withdrawn: set[Lookup] = set()
         """The mentions whose only evidence was the assistant's own words."""
@@ -56,7 +59,7 @@ class Trace:
         after = self._steps[step].after
         if after not in self._before:
             results = self._results[:after]
-            self._before[after] = None if is_empty(results) else self._all.first(after)
+            self._before[after] = None if is_empty(results) else TurnSource(results)
         return self._before[after]
 
     def _first_to_write(self, query: Query, before: int | None) -> int | None:

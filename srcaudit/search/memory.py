@@ -1,9 +1,8 @@
 """A source that is held in memory: a record's own, the tool results of a chat, or a small corpus."""
 
-import functools
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from srcaudit.document.citable import CitableNames
 from srcaudit.document.document import Document, Hit, Section
@@ -21,8 +20,10 @@ SMALL = 100_000
 
 _MOST_WORK = 30_000_000
 """Characters searched directly, over all look-ups, before postings are worth building."""
-_RUNS = (32, 1)
+_RUNS, _KEPT_RUNS = (64, 8, 1), 64
 _LONGEST_KEPT = 50_000
+_NO_TEXT = Part(UNNAMED, None, "", "")
+T = TypeVar("T")
 
 
 class MemorySource(Source):
@@ -62,7 +63,7 @@ class MemorySource(Source):
     @property
     def whole(self) -> Document:
         """All of it as one text."""
-        self._whole = self._whole or Document(self.parts or [Part(UNNAMED, None, "", "")])
+        self._whole = self._whole or Document(self.parts or [_NO_TEXT])
         return self._whole
 
     @lazy
@@ -153,46 +154,46 @@ def _count_word(document: Document, word: str) -> int:
     return len(list(occurrences(document.lower, search_stem(word), PASSAGE)))
 
 
-def _read_results(names: Sequence[object], texts: tuple[str, ...]) -> Document:
-    return Document(source_parts([{"id": name, "text": text} for name, text in zip(names, texts, strict=True)])[0])
+class _Run(NamedTuple):
+    start: int
+    items: Sequence[object]
+    document: Document
 
 
-_kept_results = functools.lru_cache(maxsize=256)(_read_results)
+_kept_runs: dict[object, _Run] = {}
 
 
-def read_in_runs(names: tuple[str, ...] | range, texts: tuple[str, ...]) -> list[Document]:
-    """The texts of a chat so far. Each turn has the last one's and a little more, so what was read of them is kept."""
+def read_in_runs(items: Sequence[T], read: Callable[[Sequence[T], int], list[Part]]) -> list[Document]:
+    """The results or the steps of a chat so far. `read` takes some of them, and the place of the first.
+
+    Each turn has the last one's and a little more, so the latest runs are kept.
+    """
     documents, start = [], 0
     for size in _RUNS:
-        while (end := start + size) <= len(texts):
-            short = sum(map(len, run := texts[start:end])) <= _LONGEST_KEPT * size
-            documents.append((_kept_results if short else _read_results)(names[start:end], run))
-            start = end
+        while start + size <= len(items):
+            run, slot = items[start : start + size], (read, size, start // size % _KEPT_RUNS)
+            kept = _kept_runs.get(slot)
+            # Equal values may be spelt differently, as 1 and 1.0 are, so a run must come from the very same chat.
+            if not (kept and kept.items[0] is run[0] and kept[:2] == (start, run)):
+                kept = _Run(start, run, Document(read(run, start) or [_NO_TEXT]))
+                if len(kept.document.text) <= _LONGEST_KEPT * size:
+                    _kept_runs[slot] = kept
+            documents.append(kept.document)
+            start += size
     return documents
+
+
+def _result_parts(results: Sequence[object], start: int) -> list[Part]:
+    return source_parts(results, start + 1)[0]
 
 
 class TurnSource(MemorySource):
     """The source of one turn of a chat."""
 
     @lazy
-    def _named(self) -> tuple[tuple[Any, ...], ...]:
-        """The ids and the texts of its documents, if each is only those two."""
-        source = self._source
-        if set(map(type, source)) != {dict} or set(map(len, source)) != {2}:
-            return ()
-        names, texts = (tuple(map(dict.get, source, repeat(key))) for key in ("id", "text"))
-        return (names, texts) if set(map(type, names + texts)) == {str} else ()
-
-    def first(self, count: int) -> "TurnSource":
-        """As it was when it had so many documents."""
-        earlier = TurnSource(self._source[:count])
-        earlier._named = tuple(column[:count] for column in self._named)
-        return earlier
-
-    @lazy
     def documents(self) -> list[Document]:
-        return read_in_runs(*self._named) if self._named else [self.whole]
+        return read_in_runs(self._source, _result_parts) or [self.whole]
 
     @property
     def parts(self) -> list[Part]:
-        return [part for document in self.documents for part in document.parts] if self._named else self._flat[0]
+        return [part for document in read_in_runs(self._source, _result_parts) for part in document.parts]
