@@ -15,7 +15,6 @@ from srcaudit.values.tags import NUMBERED
 
 _EXTENSION = pattern(r"\.[a-z]{2,5}$")
 _PLACE = pattern(r"page \d+")
-_LEAD_IN = 40
 _ID_KEYS = ("id", "_id", "doc_id", "document_id", "chunk_id")
 _NAME_KEYS = frozenset((*_ID_KEYS, "source", "file", "filename", "file_name", "path", "url", "title"))
 _TEXT_KEYS = frozenset(("text", "content", "page_content", "body", "snippet", "passage"))
@@ -179,9 +178,7 @@ class CitableNames:
 
     def holder(self, hit: Hit, *, page: bool) -> str | None:
         """The name of the page, or else of the smallest document, that holds a hit."""
-        at = hit.start
-        if hit.passage is not self._passage:
-            # A piece of the source does not know its labels: find the place again in the whole.
-            around = hit.passage.text[max(hit.start - _LEAD_IN, 0) : hit.end]
-            at = found + len(around) - 1 if (found := self._passage.text.find(around)) >= 0 else -1
+        # A piece of the source does not know its labels.
+        own = hit if hit.passage is self._passage else self._passage.same_place(hit)
+        at = own.start if own else -1
         return next((name for name, _, start, end, _ in self._by_size[page] if start <= at < end), None)

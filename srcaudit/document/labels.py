@@ -27,6 +27,7 @@ class Label(NamedTuple):
     """The unit of the bare figures under it."""
 
 
+@memo
 def spoken(key: str) -> str:
     """A key as words: `on time percent` for `on_time_percent`."""
     return _CAMEL.sub(" ", key).replace("_", " ").strip()

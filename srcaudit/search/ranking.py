@@ -190,10 +190,13 @@ def _is_tied(query: Query, hit: Hit, surprise: float, digits: int, frequency: Fr
     own = passage.recall(_digits_in, extent)
     if own >= digits or surprise < _needed(query.item, rate, own):
         return False
-    names = query.document.recall(capitalised, None) if digits > _LARGE else ()
-    shares = (frequency(lowered(name)) * PASSAGE for name in names if passage.text.find(name, *extent) >= 0)
-    alike = (own + int(digits * share) for share in shares if 0 <= share < _RARE_NAME)
-    return cites(query.document, hit) or any(surprise >= _needed(query.item, rate, n) + _NO_CODE for n in alike)
+    if cites(query.document, hit):
+        return True
+    if digits <= _LARGE or surprise < _needed(query.item, rate, own) + _NO_CODE:
+        return False
+    names = (name for name in query.document.recall(capitalised, None) if passage.text.find(name, *extent) >= 0)
+    shares = (share for name in names if 0 <= (share := frequency(lowered(name)) * PASSAGE) < _RARE_NAME)
+    return any(surprise >= _needed(query.item, rate, own + int(digits * share)) + _NO_CODE for share in shares)
 
 
 def weighed(query: Query, hit: Hit, digits: int, frequency: Frequency) -> Hit:

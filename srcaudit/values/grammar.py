@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from srcaudit.lang.meanings import words
+from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.fold import SEPARATOR, UNSPACED, in_word, occurrences
 from srcaudit.text.words import tokens
@@ -100,9 +101,14 @@ def _read_plain(lower: str, at: int, digits: str, previous: str) -> Item | None:
     return Item("number", at, at + len(digits), numbers.bare(digits))
 
 
+@memo
+def _may_be_a_month(word: str) -> bool:
+    return bool(word) and _BEFORE_A_WORD.sub("", word.rstrip(".,-")) in _BEFORE_MONTH_DAY
+
+
 def _read_by_previous(text: str, lower: str, at: int, floor: int, previous: str, source: bool) -> list[Item]:
     """What the word before the digits announces: a month, or in an output a section or a version."""
-    if previous and _BEFORE_A_WORD.sub("", previous.rstrip(".,-")) in _BEFORE_MONTH_DAY:
+    if _may_be_a_month(previous):
         return dates.read_month_first(text, lower, at, floor)
     previous = previous[-1] if previous.endswith("§") else previous
     if source or previous not in identifiers.LABELS:
