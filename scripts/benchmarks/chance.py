@@ -10,6 +10,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from itertools import cycle
+from operator import ne
 from pathlib import Path
 from statistics import mean
 
@@ -19,6 +20,7 @@ from srcaudit.display import share
 from srcaudit.files.examples import shipped
 
 NUMBER = re.compile(r"(?<![\w.,])\$?\d+(?:[.,]\d+)*%?(?![\w(])")
+ASSISTANTS = Path(__file__).parents[2] / "fixtures" / "assistants.jsonl"
 DIGITS = (2, 3, 4)
 Row = dict[str, object]
 
@@ -69,6 +71,23 @@ def with_padding(folder: Path) -> str:
         changed = sum(old.verdict != new.verdict for old, new in zip(before, after, strict=True))
         rows.append((f"{size:,}", share(changed, len(before))))
     return markdown(("Documents added", "Verdicts that change"), rows)
+
+
+def beside_own_sources(folder: Path) -> str:
+    """Audit the model-written answers with their own sources, and again with some of FiQA's documents in each."""
+    padding = [json.loads(line)["text"] for line in (folder / "corpus.jsonl").open(encoding="utf-8")]
+    records = [json.loads(line) for line in ASSISTANTS.open(encoding="utf-8")]
+    records = [record for record in records if isinstance(record.get("source"), str | dict)]
+
+    def alarms(size: int) -> list[list[str]]:
+        rng = random.Random(0)
+        padded = [record | {"source": [record["source"], *rng.sample(padding, size)]} for record in records]
+        return [[mention.text for mention in result.alarms] for result in srcaudit.audit(padded).records]
+
+    before, rows = alarms(0), []
+    for size in (3, 30, 130):
+        rows.append((str(size), share(sum(map(ne, before, alarms(size))), len(records))))
+    return markdown(("Documents added", "Outputs whose alarms change"), rows)
 
 
 def by_a_formula(trials: int) -> list[str]:
@@ -166,5 +185,6 @@ if __name__ == "__main__":
     if arguments.fiqa:
         publish("chance", in_a_corpus(arguments.fiqa, seeds=5), write=arguments.write)
         publish("padding", with_padding(arguments.fiqa), write=arguments.write)
+        publish("padding-own", beside_own_sources(arguments.fiqa), write=arguments.write)
     figures = [by_a_formula(trials=1000), *by_a_table(trials=900), *by_prose(trials=900)]
     publish("derivation", markdown(("Digits of the figure", *map(str, DIGITS)), figures), write=arguments.write)

@@ -74,24 +74,27 @@ def _spelled_days(document: Document, day: Day) -> Iterator[str]:
             yield document.text[slice(*found.span())]
 
 
-def _bare_days(document: Document, day: Day) -> Iterator[str]:
+def _on_topic(document: Document, spelling: re.Pattern[str], context: Context) -> list[re.Match[str]]:
+    return [found for found in document.recall(_matches, spelling) if not context.is_off_topic(document, found.start())]
+
+
+def _bare_days(document: Document, day: Day, context: Context) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
-    for found in document.recall(_matches, _BARE_DAY):
+    for found in _on_topic(document, _BARE_DAY, context):
         if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
-            items = document.items_in(*document.extent(found.start()))
-            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in items):
+            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in document.digit_items):
                 yield document.text[slice(*found.span())]
+            return
 
 
-def _relative_days(document: Document, day: Day) -> Iterator[str]:
+def _relative_days(document: Document, day: Day, context: Context) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
-    named = {(found[1], document.extent(found.start())) for found in document.recall(_matches, _RELATIVE)}
+    named = {found[1] for found in _on_topic(document, _RELATIVE, context)}
     for item in document.digit_items if named else ():
         start = anchor.as_date() if isinstance(anchor := moment(item), Day) else None
         if start and (ours := day.as_date(start.year)) and 0 < abs(gap := (ours - start).days) < 7:
-            for name in (WEEK[ours.weekday()], _BESIDE.get(gap, "")):
-                if (name, document.extent(item.start)) in named:
-                    yield f"{name.title()}, from {document.text[item.start : item.end]}"
+            for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}):
+                yield f"{name.title()}, from {document.text[item.start : item.end]}"
 
 
 @rule(
@@ -115,7 +118,7 @@ def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
         for spelled in _spelled_days(document, day):
             return Outcome("derived", "worked-out", formula=spelled)
         # These may be of another month or week.
-        for named in chain(_bare_days(document, day), _relative_days(document, day)):
+        for named in chain(_bare_days(document, day, context), _relative_days(document, day, context)):
             return Outcome("unchecked", "not-worked-out", f"it may be what the source calls {named}")
     return None
 

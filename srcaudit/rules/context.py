@@ -19,6 +19,7 @@ from srcaudit.text.fold import Span
 from srcaudit.values.items import Item
 
 T = TypeVar("T")
+Key = TypeVar("Key")
 
 _MOST_PLACES = 24
 _MOST_NEAR_MISSES = 200
@@ -62,10 +63,10 @@ class Context:
         found: T = self._views[read]
         return found
 
-    def about(self, read: Callable[[Lookup, "Context"], T], lookup: Lookup) -> T:
-        """The same for what they find out about one mention."""
-        if (key := (read, lookup)) not in self._views:
-            self._views[key] = read(lookup, self)
+    def about(self, read: Callable[[Key, "Context"], T], thing: Key) -> T:
+        """The same for what they find out about one thing, such as a mention."""
+        if (key := (read, thing)) not in self._views:
+            self._views[key] = read(thing, self)
         found: T = self._views[key]
         return found
 
@@ -83,6 +84,19 @@ class Context:
     def data(self) -> Data:
         """The passages with the rows and figures that the output may speak of."""
         return self.source.data(self.output, prose=True) if self.source else Data((), whole=True)
+
+    @lazy
+    def off_topic(self) -> dict[Document, set[Span]]:
+        """In those passages, the documents that have nothing to do with the output. None holds a mention of it."""
+        held = {
+            (hit.passage, hit.passage.extent(hit.start)) for f in self.lookups for hit in f.hits if not hit.weak_reason
+        }
+        others = {document: self._topic.others(document) for document in self.data.documents} if self._topic else {}
+        return {document: {e for e in extents if (document, e) not in held} for document, extents in others.items()}
+
+    def is_off_topic(self, document: Document, at: int) -> bool:
+        """Whether an offset lies in one of those."""
+        return document.extent(at) in self.off_topic.get(document, ())
 
     @lazy
     def tabled(self) -> Data:

@@ -55,7 +55,8 @@ def last_digits(lookup: Lookup, context: Context) -> Outcome | None:
     if _ENDING_IN.search(lookup.query.document.lower, max(start - 24, 0), start):
         for document in context.data.documents:
             for item in document.digit_items:
-                if (whole := document.text[item.start : item.end]).endswith(digits):
+                whole = document.text[item.start : item.end]
+                if whole.endswith(digits) and not context.is_off_topic(document, item.start):
                     return Outcome("derived", "worked-out", formula=f"the end of {whole}", operands_named=True)
     return None
 

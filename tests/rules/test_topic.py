@@ -10,13 +10,17 @@ from tests.rules.swaps import word
 
 FERRY = "The harbour ferry sails from Quay Road each morning. Its crossing takes 35 minutes, and bicycles travel free."
 BREAD = (
-    "Knead the dough until smooth, cover the bowl with a damp towel, then bake the loaf in a hot oven "
-    "for {} minutes until its crust sounds hollow. {}"
+    "Knead the dough until smooth, cover the bowl with a damp towel, and leave it somewhere warm to rise overnight. "
+    "Shape it gently, dust a tray with flour, then bake the loaf in a hot oven for {} minutes until its crust sounds "
+    "hollow. Cool it on a wire rack before slicing. {}"
 )
+SERIALS = " ".join(map(str, range(70_001, 70_200)))
+"""Among so many digits, chance could explain a figure of two."""
 WRONG = "The harbour ferry crossing takes 45 minutes from Quay Road."
 
 
 def first(output, source=None, **given):
+    source = [*source, SERIALS] if isinstance(source, list) else source
     return next(m for m in srcaudit.check(output, source, **given).mentions if m.kind in ("number", "date"))
 
 
@@ -29,7 +33,7 @@ def test_a_recipe_hides_no_wrong_crossing_time(step):
 
 def test_nor_does_it_in_an_index(tmp_path, through_postings):
     corpus = tmp_path / "corpus.jsonl"
-    texts = [FERRY, BREAD.format(45, "")]
+    texts = [FERRY, BREAD.format(45, ""), SERIALS]
     corpus.write_text("".join(json.dumps({"id": f"d{n}", "text": text}) + "\n" for n, text in enumerate(texts)))
     assert first(WRONG, corpus=srcaudit.index(corpus, tmp_path / "index", jobs=1).path).status == "absent"
 
@@ -51,6 +55,10 @@ def test_a_document_that_may_be_meant_still_counts(output, other):
     assert first(output, [FERRY, other]).status == "present"
 
 
+def test_a_small_source_holds_no_figure_by_chance():
+    assert srcaudit.check(WRONG, [FERRY, BREAD.format(45, "")]).ok
+
+
 def test_without_a_better_document_a_hit_stays():
     assert first(WRONG, ["Nothing to report.", BREAD.format(45, "")]).status == "present"
 
@@ -60,15 +68,25 @@ def test_a_stray_hit_hides_none_that_is_rounded():
     assert mention.status == "present"
 
 
+NOTICE = "Sent 21 May 2025. The harbour ferry committee meets at Quay Road."
+
+
 @pytest.mark.parametrize(
-    ("texts", "code"),
-    [
-        (["Sent 21 May 2025.", "See you tomorrow."], "absent"),
-        (["Sent 21 May 2025. See you tomorrow."], "not-worked-out"),
-    ],
+    ("other", "code"), [(BREAD.format(9, "Eat it tomorrow."), "absent"), ("That is tomorrow.", "not-worked-out")]
 )
-def test_tomorrow_counts_from_a_date_in_its_own_document(texts, code):
-    assert first("They meet on May 22.", texts).code == code
+def test_tomorrow_in_a_text_on_another_topic_names_no_day(other, code):
+    assert first("The harbour ferry committee meets on May 22.", [NOTICE, other]).code == code
+
+
+def test_figures_on_other_topics_are_no_operands():
+    rates = {"rent": 1840, "parking": 135, "storage": 62, "key_deposit": 2250}
+    output = (
+        "Rent with parking is $1,975. Rent with storage is $1,902. Moving in with both and the deposit takes $4,287."
+    )
+    padding = [BREAD.format(n, f"Flour costs ${n + 300}.") for n in range(40)]
+    alone, padded = (srcaudit.check(output, [rates, *more]).mentions for more in ([], padding))
+    assert [(m.code, m.note, m.formula) for m in padded] == [(m.code, m.note, m.formula) for m in alone]
+    assert [m.alarm for m in alone] == [False] * 3
 
 
 @pytest.mark.parametrize(("name", "weak"), [("Ulmarith", False), ("the maker", True)])
@@ -81,7 +99,10 @@ def test_a_rare_name_ties_a_hit_to_its_document_among_many_figures(name, weak):
 
 def test_equal_rows_of_a_list_each_count():
     charge = {"item": "annual plan", "amount": 485}
-    assert first("The annual plan amounts came to 970 in total.", [charge, charge]).status == "derived"
+    assert (
+        srcaudit.check("The annual plan amounts came to 970 in total.", [charge, charge]).mentions[0].status
+        == "derived"
+    )
 
 
 def test_a_repeated_document_can_be_cited_by_either_place():
