@@ -79,7 +79,7 @@ def test_tomorrow_in_a_text_on_another_topic_names_no_day(other, code):
 
 
 def test_figures_on_other_topics_are_no_operands():
-    rates = {"lease": "harbour flat", "rent": 1840, "parking": 135, "storage": 62, "key_deposit": 2250}
+    rates = "The harbour flat lease: rent is $1,840. Parking is $135. Storage is $62. The key deposit is $2,250."
     output = "The harbour flat lease is $1,975 with a car, or $1,902 with a locker. To move in, bring $4,287."
     padding = [BREAD.format(n, f"Flour costs ${n + 300}.") for n in range(40)]
     alone, padded = (srcaudit.check(output, [rates, *more]).mentions for more in ([], padding))
