@@ -30,12 +30,6 @@ from srcaudit.version import RULES, __version__
 
 Take = Callable[[Sequence[Result]], None]
 """What is handed the results of each batch."""
-_ONE_BATCH = 5000
-"""Up to this many records, a scan looks only for their words. Beyond it, the scan keeps all words."""
-
-
-def _texts(record: Record) -> list[str]:
-    return [record.output, record.question, *(step.text for step in record.steps)]
 
 
 def _one_of(values: Iterable[str | None]) -> str:
@@ -108,29 +102,23 @@ class Pipeline:
         self._corpus = Corpus(corpus, self._notices, jobs, encoding) if corpus and as_paths(corpus) else None
         self._last_engine: Engine | None = None
 
-    def _engine(self, texts: Iterable[str] | None) -> Engine:
-        handle = self._corpus.handle(texts) if self._corpus else None
+    def _engine(self) -> Engine:
+        handle = self._corpus.handle if self._corpus else None
         if not self._last_engine or self._last_engine.handle is not handle:
             self._last_engine = Engine(self._config, handle)
         return self._last_engine
 
     def one(self, record: Record) -> Result:
         """Audit one record in this process, names included."""
-        engine = self._engine(_texts(record))
+        engine = self._engine()
         return self._verifying.one(engine, record) if self._verifying else engine.audit(record, names=True)
 
     def run(self, records: Iterable[Record], *, lines: bool = False) -> Iterator[Done]:
         """The finished batches in input order; with `lines`, as JSON lines only."""
-        texts = None
-        if self._corpus and not self._corpus.ready:
-            if self._client is not None:
-                remedy = "Run `srcaudit index` into a folder that all workers can read, and pass that as the corpus."
-                raise SrcauditError("workers on Dask cannot share a scan of a large corpus", remedy=remedy)
-            rest = iter(records)
-            first = list(islice(rest, _ONE_BATCH))
-            texts = [text for record in first for text in _texts(record)] if len(first) < _ONE_BATCH else None
-            records = chain(first, rest)
-        engine = self._engine(texts)
+        if self._corpus and not self._corpus.ready and self._client is not None:
+            remedy = "Run `srcaudit index` into a folder that all workers can read, and pass that as the corpus."
+            raise SrcauditError("workers on Dask cannot share the temporary index of a large corpus", remedy=remedy)
+        engine = self._engine()
         work = Work(engine, lines=lines and not self._verifying)
         rules = partial(run, work, jobs=self._jobs, client=self._client)
         if not self._verifying:
@@ -186,7 +174,7 @@ class Pipeline:
 
     def keeper(self) -> Keeper:
         """What keeps the sources of one run for its reports. It must watch the records that go into `run`."""
-        return Keeper(self._source_limit, lambda record: (self._last_engine or self._engine(None)).source_of(record))
+        return Keeper(self._source_limit, lambda record: self._engine().source_of(record))
 
     def drain(self, batches: Iterable[Done], takers: Sequence[Take], notices: Iterable[str] = ()) -> Audit:
         """Hand each batch's results to the takers, and return the audit without its records.
@@ -239,5 +227,5 @@ class Pipeline:
         """The source as texts of at most `limit` characters together, and whether that is all of it."""
         from srcaudit.pipeline.passages import passages_for
 
-        source = self._engine(None).source_of(record)
+        source = self._engine().source_of(record)
         return passages_for(source, record, result, limit) if source else ([], True)

@@ -1,10 +1,11 @@
-"""Choosing how to search what `--corpus` names: in memory, by a scan, or through its stored index."""
+"""Choosing how to search what `--corpus` names: in memory, or through an index."""
 
 import copy
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from srcaudit.display import count
 from srcaudit.document.parts import Part, document_parts
@@ -35,15 +36,11 @@ _SMALL_INDEX = SMALL
 """An index of no more text is read whole, as its corpus would be, so that both give the same verdicts."""
 
 
-class _Searchable(Protocol):
-    def open(self) -> Source | None: ...
-
-
 @dataclass(frozen=True, eq=False)
 class Handle:
     """A corpus in a form that can be sent to another process."""
 
-    searchable: _Searchable
+    searchable: "_Loaded | _Stored"
     unread_note: str | None
     """What to say beside an alarm, where a part of the corpus could not be read."""
 
@@ -95,7 +92,7 @@ def _staleness(folder: Path, manifest: "Manifest") -> str | None:
 
 
 class Corpus:
-    """A corpus whose files are read once for the first batch, and at most once more for all later ones."""
+    """A corpus whose files are read once, however many batches are held against it."""
 
     def __init__(self, paths: Paths, notify: Notify, jobs: int | None, encoding: str | None = None) -> None:
         roots, self._listener, self._jobs = as_paths(paths), notify, jobs
@@ -103,7 +100,6 @@ class Corpus:
         self._files: list[CorpusFile] = []
         self._notices: list[str] = []
         self._handle: Handle | None = None
-        self._scanned = False
         self._index: _Stored | None = None
         self._excluded: list[str] = []
         if indexes := [root for root in roots if is_index(root)]:
@@ -114,7 +110,7 @@ class Corpus:
         self._open(corpus_files(roots, self._notify, encoding=encoding))
 
     def _open(self, files: list[CorpusFile]) -> None:
-        self._files, self._handle, self._scanned = files, None, False
+        self._files, self._handle = files, None
         self._hashes = {file.name: file_hash(file.path) for file in files}
         self.hash = corpus_hash((file.name, self._hashes[file.name]) for file in files)
         piped = not all(file.path.is_file() for file in self._files)
@@ -162,7 +158,7 @@ class Corpus:
         self._notices.append(notice)
         self._listener(notice)
 
-    def _handle_of(self, searchable: _Searchable) -> Handle:
+    def _handle_of(self, searchable: _Loaded | _Stored) -> Handle:
         return Handle(searchable, unread_note(self._notices))
 
     def _load(self, where: str, *, whatever_its_size: bool) -> None:
@@ -200,19 +196,15 @@ class Corpus:
         """Whether it can be searched without a pass over its files."""
         return self._handle is not None
 
-    def handle(self, texts: Iterable[str] | None) -> Handle:
-        """The corpus, for the mentions of these texts at least. None stands for any text."""
-        if self._handle:
-            return self._handle
-        if self._index:
-            from srcaudit.search.index.excluding import excluding
+    @property
+    def handle(self) -> Handle:
+        """The corpus, ready to be searched."""
+        if not self._handle:
+            from srcaudit.search.index.temporary import excluding, for_one_run, of_files
 
-            folder, manifest = self._index.folder, self._index.manifest
-            self._handle = self._handle_of(_Stored(folder, excluding(folder, manifest, self._excluded, self)))
-            return self._handle
-        from srcaudit.search.scan import Scan
-
-        whole = texts is None or self._scanned
-        scan = self._handle_of(Scan(self._files, None if whole else texts, self._notify, self._jobs))
-        self._handle, self._scanned = scan if whole else None, True
-        return scan
+            if index := self._index:
+                manifest = for_one_run(partial(excluding, index.folder, index.manifest, self._excluded))
+            else:
+                manifest = for_one_run(partial(of_files, self._files, self._notify, self._jobs))
+            self._handle = self._handle_of(_Stored(Path(manifest.generation), manifest))
+        return self._handle

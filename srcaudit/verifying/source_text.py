@@ -114,7 +114,7 @@ class SourceText:
         return found
 
     def find(self, quote: str) -> Hit | None:
-        """Where a quote stands. The passages handed out come first, since a scan indexes only the outputs' words."""
+        """Where a quote stands. The passages handed out come first, since it was copied from one of them."""
         folded = Document.of_text(quote)
         for passage in self._shown.values():
             if hit := next(find_wording(passage, folded.text), None):

@@ -97,8 +97,6 @@ def _rank(result: Result) -> int:
 def _passages(source: Source, result: Result, limit: int) -> list[list[Part]]:
     """The passages about the open charges, then those about the findings, then those about the whole output."""
     about = f"{result.question}\n{result.output}"
-    # A scan of a corpus knows only the records' words, and must give what its index would.
-    known = context_words(Folded(about).lower)
     asked = [(accused_words(result, charge), 2) for charge in result.charges if charge.status == "open"]
     asked += [
         (evidence.snippet, 1)
@@ -108,7 +106,7 @@ def _passages(source: Source, result: Result, limit: int) -> list[list[Part]]:
     ]
     chosen: dict[Part, list[Part]] = {}
     for text, wanted in [*islice(dict.fromkeys(asked), _PASSAGES), (about, 3)]:
-        for passage in islice(source.relevant(context_words(Folded(text).lower) & known), wanted):
+        for passage in islice(source.relevant(context_words(Folded(text).lower)), wanted):
             size = sum(len(part.key) + len(part.text) for part in passage.parts)
             if len(chosen) < _PASSAGES and passage.parts[0] not in chosen and size <= limit:
                 chosen[passage.parts[0]], limit = passage.parts, limit - size

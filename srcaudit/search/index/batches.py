@@ -1,6 +1,6 @@
 """Turning a batch of documents into stored passages and their sorted postings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 from zlib import crc32
@@ -16,8 +16,6 @@ from srcaudit.document.splitting import split_parts
 from srcaudit.files.serial import dumps
 from srcaudit.search.index.keys import MOST_LABELLED, label_keys, passage_words, value_keys
 from srcaudit.search.ranking import count_digits
-
-WordFilter = Callable[[set[str]], Iterable[str]]
 
 
 class Batch(NamedTuple):
@@ -47,8 +45,8 @@ def stored_parts(data: bytes) -> list[Part]:
     return [Part(doc, *part) for part in parts]
 
 
-def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) -> Batch:
-    """File each document's passages under all their keys, or under their values and the words that `keep` picks."""
+def make_batch(documents: Iterable[list[Part]]) -> Batch:
+    """File each document's passages under all their keys."""
     stored: list[bytes] = []
     words: list[int] = []
     values: list[int] = []
@@ -62,9 +60,8 @@ def make_batch(documents: Iterable[list[Part]], keep: WordFilter | None = None) 
         sorts: set[int] = set()
         for group in groups:
             passage = Document(group, scales)
-            found = passage_words(passage.lower)
             before = len(words), len(values)
-            words += map(crc32, map(str.encode, keep(found) if keep else found))
+            words += map(crc32, map(str.encode, passage_words(passage.lower)))
             values += value_keys(passage)
             if group is groups[0] and len(groups) <= MOST_LABELLED:
                 labels, sorts = label_keys(Document(parts) if groups[1:] else passage)

@@ -8,33 +8,21 @@ from srcaudit.document.parts import document_parts
 from srcaudit.readers.options import Notify
 from srcaudit.runtime.parallel import batched, ordered_map
 from srcaudit.search.files import CorpusFile, weight
-from srcaudit.search.index.batches import Batch, WordFilter, make_batch
+from srcaudit.search.index.batches import Batch, make_batch
 
 BATCH_CHARACTERS = 1_000_000
 _Entry = tuple[int, str, Any, str | None]
 
 
-class _Filer:
-    def __init__(self, keep: WordFilter | None) -> None:
-        self._keep = keep
-
-    def __call__(self, entries: list[_Entry]) -> list[tuple[int, int, Batch]]:
-        groups = [(file, list(group)) for file, group in groupby(entries, key=lambda entry: entry[0])]
-        return [
-            (file, len(group), make_batch((document_parts(*e[1:]) for e in group), self._keep))
-            for file, group in groups
-        ]
+def _file(entries: list[_Entry]) -> list[tuple[int, int, Batch]]:
+    groups = [(file, list(group)) for file, group in groupby(entries, key=lambda entry: entry[0])]
+    return [(file, len(group), make_batch(document_parts(*e[1:]) for e in group)) for file, group in groups]
 
 
 def file_batches(
-    files: Iterable[tuple[int, CorpusFile]],
-    notify: Callable[[int], Notify],
-    jobs: int | None,
-    keep: WordFilter | None = None,
+    files: Iterable[tuple[int, CorpusFile]], notify: Callable[[int], Notify], jobs: int | None
 ) -> Iterator[tuple[int, int, Batch]]:
     """One streaming pass over numbered files: each batch with its file's number and its count of documents."""
     entries = ((number, d.id, d.content, d.place) for number, file in files for d in file.documents(notify(number)))
-    for done in ordered_map(
-        _Filer(keep), batched(entries, lambda entry: weight(entry[2]) + 50, BATCH_CHARACTERS), jobs
-    ):
+    for done in ordered_map(_file, batched(entries, lambda entry: weight(entry[2]) + 50, BATCH_CHARACTERS), jobs):
         yield from done

@@ -1,9 +1,7 @@
 """Answering from an index that was built under other matching rules: its stored text is filed under today's keys."""
 
-import atexit
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +16,7 @@ from srcaudit.runtime.parallel import batched, ordered_map
 from srcaudit.search.index.batches import Batch, make_batch, stored_parts
 from srcaudit.search.index.filing import BATCH_CHARACTERS
 from srcaudit.search.index.manifest import Manifest, read_manifest
+from srcaudit.search.index.temporary import for_one_run
 from srcaudit.search.index.writer import SegmentWriter
 from srcaudit.version import RULES
 
@@ -115,6 +114,4 @@ def migrated(folder: Path, manifest: Manifest, notify: Notify, jobs: int | None)
         if kept := _keep(folder, manifest, name, jobs):
             return kept
         notify(f"{folder}: cannot write there, so each run will repeat this work. Copy it to a folder that is yours.")
-    temporary = tempfile.mkdtemp(prefix="srcaudit-")
-    atexit.register(shutil.rmtree, temporary, ignore_errors=True)
-    return _refile(folder, manifest, Path(temporary), jobs)
+    return for_one_run(lambda target: _refile(folder, manifest, target, jobs))
