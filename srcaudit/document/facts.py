@@ -14,7 +14,7 @@ from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import SEPARATOR
-from srcaudit.values.items import ONE, Day, Item, Quantity, moment
+from srcaudit.values.items import ONE, Item, Quantity
 from srcaudit.values.tags import DOCUMENT_WORDS
 from srcaudit.values.units import FRACTIONAL
 
@@ -96,7 +96,7 @@ def year_of(item: Item) -> int:
     """The year that a value is or has; zero for none."""
     if isinstance(item.value, Quantity):
         return int(item.value.shown) if item.value.year else 0
-    return day.year if isinstance(day := moment(item), Day) else 0
+    return item.day.year
 
 
 def _year_in(text: str) -> int:

@@ -12,7 +12,7 @@ from srcaudit.values.citations import find_citations
 from srcaudit.values.foreign_numbers import find_foreign_numbers
 from srcaudit.values.grammar import scan_digits, scan_words
 from srcaudit.values.identifiers import find_named
-from srcaudit.values.items import Code, Item, Quantity
+from srcaudit.values.items import Code, Item
 from srcaudit.values.proper_names import find_names
 from srcaudit.values.quotes import find_quotes
 from srcaudit.values.tags import find_tags
@@ -44,8 +44,7 @@ def _layered(upper: list[Item], lower: list[Item]) -> list[Item]:
 
 def _as_serial(item: Item) -> Item:
     """A long run of bare digits, or one with a leading zero, names something and is never rounded."""
-    value = item.value
-    digits = value.digits if isinstance(value, Quantity) else ""
+    digits = item.digits
     serial = (len(digits) >= _SERIAL_DIGITS and not digits.endswith("000")) or (digits[:1] == "0" and len(digits) > 3)
     if serial and len(digits) == item.end - item.start and digits.isdigit():
         return Item("identifier", item.start, item.end, Code(digits, "serial"))

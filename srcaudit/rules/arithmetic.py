@@ -137,12 +137,9 @@ def worked_out(lookup: Lookup, context: Context) -> Outcome | None:
 def coincidence(lookup: Lookup, context: Context) -> Outcome | None:
     """A measure follows from other figures, and the source has its digits only by chance and without its unit."""
     hit, value = lookup.hits[0], lookup.item.value
-    if hit.weak_reason not in (CHANCE, A_PERIOD):
+    if not (hit.weak_reason in (CHANCE, A_PERIOD) and isinstance(value, Quantity) and measure_of(lookup.item.unit)):
         return None
-    if not (isinstance(value, Quantity) and measure_of(value.readings[0].unit)):
-        return None
-    theirs = (item.value for item in hit.passage.items_in(hit.start, hit.end))
-    if any(isinstance(other, Quantity) and other.readings[0].unit for other in theirs) or not Place(hit).is_prose:
+    if any(item.unit for item in hit.passage.items_in(hit.start, hit.end)) or not Place(hit).is_prose:
         return None
     outcome, formula = worked_out.apply(lookup, context), search_for(lookup, context).found
     return outcome if formula and all(operand.value != value.shown for operand in formula.operands) else None

@@ -14,7 +14,7 @@ from srcaudit.rules.lookup import Lookup
 from srcaudit.rules.subjects import Naming, Subjects, narrowed
 from srcaudit.runtime.lazy import lazy
 from srcaudit.search.query import Query
-from srcaudit.values.items import Day, Quantity, is_year, moment, moments
+from srcaudit.values.items import Day, days, is_year, moment
 from srcaudit.values.units import CURRENCIES, SECONDS, compatible
 
 MONEY = frozenset(content(" ".join(words("key_money"))))
@@ -57,20 +57,16 @@ def holds(cell: Cell, query: Query) -> bool:
     return not cell.is_prose and any(cell.start <= hit.start < cell.end for hit in query.search(document))
 
 
-def _unit(value: Quantity) -> str | None:
-    return value.readings[0].unit
-
-
 def is_comparable(cell: Cell, query: Query) -> bool:
     """Whether a cell's one value is of the mention's sort, so that the two would have to be equal."""
-    items, ours = cell.items, query.item.value
-    if isinstance(ours, Quantity) and not query.statement.is_year:
-        if len(items) != 1 or not isinstance(theirs := items[0].value, Quantity):
+    items, ours = cell.items, query.item.unit
+    if query.item.kind == "number" and not query.statement.is_year:
+        if len(items) != 1 or items[0].kind != "number":
             return False
-        unit = _unit(theirs) or cell.label.unit or ("%" if cell.row.in_percent else None)
-        unsaid = not unit and _unit(ours) not in (None, *CURRENCIES)
+        unit = items[0].unit or cell.label.unit or ("%" if cell.row.in_percent else None)
+        unsaid = not unit and ours not in (None, *CURRENCIES)
         whole = 2 * (items[0].end - items[0].start) > cell.end - cell.start - 8
-        return whole and not unsaid and compatible(_unit(ours), unit) and (unit != "%" or _unit(ours) == "%")
+        return whole and not unsaid and compatible(ours, unit) and (unit != "%" or ours == "%")
     when = moment(query.item)
     sort = type(when) if when else Day
     dates = {found for found in map(moment, items) if isinstance(found, sort)}
@@ -82,11 +78,10 @@ def fills(cell: Cell, query: Query) -> bool:
     """Whether a mention is all of a cell's value. A year is only part of a date, and `4` only part of `Storm 4`."""
     if not query.by_value:
         return True
-    ours = query.item.value
-    days = [day for item in cell.items for day in moments(item) if isinstance(day, Day)]
-    if isinstance(ours, Quantity):
-        return is_comparable(cell, query) and not days and not cell.text[0].isalpha()
-    return all(bool(day.day) <= bool(own.day) for own in moments(query.item) if isinstance(own, Day) for day in days)
+    theirs = [day for item in cell.items for day in days(item)]
+    if query.item.kind == "number":
+        return is_comparable(cell, query) and not theirs and not cell.text[0].isalpha()
+    return all(bool(day.day) <= bool(own.day) for own in days(query.item) for day in theirs)
 
 
 def _asked(context: Context) -> list[str]:
@@ -100,22 +95,17 @@ class Binding:
         self._context, self.query = context, lookup.query
         self.statement: Statement = lookup.query.statement
         self._subjects = context.view(Subjects)
+        self.is_price = lookup.item.unit in CURRENCIES
 
     @lazy
     def near(self) -> set[str]:
         """The words that say what the value is. A bare number counts the noun after it, and nothing else."""
-        statement, value = self.statement, self.query.item.value
+        statement, item = self.statement, self.query.item
         if statement.titles:
             return statement.words(*statement.titles).union(statement.lead, statement.trail)
-        if isinstance(value, Quantity) and statement.noun and not (statement.is_year or _unit(value)):
+        if item.kind == "number" and statement.noun and not (statement.is_year or item.unit):
             return {*statement.noun, *statement.lead[-1:] * statement.follows_a_word}
         return {*statement.lead, *statement.trail, *statement.unit_words}
-
-    @property
-    def is_price(self) -> bool:
-        """Whether it is an amount of money."""
-        value = self.query.item.value
-        return isinstance(value, Quantity) and _unit(value) in CURRENCIES
 
     def _labels_with(self, said: set[str] | frozenset[str]) -> set[Label]:
         found = set[Label]()
@@ -137,8 +127,7 @@ class Binding:
 
         Beside them stand the words that then say what the value is.
         """
-        near, statement, value = self.near, self.statement, self.query.item.value
-        unit = _unit(value) if isinstance(value, Quantity) else None
+        near, statement, unit = self.near, self.statement, self.query.item.unit
         shared = self._labels_with({*near, NO_WORD})
         labels = {label for label in shared if not label.required or near & label.required} if shared else shared
         if unit in CURRENCIES:

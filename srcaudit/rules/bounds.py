@@ -13,7 +13,7 @@ from srcaudit.rules.operations import bound_side, limit_of
 from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.words import negated
-from srcaudit.values.items import Day, Item, moment
+from srcaudit.values.items import Item
 from srcaudit.values.units import SECONDS
 
 _DECADE = pattern(r"(\d\d)?(\d0)'?s\b")
@@ -40,8 +40,7 @@ class _Value(NamedTuple):
 
 def _when(item: Item) -> float:
     """A date as a year with a fraction."""
-    day = moment(item)
-    return year_of(item) + ((day.month - 1) / 12 + day.day / 400 + 1e-4 if isinstance(day, Day) and day.month else 0)
+    return year_of(item) + ((day.month - 1) / 12 + day.day / 400 + 1e-4 if (day := item.day).month else 0)
 
 
 def _range(figure: Figure) -> _Range | None:

@@ -135,8 +135,7 @@ def _is_evident(search: Search) -> bool:
 def _is_stated(search: Search) -> bool:
     """Whether the source has its own figure for this: in a cell, or with the same digits."""
     figure = search.figure
-    digits = figure.quantity.digits if figure.quantity else None
-    same = (isinstance(value := o.fact.item.value, Quantity) and value.digits == digits for o in search.amounts)
+    same = (figure.quantity and operand.fact.item.digits == figure.quantity.digits for operand in search.amounts)
     return bool(_contradicting(figure.lookup, figure.context)) or any(same) or is_stated_otherwise(search)
 
 

@@ -13,7 +13,7 @@ from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.runtime.patterns import pattern
-from srcaudit.values.items import Clock, Day, Item, moment, moments
+from srcaudit.values.items import Clock, Day, Item, days, moment, moments
 from srcaudit.values.months import MONTHS
 from srcaudit.values.number_words import CARDINALS, ORDINALS
 
@@ -51,11 +51,11 @@ def weekday(lookup: Lookup, context: Context) -> Outcome | None:
     """The output gives a date another weekday than the source does, or than the calendar does."""
     if (said := _weekday_before(lookup.query.document, lookup.item.start)) is None:
         return None
-    ours, true = [day for day in moments(lookup.item) if isinstance(day, Day)], set[int]()
+    true = set[int]()
     for hit in context.places(lookup):
-        years = [day.year for item in hit.passage.items_in(hit.start, hit.end) if isinstance(day := moment(item), Day)]
+        year = max((item.day.year for item in hit.passage.items_in(hit.start, hit.end)), default=0)
         stated = _weekday_before(hit.passage, hit.start)
-        dates = filter(None, (day.as_date(max(years, default=0)) for day in ours))
+        dates = filter(None, (day.as_date(year) for day in days(lookup.item)))
         true.update(map(date.weekday, dates) if stated is None else [stated])
     if not true or said in true:
         return None
@@ -82,7 +82,7 @@ def _bare_days(document: Document, day: Day, context: Context) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
     for found in _on_topic(document, _BARE_DAY, context):
         if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
-            if any(isinstance(d := moment(item), Day) and d.month == day.month for item in document.digit_items):
+            if any(item.day.month == day.month for item in document.digit_items):
                 yield document.text[slice(*found.span())]
             return
 
@@ -91,7 +91,7 @@ def _relative_days(document: Document, day: Day, context: Context) -> Iterator[s
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
     named = {found[1] for found in _on_topic(document, _RELATIVE, context)}
     for item in document.digit_items if named else ():
-        start = anchor.as_date() if isinstance(anchor := moment(item), Day) else None
+        start = item.day.as_date()
         if start and (ours := day.as_date(start.year)) and 0 < abs(gap := (ours - start).days) < 7:
             for name in sorted(named & {_BESIDE.get(gap), WEEK[ours.weekday()]}):
                 yield f"{name.title()}, from {document.text[item.start : item.end]}"
@@ -112,7 +112,7 @@ def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
 
     It may also have a date within a week, and the weekday, `yesterday` or `tomorrow`.
     """
-    if not (isinstance(day := moment(lookup.item), Day) and day.day):
+    if not (day := lookup.item.day).day:
         return None
     for document in context.data.documents:
         for spelled in _spelled_days(document, day):

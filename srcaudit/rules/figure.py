@@ -100,7 +100,7 @@ class Figure:
         self.query = whole_measure(lookup, context)
         value = self.query.item.value
         self.quantity = value if isinstance(value, Quantity) else None
-        self.unit = self.quantity.readings[0].unit if self.quantity else None
+        self.unit = self.query.item.unit
         self.value = as_float(self.quantity.readings[0].value) if self.quantity else 0.0
         self.is_date = not self.quantity or self.quantity.year
 

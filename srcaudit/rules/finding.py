@@ -7,7 +7,7 @@ from srcaudit.runtime.patterns import pattern
 from srcaudit.search.memory import MemorySource
 from srcaudit.search.query import Query
 from srcaudit.search.source import Source
-from srcaudit.values.items import ZERO, Code, Day, Item, Quantity, Reading, moments
+from srcaudit.values.items import ZERO, Code, Item, Quantity, Reading, days
 from srcaudit.values.numbers import digit_values
 
 _WORD_BEFORE = pattern(r"(?<![a-z])[a-z]{2,12} #?$")
@@ -24,13 +24,11 @@ def _other_readings(query: Query) -> Iterator[Item]:
     if isinstance(value, Code) and value.form == "serial" and value.needle[0] != "0" and len(value.needle) < 20:
         (amount,) = digit_values(value.needle)
         yield Item("number", item.start, item.end, Quantity((Reading(amount, None, ZERO),), value.needle, amount))
-    elif query.written[0].isdigit() and (
-        isinstance(value, Code) or (isinstance(value, Quantity) and value.digits == query.written)
-    ):
+    elif query.written[0].isdigit() and (isinstance(value, Code) or item.digits == query.written):
         word = _WORD_BEFORE.search(query.document.lower, max(item.start - 15, 0), item.start)
         if word and (len(query.written) > 1 or not query.document.text[word.start()].islower()):
             yield Item("identifier", word.start(), item.end, Code(query.document.lower[word.start() : item.end]))
-    elif isinstance(value, Quantity) and query.written.isalnum() and value.digits:
+    elif item.digits and query.written.isalnum():
         yield Item("identifier", item.start, item.end, Code(query.written.lower()))
 
 
@@ -76,5 +74,5 @@ def _copied(query: Query, source: Source) -> list[Hit]:
 
 def without_year(query: Query) -> Query:
     """A date as its day and month alone. Anything else stays as it is."""
-    days = tuple(day._replace(year=0) for day in moments(query.item) if isinstance(day, Day) and day.year and day.month)
-    return Query(Item("date", query.item.start, query.item.end, days), query.document) if days else query
+    bare = tuple(day._replace(year=0) for day in days(query.item) if day.year and day.month)
+    return Query(Item("date", query.item.start, query.item.end, bare), query.document) if bare else query

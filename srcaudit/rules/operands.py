@@ -22,7 +22,7 @@ from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import Span, blanked
 from srcaudit.text.words import STOP_WORDS, tokens
-from srcaudit.values.items import Item, Quantity, is_year, moment
+from srcaudit.values.items import Item, is_year, moment
 from srcaudit.values.units import CURRENCIES, PER, SCALES, compatible, convert, measure_of
 
 _CLAUSE, _SENTENCE, _HEADING, _QUESTION, _ASIDE = 1.0, 0.6, 0.4, 0.9, 0.25
@@ -154,7 +154,7 @@ class Operands:
         """`measure` is the figure with its other parts, such as the hours before some minutes."""
         self._lookup, self._measure, self._context = lookup, measure, context
         self.statement: Statement = lookup.query.statement
-        self._unit = measure.value.readings[0].unit if isinstance(measure.value, Quantity) else None
+        self._unit = measure.unit
         self._is_price = self._unit in CURRENCIES
         self._groups: dict[object, list[Operand]] = {}
 

@@ -9,7 +9,7 @@ from srcaudit.rules.figure import Figure, Formula, rank
 from srcaudit.rules.formulas import aligned
 from srcaudit.rules.operands import Operand
 from srcaudit.rules.operations import counted_period
-from srcaudit.values.items import Clock, Day, moment, moments
+from srcaudit.values.items import Clock, Day, days, moment, moments
 from srcaudit.values.units import SECONDS
 
 _PAIRED = 10
@@ -83,8 +83,8 @@ def _is(figure: Figure, result: Day | Clock) -> bool:
         return any(isinstance(ours, Clock) and ours[:2] == result[:2] for ours in moments(figure.query.item))
     if figure.quantity:
         return result.year == figure.value
-    days = (day for day in moments(figure.query.item) if isinstance(day, Day) and 0 < day.month == result.month)
-    return any(day.day in (0, result.day) and (day.year in (0, result.year) or not result.year) for day in days)
+    ours = (day for day in days(figure.query.item) if 0 < day.month == result.month)
+    return any(day.day in (0, result.day) and (day.year in (0, result.year) or not result.year) for day in ours)
 
 
 def of_moves(figure: Figure, dates: Sequence[Operand], periods: Sequence[Operand]) -> Iterator[Formula]:

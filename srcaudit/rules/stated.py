@@ -5,7 +5,7 @@ from srcaudit.rules.figure import Figure
 from srcaudit.rules.formula_search import Search
 from srcaudit.rules.operands import Operand, operations_of
 from srcaudit.search.near_miss import is_slip
-from srcaudit.values.items import Item, Quantity
+from srcaudit.values.items import Item
 from srcaudit.values.units import CURRENCIES
 
 _LIKELY, _LIKELIEST, _VERY_BEST = 30, 8, 3
@@ -82,7 +82,7 @@ def _is_given(figure: Figure, fact: Fact) -> bool:
 
 
 def _digits(item: Item) -> str:
-    return item.value.digits.replace(",", "") if isinstance(item.value, Quantity) else ""
+    return item.digits.replace(",", "")
 
 
 def differs_by_a_digit(one: Item, other: Item, fewest: int = _MANY_DIGITS - 1) -> bool:

@@ -140,7 +140,7 @@ def _of_terms(year: int, known: Sequence[Known]) -> _Results:
     """The days of a year that lie one term of months or years after a date, or a few."""
     terms = [term for term in known if term.unit in ("month", "year")]
     for start, term, count in product(known, terms, range(1, _MOST_TERMS + 1)):
-        if isinstance(day := moment(start.fact.item), Day) and day.year and term.size < _CYCLE["day"]:
+        if (day := start.fact.item.day).year and term.size < _CYCLE["day"]:
             end = moved(day, term.size * count, term.unit or "", year)
             if isinstance(end, Day) and year in (0, end.year) and (at := position(end)):
                 yield at[1], f"{{0}} + {count} × {{1}}", (start, term)

@@ -14,7 +14,7 @@ from srcaudit.rules.finding import without_year
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import Example, rule
 from srcaudit.rules.subjects import Subjects
-from srcaudit.values.items import Code, Day, Quantity, Value, moment
+from srcaudit.values.items import Code, Quantity, Value
 from srcaudit.values.units import CURRENCIES
 
 
@@ -29,14 +29,13 @@ def _forms(value: Value, passage: Document) -> Iterator[Convention]:
 
 def _year_elsewhere(lookup: Lookup, context: Context) -> Outcome | None:
     """One document has the day without a year, and another one or the question has the year."""
-    day = moment(lookup.item)
-    if not (isinstance(day, Day) and day.year and day.month and context.source):
+    if not ((day := lookup.item.day).year and day.month and context.source):
         return None
     texts = [*context.passages_with({str(day.year)}), *(echo.whole for echo in context.echoes)]
     query = without_year(lookup.query)
     for source in (context.source, *context.echoes) if any(str(day.year) in text.text for text in texts) else ():
         for hit in source.hits(query, 8):
-            if not any(isinstance(d := moment(i), Day) and d.year for i in hit.passage.items_in(hit.start, hit.end)):
+            if not any(item.day.year for item in hit.passage.items_in(hit.start, hit.end)):
                 note = "the day or month is given without a year, and the year elsewhere"
                 return Outcome(
                     "unchecked", "terse-spelling", note, closest=hit.evidence()[0] if source is context.source else None
@@ -46,12 +45,11 @@ def _year_elsewhere(lookup: Lookup, context: Context) -> Outcome | None:
 
 def _bare_percent(lookup: Lookup, context: Context) -> Outcome | None:
     """The cell that the statement names has the digits of a percent without the sign."""
-    value, lower = lookup.item.value, context.output.lower
-    if not (isinstance(value, Quantity) and value.readings[0].unit == "%") or lower.startswith(" of ", lookup.item.end):
+    if lookup.item.unit != "%" or context.output.lower.startswith(" of ", lookup.item.end):
         return None
     binding = binding_of(lookup, context)
     rows = binding.rows or {row for table in context.view(Subjects).tables for row in table.records.rows[:1]}
-    cells = [c for row in rows for label in binding.fits for c in row.under(label) if c.text == value.digits]
+    cells = [c for row in rows for label in binding.fits for c in row.under(label) if c.text == lookup.item.digits]
     if cell := min(cells, key=lambda cell: cell.start, default=None):
         closest = cell.row.document.evidence(cell.start, cell.end)[0]
         return Outcome("unchecked", "terse-spelling", f"the source has {cell.text} without a unit", closest=closest)
@@ -63,7 +61,7 @@ def _unscaled(lookup: Lookup, context: Context) -> Evidence | None:
     value = lookup.item.value
     if lookup.hits or not (isinstance(value, Quantity) and value.scaled and value.digits):
         return None
-    closest = context.near_miss(lookup.query) if value.readings[0].unit in CURRENCIES else None
+    closest = context.near_miss(lookup.query) if lookup.item.unit in CURRENCIES else None
     bare = lookup.query.written.partition(value.digits)[0] + value.digits
     return closest if closest and closest.text == bare else None
 

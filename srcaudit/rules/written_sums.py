@@ -27,9 +27,8 @@ class _Equations:
 
 
 def _is_constant(item: Item) -> bool:
-    if not isinstance(value := item.value, Quantity):
-        return False
-    return value.shown in _CONSTANTS and not value.scaled and value.readings[0].unit in (None, "day", "month")
+    plain = isinstance(value := item.value, Quantity) and value.shown in _CONSTANTS and not value.scaled
+    return plain and item.unit in (None, "day", "month")
 
 
 def _formula(equation: Equation, text: str) -> str:
@@ -72,7 +71,7 @@ def equation(lookup: Lookup, context: Context) -> Outcome | None:
             return Outcome("derived", "worked-out", formula=_formula(found, context.output.text), operands_named=True)
     formula = _formula(equations[0], context.output.text)
     # `15% off + $350` is the end of a sum that was begun in words.
-    units = {o.value.readings[0].unit for o in equations[0].operands if isinstance(o.value, Quantity)}
+    units = {operand.unit for operand in equations[0].operands}
     if len(equations[0].operands) == 2 and "%" in units and units & CURRENCIES and " + " in formula:
         return None
     if right:

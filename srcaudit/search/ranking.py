@@ -18,7 +18,7 @@ from srcaudit.search.query import Query
 from srcaudit.text.fold import Span, lowered, occurrences
 from srcaudit.text.words import STOP_WORDS, context_words, tokens
 from srcaudit.values.grammar import word_places
-from srcaudit.values.items import Clock, Day, Item, Quantity, is_year, moment, moments
+from srcaudit.values.items import Clock, Item, Quantity, days, is_year
 
 CHANCE = "chance could explain it: the value is common, and the words around it differ from those in the output"
 WIDE, NEAR = 160, 50
@@ -175,9 +175,7 @@ def is_related(hit: Hit, row: Row, output: Document) -> bool:
 
 def _is_usual(item: Item) -> bool:
     """Whether a value may come with a topic, as a tax limit does. A long figure or a whole date does not."""
-    if isinstance(item.value, Quantity):
-        return _significant(item.value) < len(_PER_DIGIT)
-    return not (isinstance(day := moment(item), Day) and all(day[:3]))
+    return _significant(item.value) < len(_PER_DIGIT) if isinstance(item.value, Quantity) else not all(item.day[:3])
 
 
 def _needed(item: Item, rate: float, digits: int) -> float:
@@ -225,7 +223,7 @@ def is_rare(query: Query, hit: Hit, cell: Cell) -> bool:
     """Whether a value is too unusual to stand by chance in the table of a hit, whatever the words around it."""
     passage, year = hit.passage, is_year(query.item)
     extents = passage.recall(_holders, cell.label)
-    if year or any(not all(day[:3]) for day in moments(query.item) if isinstance(day, Day)):
+    if year or any(not all(day[:3]) for day in days(query.item)):
         # Years and days lie close together, so a table that has some has many.
         dates = (
             i for extent in extents for i in passage.items_in(*extent) if i.kind == "date" or (year and is_year(i))

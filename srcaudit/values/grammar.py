@@ -15,7 +15,7 @@ from srcaudit.runtime.patterns import pattern, unicode_pattern
 from srcaudit.text.fold import SEPARATOR, UNSPACED, in_word, occurrences
 from srcaudit.text.words import tokens
 from srcaudit.values import dates, identifiers, numbers, ranges, times
-from srcaudit.values.items import Code, Item, Quantity
+from srcaudit.values.items import Code, Item
 from srcaudit.values.months import LOCAL_MONTHS, MONTHS
 from srcaudit.values.number_words import FIRST_WORDS, read_words
 from srcaudit.values.units import CASED_UNITS, CURRENCY_SIGNS, LONGER_UNITS, MONEY_SCALES, SCALES, UNITS
@@ -193,7 +193,7 @@ def _read_list(text: str, lower: str, at: int, digits: str) -> list[Item]:
 
 def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list[Item]:
     """In a source, `27 640` may also be two cells of a table."""
-    end = at + len(whole.value.digits) if isinstance(whole.value, Quantity) else at
+    end = at + len(whole.digits)
     if " " not in text[at:end] or (text[end : end + 1] == " " and text[end + 1 : end + 2].islower()):
         return [whole]
     parts = []
@@ -209,7 +209,7 @@ def _with_parts(text: str, lower: str, at: int, whole: Item, floor: int) -> list
 
 def _mended(text: str, lower: str, piece: Item) -> list[Item]:
     """In a source that a tokeniser has been over, `1 , 200` and `2. 15` may also be one number."""
-    digits = piece.value.digits if isinstance(piece.value, Quantity) else ""
+    digits = piece.digits
     torn = _TORN.match(lower, piece.end) if 0 < len(digits) <= 3 and lower[piece.end - 1].isdigit() else None
     if not torn:
         return []

@@ -73,6 +73,9 @@ class Code(NamedTuple):
 Value = Quantity | Code | tuple[Day, ...] | tuple[Clock, ...] | str
 
 
+_NO_DAY = Day()
+
+
 @dataclass(eq=False, slots=True)
 class Item:
     """A span with its meaning. The value of a quote, name, phrase or tag is its text."""
@@ -84,6 +87,21 @@ class Item:
     no_alarm: bool = False
     """Paraphrase is too likely for an alarm when it is not found."""
 
+    @property
+    def unit(self) -> str | None:
+        """That of a number's likeliest reading."""
+        return self.value.readings[0].unit if isinstance(self.value, Quantity) else None
+
+    @property
+    def digits(self) -> str:
+        """Those of a number, as written."""
+        return self.value.digits if isinstance(self.value, Quantity) else ""
+
+    @property
+    def day(self) -> Day:
+        """A date's likeliest reading. Anything else states no part of a date."""
+        return found if isinstance(found := moment(self), Day) else _NO_DAY
+
 
 def moments(item: Item) -> Sequence[Day | Clock]:
     """The readings of a date or time; none for anything else."""
@@ -93,6 +111,11 @@ def moments(item: Item) -> Sequence[Day | Clock]:
 def moment(item: Item) -> Day | Clock | None:
     """The likeliest reading of a date or time."""
     return moments(item)[0] if item.kind == "date" else None
+
+
+def days(item: Item) -> list[Day]:
+    """The readings of a date."""
+    return [day for day in moments(item) if isinstance(day, Day)]
 
 
 def is_year(item: Item) -> bool:

@@ -38,8 +38,7 @@ def join_range(text: str, first: Item, second: Item, *, lenient: bool) -> None:
 
 def join_dimensions(text: str, earlier: list[Item], last: Item) -> None:
     """Give the unit that ends `120 x 60 x 75 cm` to the numbers before it."""
-    unit = last.value.readings[0].unit if isinstance(last.value, Quantity) else None
-    if unit not in units.LENGTHS:
+    if (unit := last.unit) not in units.LENGTHS:
         return
     for item in reversed(earlier[-2:]):
         side = item.value

@@ -32,7 +32,7 @@ def _sorts(item: Item) -> set[str]:
         return {"time"}
     if isinstance(value, Quantity):
         # `twice` and `two days later` are not what a judge calls a figure.
-        return set() if item.no_alarm else {"number", "percent"} if value.readings[0].unit == "%" else {"number"}
+        return set() if item.no_alarm else {"number", "percent"} if item.unit == "%" else {"number"}
     return {"identifier" if item.kind == "tag" and not str(value).isdigit() else item.kind}
 
 
@@ -50,7 +50,7 @@ def _family(lookup: Lookup) -> str | None:
 def comparable(one: Item, other: Item) -> bool:
     """Whether a value could be the correction of another: two dates, or two figures of one unit."""
     if isinstance(one.value, Quantity) and isinstance(other.value, Quantity):
-        return one.value.readings[0].unit == other.value.readings[0].unit and one.value.year == other.value.year
+        return one.unit == other.unit and one.value.year == other.value.year
     return _sorts(one) == _sorts(other)
 
 

@@ -13,7 +13,7 @@ from srcaudit.document.document import Document
 from srcaudit.rules.lookup import Lookup
 from srcaudit.text.fold import Span, blanked
 from srcaudit.text.words import STOP_WORDS, letter_words
-from srcaudit.values.items import Item, Quantity
+from srcaudit.values.items import Item
 
 _LISTING = re.compile(r"[-,，:;—](?:(?<![-—])(?!\d)|(?<=[,，])(?<!\d.)|(?<=—)|(?<= -) )")
 _QUOTATION = re.compile(f"{QUOTED}+")
@@ -27,7 +27,7 @@ _start, _place = attrgetter("start"), itemgetter(0)
 
 def _is_count(item: Item) -> bool:
     """`two` in `two dates` counts the accused things and is not one of them."""
-    return item.no_alarm and isinstance(value := item.value, Quantity) and not (value.digits or value.readings[0].unit)
+    return item.no_alarm and item.kind == "number" and not (item.digits or item.unit)
 
 
 def _pieces(masked: str, cues: Cues, *, single: bool) -> Iterator[Span]:

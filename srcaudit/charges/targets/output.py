@@ -16,7 +16,7 @@ from srcaudit.search.match.quotes import find_wording
 from srcaudit.search.query import Query
 from srcaudit.text.fold import Span
 from srcaudit.text.words import letter_words, root, roots
-from srcaudit.values.items import Code, Item, Quantity
+from srcaudit.values.items import Code, Item
 
 _MOST_PLACES = 50
 _ALLOWANCE = 100_000_000
@@ -176,7 +176,7 @@ class Output:
     def _with_digits(self, written: str, scope: Span) -> list[Lookup] | None:
         """The figures that a judge gives by their digits alone: `39.7` for `€39.7 million`."""
         figures = self.within(scope) if len(written) > 2 else []
-        return [f for f in figures if isinstance(f.item.value, Quantity) and f.item.value.digits == written] or None
+        return [f for f in figures if f.item.digits == written] or None
 
 
 def _is_named_by(lookup: Lookup, hit: Hit, item: Item) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from srcaudit.document.document import Document, Hit
 from srcaudit.runtime.patterns import pattern
 from srcaudit.text.fold import Span
-from srcaudit.values.items import Code, Day, Item, Quantity
+from srcaudit.values.items import Code, Item, Quantity
 from srcaudit.values.number_words import CARDINALS
 from srcaudit.values.units import CASED_UNITS, SECONDS, UNITS
 
@@ -91,7 +91,7 @@ def wanted_figure(item: Item) -> int | None:
     if isinstance(value, Code):
         code = _SHORT_CODE.fullmatch(value.needle) if value.form == "code" else None
         return int(code[2] or code[3]) if code else None
-    return (value[0].quarter or None) if isinstance(value[0], Day) else None
+    return item.day.quarter or None
 
 
 def _names_it(figure: Figure, item: Item, lower: str) -> bool:
@@ -101,9 +101,8 @@ def _names_it(figure: Figure, item: Item, lower: str) -> bool:
         spellings = f"{figure.before}{figure.value}", f"{figure.value}{figure.after}"
         return value.needle.replace("-", "") in spellings and not figure.words <= {figure.before, str(figure.value)}
     if not isinstance(value, Quantity):
-        year = value[0].year if isinstance(value[0], Day) else 0
-        return figure.before == "q" and (not year or str(year) in figure.words)
-    unit = value.readings[0].unit
+        return figure.before == "q" and (not item.day.year or str(item.day.year) in figure.words)
+    unit = item.unit
     if value.year or value.ordinal:
         return value.year or figure.before in _RANKS or figure.after in _RANKS
     if figure.units and unit:
