@@ -53,15 +53,13 @@ def check_output(context: Context, extractor: Extractor, *, names: bool) -> list
     lookups = [context.find(item) for item in items]
     if tags:
         context.view(Citations).enter(tags, lookups, context)
-    for lookup in lookups:
-        if not lookup.cites:
-            context.drop_stray(lookup)
     if (counts := outside(sorted(_small_counts(output), key=by_position), items)) and context.view(Subjects).tables:
         for count in counts:
             lookups.append(Lookup(Query(count, output), []))
             lookups[-1].tentative = True
         lookups.sort(key=lambda lookup: by_position(lookup.item))
     context.lookups = lookups = lookups + [tag.lookup for tag in tags]
+    context.drop_strays()
     if context.record.steps:
         trace = context.view(Trace)
         for lookup in lookups:

@@ -87,12 +87,8 @@ class Context:
 
     @lazy
     def off_topic(self) -> dict[Document, set[Span]]:
-        """In those passages, the documents that have nothing to do with the output. None holds a mention of it."""
-        held = {
-            (hit.passage, hit.passage.extent(hit.start)) for f in self.lookups for hit in f.hits if not hit.weak_reason
-        }
-        others = {document: self._topic.others(document) for document in self.data.documents} if self._topic else {}
-        return {document: {e for e in extents if (document, e) not in held} for document, extents in others.items()}
+        """In those passages, the documents that have nothing to do with the output."""
+        return {document: self._topic.others(document) for document in self.data.documents} if self._topic else {}
 
     def is_off_topic(self, document: Document, at: int) -> bool:
         """Whether an offset lies in one of those."""
@@ -142,12 +138,16 @@ class Context:
             else hits
         )
 
-    def drop_stray(self, lookup: Lookup) -> None:
+    def drop_strays(self) -> None:
         """A stray hit gives way to one on the topic, or to none. A weak one may stay beside such a one."""
-        query, topic = lookup.query, self._topic
-        if topic and self.searched and self.on_topic(query, lookup.hits) != lookup.hits:
-            more = self.hits(query, _MOST_PLACES) + self.searched.hits_in(query, topic.passages)
-            if not (kept := self.on_topic(query, more)) or not lookup.hits[0].weak_reason:
+        if not (self.searched and (topic := self._topic)):
+            return
+        found = [lookup for lookup in self.lookups if lookup.hits and lookup.item.kind != "name"]
+        doubted = {lookup for lookup in found if not (lookup.cites or self.on_topic(lookup.query, lookup.hits))}
+        topic.take_in(lookup.hits[0] for lookup in found if lookup not in doubted and not lookup.hits[0].weak_reason)
+        for lookup in (lookup for lookup in doubted if not self.on_topic(lookup.query, lookup.hits)):
+            more = self.hits(lookup.query, _MOST_PLACES) + self.searched.hits_in(lookup.query, topic.passages)
+            if not (kept := self.on_topic(lookup.query, more)) or not lookup.hits[0].weak_reason:
                 lookup.stray, lookup.hits = lookup.hits[0], list(map(self.among_rows, kept[:1]))
 
     def find(self, item: Item) -> Lookup:

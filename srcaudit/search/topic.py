@@ -4,6 +4,7 @@ Any text of some length holds `10` and `20%`, and two figures that add up to a t
 change what is said of the output.
 """
 
+from collections.abc import Iterable
 from itertools import islice
 
 from srcaudit.document.document import Document, Hit
@@ -49,6 +50,11 @@ class Topic:
 
     def __init__(self, source: Source, output: Document, question: Document) -> None:
         self._source, self._output, self._texts = source, output, (output, question)
+        self._used: set[str] = set()
+
+    def take_in(self, hits: Iterable[Hit]) -> None:
+        """The documents that hold the output's other mentions are on its topic."""
+        self._used.update(hit.passage.part_at(hit.start).doc for hit in hits)
 
     @lazy
     def _words(self) -> set[str]:
@@ -74,7 +80,8 @@ class Topic:
 
     def _is_remote(self, document: Document, extent: Span, times: float) -> bool:
         """Whether a document has no name or code of the output, and another has so many times as many of its words."""
-        if not self.passages or (best := self.passages[0]).parts[0].doc == document.part_at(extent[0]).doc:
+        doc = document.part_at(extent[0]).doc
+        if doc in self._used or not self.passages or (best := self.passages[0]).parts[0].doc == doc:
             return False
         most = len(self._stems & best.recall(_stems, (0, len(best.text))))
         if most <= max(times * len(self._stems & document.recall(_stems, extent)), 1):

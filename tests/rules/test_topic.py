@@ -48,8 +48,18 @@ def test_nor_does_it_in_an_index(tmp_path, through_postings):
         (WRONG, f"{BREAD.format(10, '')}\n\n| stage | minutes |\n|---|---|\n| rise | 45 |\n| rest | 5 |"),
         (f"{FERRY.replace('35 minutes', 'a while')} Bake the loaf for 45 minutes.", BREAD.format(45, "")),
         (f"{WRONG} It carries 12,480 people.", BREAD.format(45, "Batch 12,480.")),
+        (f"{WRONG} A ticket is $1.48.", BREAD.format(45, "A slice is $1.48.")),
     ],
-    ids=["a shared name", "cited", "a rare value", "too short", "a cell", "its own sentence", "a shared figure"],
+    ids=[
+        "a shared name",
+        "cited",
+        "a rare value",
+        "too short",
+        "a cell",
+        "its own sentence",
+        "a shared figure",
+        "another mention",
+    ],
 )
 def test_a_document_that_may_be_meant_still_counts(output, other):
     assert first(output, [FERRY, other]).status == "present"
