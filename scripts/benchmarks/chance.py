@@ -10,7 +10,6 @@ import re
 import tempfile
 from collections.abc import Callable
 from itertools import cycle
-from operator import ne
 from pathlib import Path
 from statistics import mean
 
@@ -79,15 +78,17 @@ def beside_own_sources(folder: Path) -> str:
     records = [json.loads(line) for line in ASSISTANTS.open(encoding="utf-8")]
     records = [record for record in records if isinstance(record.get("source"), str | dict)]
 
-    def alarms(size: int) -> list[list[str]]:
+    def alarms(size: int) -> list[set[int]]:
         rng = random.Random(0)
         padded = [record | {"source": [record["source"], *rng.sample(padding, size)]} for record in records]
-        return [[mention.text for mention in result.alarms] for result in srcaudit.audit(padded).records]
+        return [{mention.start for mention in result.alarms} for result in srcaudit.audit(padded).records]
 
     before, rows = alarms(0), []
     for size in (3, 30, 130):
-        rows.append((str(size), share(sum(map(ne, before, alarms(size))), len(records))))
-    return markdown(("Documents added", "Outputs whose alarms change"), rows)
+        pairs = list(zip(before, alarms(size), strict=True))
+        lost, gained = sum(bool(old - new) for old, new in pairs), sum(bool(new - old) for old, new in pairs)
+        rows.append((str(size), share(lost, len(records)), share(gained, len(records))))
+    return markdown(("Documents added", "Outputs that lose an alarm", "Outputs that gain one"), rows)
 
 
 def by_a_formula(trials: int) -> list[str]:

@@ -27,6 +27,7 @@ UNNAMED = "source"
 UNTITLED = "#"
 """The key of a CSV column that has no title."""
 TEXT_KEYS = ("text", "page_content", "content")
+_MANY_VALUES, _LONG_TEXT = 12, 300
 _ID_KEYS = ("id", "_id")
 _CONSTANTS = {None: "null", True: "true", False: "false"}
 _ONLY_WRAPPING = pattern(r"(?:[\s,\[\]]|```\w{0,10})*")
@@ -134,8 +135,13 @@ def source_parts(source: Any, first: int = 1) -> tuple[list[Part], list[str]]:
     return parts, ids
 
 
+def _is_whole_document(parts: list[Part]) -> bool:
+    large = len(parts) >= _MANY_VALUES or sum(len(part.text) for part in parts) >= _LONG_TEXT
+    return large and not all(part.key and part.path == part.key for part in parts)
+
+
 def without_repeats(parts: list[Part]) -> list[Part]:
-    """Less the documents that only repeat an earlier one. Equal rows of a list stay, since each may count."""
+    """Less the documents that only repeat an earlier one, but for their ids. Rows and short texts may each count."""
     documents: list[list[Part]] = []
     for part in parts:
         if not documents or part.doc != documents[-1][0].doc or part == documents[-1][0]:
@@ -144,9 +150,9 @@ def without_repeats(parts: list[Part]) -> list[Part]:
     kept, seen = [], set()
     for document in documents:
         # A text keeps its id beside it. In other data, the id is what tells two records apart.
-        content = tuple([part[1:] for part in document if document[0].key or part.path not in _ID_KEYS])
-        if content not in seen or all(part.key and part.path == part.key for part in document):
-            kept += document
+        ids = [] if document[0].key else [part for part in document if part.path in _ID_KEYS]
+        content = tuple([part[1:] for part in document if part not in ids])
+        kept += ids if content in seen and _is_whole_document(document) else document
         seen.add(content)
     return kept
 

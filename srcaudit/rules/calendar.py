@@ -74,22 +74,18 @@ def _spelled_days(document: Document, day: Day) -> Iterator[str]:
             yield document.text[slice(*found.span())]
 
 
-def _on_topic(document: Document, spelling: re.Pattern[str], context: Context) -> list[re.Match[str]]:
-    return [found for found in document.recall(_matches, spelling) if not context.is_off_topic(document, found.start())]
-
-
-def _bare_days(document: Document, day: Day, context: Context) -> Iterator[str]:
+def _bare_days(document: Document, day: Day) -> Iterator[str]:
     """Where it has a day as `the 14th`, and its month elsewhere."""
-    for found in _on_topic(document, _BARE_DAY, context):
+    for found in document.recall(_matches, _BARE_DAY):
         if (ORDINALS.get(found["word"]) or int(found["digits"] or 0)) == day.day:
             if any(item.day.month == day.month for item in document.digit_items):
                 yield document.text[slice(*found.span())]
             return
 
 
-def _relative_days(document: Document, day: Day, context: Context) -> Iterator[str]:
+def _relative_days(document: Document, day: Day) -> Iterator[str]:
     """Where it names a day from a date within a week. A weekday with a date of its own names that one."""
-    named = {found[1] for found in _on_topic(document, _RELATIVE, context)}
+    named = {found[1] for found in document.recall(_matches, _RELATIVE)}
     for item in document.digit_items if named else ():
         start = item.day.as_date()
         if start and (ours := day.as_date(start.year)) and 0 < abs(gap := (ours - start).days) < 7:
@@ -118,7 +114,7 @@ def day_in_words(lookup: Lookup, context: Context) -> Outcome | None:
         for spelled in _spelled_days(document, day):
             return Outcome("derived", "worked-out", formula=spelled)
         # These may be of another month or week.
-        for named in chain(_bare_days(document, day, context), _relative_days(document, day, context)):
+        for named in chain(_bare_days(document, day), _relative_days(document, day)):
             return Outcome("unchecked", "not-worked-out", f"it may be what the source calls {named}")
     return None
 

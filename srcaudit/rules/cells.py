@@ -17,7 +17,7 @@ from srcaudit.rules.rule import VALUES, Example, rule
 from srcaudit.rules.subjects import PRONOUN, Subjects
 from srcaudit.rules.timetables import is_in_timetable
 from srcaudit.runtime.patterns import pattern
-from srcaudit.search.ranking import SAME_SUBJECT, affinity, is_related
+from srcaudit.search.ranking import affinity, is_related
 from srcaudit.text.words import among, negated
 from srcaudit.values.items import Quantity
 
@@ -34,7 +34,7 @@ _OF_SOMETHING = pattern(r"[a-z]+\)? (?:in|of|between) ")
 _PER = pattern(r"\**(?: per |/)([a-z]+)")
 _IS = pattern(r" (?:is|was) [-+*$€£]*$")
 _NEARBY, _GROUP = 16, 4
-_TELLING = 3
+_SAME_SUBJECT, _TELLING = 4, 3
 
 
 class Conflict(NamedTuple):
@@ -187,7 +187,7 @@ def _settles(hit: Hit, binding: Binding) -> bool:
     part, place = hit.passage.part_at(hit.start), Place(hit)
     if not part.path and not part.offset and len(part.text) <= hit.end - hit.start + 2:
         return True
-    if hit.weak_reason or not place.is_prose or affinity(binding.query, hit.passage, hit.start) < SAME_SUBJECT:
+    if hit.weak_reason or not place.is_prose or affinity(binding.query, hit.passage, hit.start) < _SAME_SUBJECT:
         return False
     # In an unrelated text, `three things` says nothing of `three rebounds`.
     counts_the_same = all(among(noun, place.words) for noun in binding.statement.noun[:1])

@@ -59,7 +59,6 @@ def check_output(context: Context, extractor: Extractor, *, names: bool) -> list
             lookups[-1].tentative = True
         lookups.sort(key=lambda lookup: by_position(lookup.item))
     context.lookups = lookups = lookups + [tag.lookup for tag in tags]
-    context.drop_strays()
     if context.record.steps:
         trace = context.view(Trace)
         for lookup in lookups:

@@ -14,12 +14,10 @@ from srcaudit.runtime.lazy import lazy
 from srcaudit.search.memory import MemorySource
 from srcaudit.search.query import Query
 from srcaudit.search.source import Data, Source
-from srcaudit.search.topic import Topic
 from srcaudit.text.fold import Span
 from srcaudit.values.items import Item
 
 T = TypeVar("T")
-Key = TypeVar("Key")
 
 _MOST_PLACES = 24
 _MOST_NEAR_MISSES = 200
@@ -28,7 +26,7 @@ _start = attrgetter("item.start")
 
 def _places(lookup: Lookup, context: "Context") -> list[Hit]:
     more = context.hits(lookup.query, _MOST_PLACES) if lookup.hits else []
-    return list(dict.fromkeys([*lookup.hits, *context.on_topic(lookup.query, more)]))
+    return list(dict.fromkeys([*lookup.hits, *more]))
 
 
 class Context:
@@ -63,10 +61,10 @@ class Context:
         found: T = self._views[read]
         return found
 
-    def about(self, read: Callable[[Key, "Context"], T], thing: Key) -> T:
-        """The same for what they find out about one thing, such as a mention."""
-        if (key := (read, thing)) not in self._views:
-            self._views[key] = read(thing, self)
+    def about(self, read: Callable[[Lookup, "Context"], T], lookup: Lookup) -> T:
+        """The same for what they find out about one mention."""
+        if (key := (read, lookup)) not in self._views:
+            self._views[key] = read(lookup, self)
         found: T = self._views[key]
         return found
 
@@ -84,15 +82,6 @@ class Context:
     def data(self) -> Data:
         """The passages with the rows and figures that the output may speak of."""
         return self.source.data(self.output, prose=True) if self.source else Data((), whole=True)
-
-    @lazy
-    def off_topic(self) -> dict[Document, set[Span]]:
-        """In those passages, the documents that have nothing to do with the output."""
-        return {document: self._topic.others(document) for document in self.data.documents} if self._topic else {}
-
-    def is_off_topic(self, document: Document, at: int) -> bool:
-        """Whether an offset lies in one of those."""
-        return document.extent(at) in self.off_topic.get(document, ())
 
     @lazy
     def tabled(self) -> Data:
@@ -123,33 +112,6 @@ class Context:
         """The best places of a mention."""
         return list(map(self.among_rows, look_up(query, self.searched, most))) if self.searched else []
 
-    @lazy
-    def _topic(self) -> Topic | None:
-        """Every result in a chat was asked for, and so is on its topic."""
-        if self.record.steps or not self.searched or self.searched.is_one_document:
-            return None
-        return Topic(self.searched, self.output, self.question)
-
-    def on_topic(self, query: Query, hits: list[Hit]) -> list[Hit]:
-        """Some hits, less the strays."""
-        return (
-            [hit for hit in hits if not topic.is_stray(query, hit)]
-            if query.by_value and (topic := self._topic)
-            else hits
-        )
-
-    def drop_strays(self) -> None:
-        """A stray hit gives way to one on the topic, or to none. A weak one may stay beside such a one."""
-        if not (self.searched and (topic := self._topic)):
-            return
-        found = [lookup for lookup in self.lookups if lookup.hits and lookup.item.kind != "name"]
-        doubted = {lookup for lookup in found if not (lookup.cites or self.on_topic(lookup.query, lookup.hits))}
-        topic.take_in(lookup.hits[0] for lookup in found if lookup not in doubted and not lookup.hits[0].weak_reason)
-        for lookup in (lookup for lookup in doubted if not self.on_topic(lookup.query, lookup.hits)):
-            more = self.hits(lookup.query, _MOST_PLACES) + self.searched.hits_in(lookup.query, topic.passages)
-            if not (kept := self.on_topic(lookup.query, more)) or not lookup.hits[0].weak_reason:
-                lookup.stray, lookup.hits = lookup.hits[0], list(map(self.among_rows, kept[:1]))
-
     def find(self, item: Item) -> Lookup:
         """Look a stretch of the output up in the source."""
         query = Query(item, self.output)
@@ -176,11 +138,9 @@ class Context:
             self._near_misses[query.item] = self.searched.closest(query)
         return self._near_misses.get(query.item)
 
-    def note_on_absence(self, lookup: Lookup) -> str | None:
+    def note_on_absence(self, query: Query) -> str | None:
         """Where an absent mention may stand all the same."""
-        if stray := lookup.stray:
-            return f"it stands only by chance in a document on another topic: {stray.passage.part_at(stray.start).doc}"
-        hits = self._elsewhere.hits(lookup.query) if self._elsewhere else []
+        hits = self._elsewhere.hits(query) if self._elsewhere else []
         if hits and not hits[0].weak_reason:
             where = hits[0].passage.part_at(hits[0].start).doc
             return f"it stands in the corpus, in {where}, but not in this record's source"

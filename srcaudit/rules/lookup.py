@@ -40,8 +40,6 @@ class Lookup:
     accused = False
     tentative = False
     """It is a mention only if a cell contradicts it."""
-    stray: Hit | None = None
-    """A hit that does not count, since its document is on another topic."""
     seen_by_judge: bool | None = None
     in_reference: bool | None = None
 

@@ -20,7 +20,7 @@ from srcaudit.runtime.frozen import named_tuple
 from srcaudit.runtime.lazy import lazy
 from srcaudit.runtime.memo import memo
 from srcaudit.runtime.patterns import pattern
-from srcaudit.text.fold import Span, blanked
+from srcaudit.text.fold import Span
 from srcaudit.text.words import STOP_WORDS, tokens
 from srcaudit.values.items import Item, is_year, moment
 from srcaudit.values.units import CURRENCIES, PER, SCALES, compatible, convert, measure_of
@@ -74,8 +74,8 @@ class _Index(NamedTuple):
     by_group: dict[object, list[Fact]]
 
 
-def _index(facts: list[Fact]) -> _Index:
-    _, by_word, by_group = index = _Index(facts, defaultdict(list), defaultdict(list))
+def _index(document: Document, bare: bool) -> _Index:
+    facts, by_word, by_group = index = _Index(facts_of(document, bare=bare), defaultdict(list), defaultdict(list))
     holders = defaultdict[frozenset[str], list[int]](list)
     for number, fact in enumerate(facts):
         holders[fact.label] += number, number
@@ -86,28 +86,6 @@ def _index(facts: list[Fact]) -> _Index:
         for word in words:
             by_word[word].append(numbers)
     return index
-
-
-def _whole_index(document: Document, bare: bool) -> _Index:
-    return _index(facts_of(document, bare=bare))
-
-
-def _documents(context: Context) -> list[Document]:
-    return [*context.data.documents, *(echo.whole for echo in context.echoes)]
-
-
-def _indexes(bare: bool, context: Context) -> list[_Index]:
-    """One for each document, less its texts on other topics."""
-    return [
-        _index([fact for fact in facts_of(d, bare=bare) if not context.is_off_topic(d, fact.item.start)])
-        if context.off_topic.get(d)
-        else d.recall(_whole_index, bare)
-        for d in _documents(context)
-    ]
-
-
-def _texts(context: Context) -> list[str]:
-    return [blanked(document.lower, context.off_topic.get(document, ())) for document in _documents(context)]
 
 
 def _is_brief_answer(context: Context) -> bool:
@@ -159,9 +137,14 @@ class Operands:
         self._groups: dict[object, list[Operand]] = {}
 
     @lazy
+    def _documents(self) -> list[Document]:
+        return [*self._context.data.documents, *(echo.whole for echo in self._context.echoes)]
+
+    @lazy
     def _indexes(self) -> list[_Index]:
         # Among bare cells, some always differ by `five days`.
-        return self._context.about(_indexes, not (self._unit and self._measure.no_alarm))
+        bare = not (self._unit and self._measure.no_alarm)
+        return [document.recall(_index, bare) for document in self._documents]
 
     @property
     def answers_question(self) -> bool:
@@ -342,7 +325,7 @@ class Operands:
 
     def occurrences(self, roots: list[str]) -> int:
         """How often the source has any of some roots."""
-        return sum(text.count(root.rstrip("i")) for text in self._context.view(_texts) for root in roots)
+        return sum(document.lower.count(root.rstrip("i")) for document in self._documents for root in roots)
 
     def group(self, key: object) -> list[Operand]:
         """All the facts of a series or of a record."""

@@ -55,8 +55,7 @@ def last_digits(lookup: Lookup, context: Context) -> Outcome | None:
     if _ENDING_IN.search(lookup.query.document.lower, max(start - 24, 0), start):
         for document in context.data.documents:
             for item in document.digit_items:
-                whole = document.text[item.start : item.end]
-                if whole.endswith(digits) and not context.is_off_topic(document, item.start):
+                if (whole := document.text[item.start : item.end]).endswith(digits):
                     return Outcome("derived", "worked-out", formula=f"the end of {whole}", operands_named=True)
     return None
 
@@ -140,4 +139,4 @@ def paraphrase(lookup: Lookup, context: Context) -> Outcome | None:
 @rule("absent", Example("Invoice INV-1042 was paid.", "Invoice «INV-1024» was paid.", "absent"))
 def absent(lookup: Lookup, context: Context) -> Outcome | None:
     """The output cites it, or states it as a fact, and the source does not hold it."""
-    return Outcome("absent", "absent", context.note_on_absence(lookup), closest=context.near_miss(lookup.query))
+    return Outcome("absent", "absent", context.note_on_absence(lookup.query), closest=context.near_miss(lookup.query))

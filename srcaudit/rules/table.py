@@ -17,6 +17,7 @@ from srcaudit.rules import (
     presence,
     terse,
     timetables,
+    topics,
     traces,
     written_sums,
 )
@@ -64,6 +65,7 @@ RULES: tuple[Rule, ...] = (
     # What the whole output shows may take an alarm back.
     cells.cell_given,
     calculations.calculated,
+    topics.other_topics,
 )
 """The first rule that has an outcome decides."""
 

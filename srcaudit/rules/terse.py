@@ -108,8 +108,8 @@ def terse_spelling(lookup: Lookup, context: Context) -> Outcome | None:
     values = dict.fromkeys([whole_measure(lookup, context).item.value, lookup.item.value])
     for passage in context.data.documents if len(values) > 1 or not lookup.item.no_alarm else ():
         for start, end, meaning in (form for value in values for form in _forms(value, passage)):
-            if not context.is_off_topic(passage, start):
-                closest = passage.evidence(start, end)[0]
-                note = f"the source has {closest.text}, which {meaning}"
-                return Outcome("unchecked", "terse-spelling", note, closest=closest)
+            closest = passage.evidence(start, end)[0]
+            return Outcome(
+                "unchecked", "terse-spelling", f"the source has {closest.text}, which {meaning}", closest=closest
+            )
     return _bare_percent(lookup, context) or _scale_unsaid(lookup, context) or _year_elsewhere(lookup, context)

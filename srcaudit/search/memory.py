@@ -69,7 +69,7 @@ class MemorySource(Source):
     @lazy
     def documents(self) -> list[Document]:
         """The texts that are searched."""
-        once = self.parts if self.is_one_document else without_repeats(self.parts)
+        once = without_repeats(self.parts) if len(self._flat[1]) > 1 else self.parts
         return [self.whole if len(once) == len(self.parts) else Document(once)]
 
     @lazy
@@ -81,10 +81,6 @@ class MemorySource(Source):
     def digits(self) -> int:
         return self._size[0]
 
-    @property
-    def is_one_document(self) -> bool:
-        return len(self._flat[1]) < 2
-
     def frequency(self, word: str) -> float:
         again = -1
         for document in self.documents:
@@ -95,7 +91,8 @@ class MemorySource(Source):
     def _running(self) -> list[Document]:
         """The chunks' texts without the ids and titles between them, for a quote that runs from one into the next."""
         texts = [part._replace(key="") for part in self.parts if not part.key or part.key in TEXT_KEYS]
-        return [Document(texts)] if 1 < len(texts) < len(self.parts) else []
+        as_searched = len(texts) == len(self.parts) == sum(len(document.parts) for document in self.documents)
+        return [] if len(texts) < 2 or as_searched else [Document(texts)]
 
     def _proposals(self, query: Query) -> Iterable[Sequence[Document]]:
         yield self.documents

@@ -27,9 +27,7 @@ WIDE, NEAR = 160, 50
 RANKED = 32
 """How many places of one mention are compared word by word."""
 
-SAME_SUBJECT = 4
-"""The affinity from which a place speaks of the same thing as the mention's sentence."""
-_FEW, _RARE, _COMMON = 0.05, 0.02, 1e-4
+_FEW, _RARE = 0.05, 0.02
 _CODE = pattern(
     r"\b(?:[a-z]+[-/_]?\d[\w/-]{3,}\d|[a-z]+(?:[-_#][a-z]+[-_]\d\d|[-_#]\d{4})\w*|\d(?:\.?\d){7,})\b|§ ?\d+\.\d+"
 )
@@ -56,14 +54,13 @@ Frequency = Callable[[str], float]
 """How often a source has a word besides once, for each of its characters."""
 
 
-def digits_in(document: Document, span: Span) -> int:
-    """How many a range has."""
+def _digits_in(document: Document, span: Span) -> int:
     return len(document.text[span[0] : span[1]].encode("utf-8", "replace").translate(None, _NOT_DIGITS))
 
 
 def count_digits(document: Document) -> int:
     """The size of a text as chance sees it. Words that are added to a source make no number likelier."""
-    return document.recall(digits_in, (0, len(document.text)))
+    return document.recall(_digits_in, (0, len(document.text)))
 
 
 def _significant(value: Quantity) -> int:
@@ -91,11 +88,6 @@ def commonness(query: Query, hit: Hit) -> float:
     if isinstance(first, Clock):
         return _PER_DIGIT[1 if not first.minute else 2]
     return _PER_DIGIT[3 if all(first[:3]) else 2]
-
-
-def is_common(query: Query, hit: Hit, digits: int) -> bool:
-    """Whether it is a year, an hour or a figure of one or two digits, which so many digits may well hold by chance."""
-    return (rate := commonness(query, hit)) >= _COMMON and rate * (digits + _LEAST_DIGITS) > _FEW
 
 
 def _surroundings(passage: Document, at: int) -> tuple[str, str]:
@@ -145,13 +137,14 @@ def _codes(document: Document, _: None) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(coded)))[:RANKED]
 
 
-def cites(output: Document, passage: Document, at: int) -> bool:
-    """Whether an output has the id of the document at an offset, or a code that stands in it."""
-    name, extent = passage.part_at(at).doc.lower(), passage.extent(at)
+def _cites(output: Document, hit: Hit) -> bool:
+    """Whether an output has the id of a hit's document, or a code that stands in it."""
+    passage = hit.passage
+    name, extent = passage.part_at(hit.start).doc.lower(), passage.extent(hit.start)
     return any(code in name or passage.lower.find(code, *extent) >= 0 for code in output.recall(_codes, None))
 
 
-def capitalised(document: Document, _: None) -> set[str]:
+def _capitalised(document: Document, _: None) -> set[str]:
     """Its content words that it never writes in lower case."""
     written = set(tokens(document.text))
     return {
@@ -162,9 +155,7 @@ def capitalised(document: Document, _: None) -> set[str]:
 def is_related(hit: Hit, row: Row, output: Document) -> bool:
     """Whether a hit's document is that of a row, has a word of the row's name, or shares a code with the output."""
     passage = hit.passage
-    if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or cites(
-        output, passage, hit.start
-    ):
+    if passage.part_at(hit.start).doc == row.document.part_at(row.cells[0].start).doc or _cites(output, hit):
         return True
     named = [word for holder in row.lineage() for word in context_words(lowered(holder.title))]
     if not named:
@@ -187,14 +178,14 @@ def _needed(item: Item, rate: float, digits: int) -> float:
 def _is_tied(query: Query, hit: Hit, surprise: float, digits: int, frequency: Frequency) -> bool:
     """Where the output cites a hit's document, or shares a rare name with it, most of the source is of no account."""
     passage, rate, extent = hit.passage, commonness(query, hit), hit.passage.extent(hit.start)
-    own = passage.recall(digits_in, extent)
+    own = passage.recall(_digits_in, extent)
     if own >= digits or surprise < _needed(query.item, rate, own):
         return False
-    if cites(query.document, passage, hit.start):
+    if _cites(query.document, hit):
         return True
     if digits <= _LARGE or surprise < _needed(query.item, rate, own) + _NO_CODE:
         return False
-    names = (name for name in query.document.recall(capitalised, None) if passage.text.find(name, *extent) >= 0)
+    names = (name for name in query.document.recall(_capitalised, None) if passage.text.find(name, *extent) >= 0)
     shares = (share for name in names if 0 <= (share := frequency(lowered(name)) * PASSAGE) < _RARE_NAME)
     return any(surprise >= _needed(query.item, rate, own + int(digits * share)) + _NO_CODE for share in shares)
 
@@ -229,4 +220,4 @@ def is_rare(query: Query, hit: Hit, cell: Cell) -> bool:
             i for extent in extents for i in passage.items_in(*extent) if i.kind == "date" or (year and is_year(i))
         )
         return not any(islice(dates, _FEW_DATES, None))
-    return commonness(query, hit) * (sum(passage.recall(digits_in, e) for e in extents) + _LEAST_DIGITS) <= _RARE
+    return commonness(query, hit) * (sum(passage.recall(_digits_in, e) for e in extents) + _LEAST_DIGITS) <= _RARE

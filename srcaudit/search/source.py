@@ -102,11 +102,6 @@ class Source(ABC):
     def everything(self, limit: int) -> list[Part] | None:
         """All its texts, unless they far exceed `limit` characters."""
 
-    @property
-    def is_one_document(self) -> bool:
-        """Whether it has no other."""
-        return False
-
     def for_mentions(self, count: int) -> "Source":
         """The way to look up so many mentions of one output in linear time."""
         return self
@@ -131,10 +126,6 @@ class Source(ABC):
             if read >= min(_READ, 4 * most):
                 break
         return (strong + weak)[:most]
-
-    def hits_in(self, query: Query, passages: Iterable[Document]) -> list[Hit]:
-        """The best place of a mention in each of some passages."""
-        return [hit for passage in passages for hit in self._best_in(query, [passage], 1)]
 
     def respelled(self, query: Query, known: list[Hit]) -> Iterator[Hit]:
         """The places of a value that `hits` passes over beside one that is spelt alike: `1%` beside `1.0%`."""
