@@ -1,4 +1,4 @@
-"""The rule that documents on other topics cause no alarm."""
+"""The rule for an alarm that only documents on other topics cause."""
 
 from srcaudit.document.document import Document
 from srcaudit.rules.context import Context
@@ -23,9 +23,8 @@ def _other_topics(source: Document, context: Context) -> set[str]:
     shared = {(doc, start): len(said & source.recall(_stems, (start, end))) for doc, start, end in source.extents}
     hits = (hit for f in context.lookups if f.item.kind != "name" for hit in f.hits if not hit.weak_reason)
     most, used = max(shared.values()), {hit.passage.part_at(hit.start).doc for hit in hits}
-    return {
-        doc for (doc, at), own in shared.items() if most > max(_TIMES * own, 1) and not source.part_at(at).key
-    } - used
+    remote = ((doc, at) for (doc, at), own in shared.items() if most > max(_TIMES * own, 1))
+    return {doc for doc, at in remote if doc not in used and not source.part_at(at).key}
 
 
 def _on_topic_alone(context: Context) -> dict[Item, Outcome]:

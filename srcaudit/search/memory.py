@@ -121,10 +121,7 @@ class MemorySource(Source):
 
     @lazy
     def _worded(self) -> list[tuple[Document, set[str]]]:
-        return [
-            (passage, context_words(passage.lower))
-            for passage in map(Document, split_parts(without_repeats(self.parts)))
-        ]
+        return [(passage, context_words(passage.lower)) for passage in map(Document, split_parts(self.parts))]
 
     def relevant(self, words: set[str]) -> Iterator[Document]:
         return (passage for passage, _ in sorted(self._worded, key=lambda pair: -len(words & pair[1])))

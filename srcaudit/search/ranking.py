@@ -16,7 +16,7 @@ from srcaudit.document.rows import Cell, Row
 from srcaudit.runtime.patterns import pattern
 from srcaudit.search.query import Query
 from srcaudit.text.fold import Span, lowered, occurrences
-from srcaudit.text.words import STOP_WORDS, context_words, tokens
+from srcaudit.text.words import context_words, tokens
 from srcaudit.values.grammar import word_places
 from srcaudit.values.items import Clock, Item, Quantity, days, is_year
 
@@ -145,11 +145,9 @@ def _cites(output: Document, hit: Hit) -> bool:
 
 
 def _capitalised(document: Document, _: None) -> set[str]:
-    """Its content words that it never writes in lower case."""
+    """Its words that it never writes in lower case."""
     written = set(tokens(document.text))
-    return {
-        word for word in written if word.istitle() and word.lower() not in written and word.lower() not in STOP_WORDS
-    }
+    return {word for word in written if word.istitle() and word.lower() not in written}
 
 
 def is_related(hit: Hit, row: Row, output: Document) -> bool:
