@@ -1,10 +1,13 @@
 """The rule for an alarm that only documents on other topics cause."""
 
+from collections import Counter
+
 from srcaudit.document.document import Document
+from srcaudit.document.parts import TEXT_KEYS, Part
 from srcaudit.rules.context import Context
 from srcaudit.rules.lookup import Lookup, Outcome
 from srcaudit.rules.rule import VALUES, Example, rule
-from srcaudit.search.memory import MemorySource
+from srcaudit.search.memory import SMALL, MemorySource
 from srcaudit.text.fold import Span
 from srcaudit.text.words import context_words, stem
 from srcaudit.values.items import Item
@@ -17,26 +20,31 @@ def _stems(document: Document, span: Span) -> set[str]:
     return {stem(word) for word in context_words(document.lower[slice(*span)]) if not word.isdigit()}
 
 
-def _other_topics(source: Document, context: Context) -> set[str]:
-    """The texts that hold no mention of the output, and far fewer of its words than the best. A row is no text."""
+def _parts_on_topic(context: Context) -> list[Part]:
+    """The source less its texts on other topics, or nothing if it has none. A row of a list is no text."""
     said = set[str]().union(*(_stems(text, (0, len(text.text))) for text in (context.output, context.question)))
-    shared = {(doc, start): len(said & source.recall(_stems, (start, end))) for doc, start, end in source.extents}
+    texts = [(doc, d, (start, end)) for d in context.data.documents for doc, start, end in d.extents]
+    shared = Counter[str]()
+    for doc, document, extent in texts if len(texts) > 1 else ():
+        shared[doc] += len(said & document.recall(_stems, extent))
     hits = (hit for f in context.lookups if f.item.kind != "name" for hit in f.hits if not hit.weak_reason)
-    most, used = max(shared.values()), {hit.passage.part_at(hit.start).doc for hit in hits}
-    remote = ((doc, at) for (doc, at), own in shared.items() if most > max(_TIMES * own, 1))
-    return {doc for doc, at in remote if doc not in used and not source.part_at(at).key}
+    most, used = max(shared.values(), default=0), {hit.passage.part_at(hit.start).doc for hit in hits}
+    parts = [part for document in context.data.documents for part in document.parts] if shared else []
+    worded = {part.doc for part in parts if not part.key or part.key in TEXT_KEYS}
+    others = {doc for doc in worded - used if most > max(_TIMES * shared[doc], 1)}
+    return [part for part in parts if part.doc not in others] if others else []
 
 
 def _on_topic_alone(context: Context) -> dict[Item, Outcome]:
-    """What the rules make of the output's values without those. Every result in a chat was asked for."""
+    """What the rules make of the output's values against that, if it is small. All results in a chat were asked for."""
     from srcaudit.rules.table import decide
 
-    if context.record.steps or not isinstance(context.searched, MemorySource):
+    parts = _parts_on_topic(context) if context.data.whole and not context.record.steps else []
+    if not 0 < sum(len(part.text) for part in parts) <= SMALL:
         return {}
-    if len((source := context.searched.documents[0]).extents) < 2 or not (others := _other_topics(source, context)):
-        return {}
-    rest = MemorySource.of_parts([part for part in source.parts if part.doc not in others])
+    rest = MemorySource.of_parts(parts)
     alone = Context(context.record, context.output, rest, context.echoes)
+    alone.searched = rest.for_mentions(len(context.values))
     alone.lookups = [alone.find(lookup.item) for lookup in context.values if not lookup.tentative]
     decide(alone.lookups, alone)
     return {lookup.item: lookup.outcome for lookup in alone.lookups}

@@ -1,5 +1,6 @@
 """Further documents cause no alarm, and a repeated one adds nothing."""
 
+import json
 import random
 
 import pytest
@@ -24,6 +25,13 @@ def test_figures_on_other_topics_cause_no_alarm_and_excuse_none():
     output = "The harbour flat lease is $1,975 with a car, or $1,902 with a locker. Bring $4,287. There is a $45 levy."
     expected = [(figure, "not-worked-out") for figure in ("$1,975", "$1,902", "$4,287")] + [("$45", "absent")]
     assert codes(output, [RENT, *RECIPES]) == codes(output, RENT) == expected
+
+
+def test_nor_do_they_in_an_index(tmp_path, through_postings):
+    corpus = tmp_path / "corpus.jsonl"
+    corpus.write_text("".join(json.dumps({"id": f"d{n}", "text": t}) + "\n" for n, t in enumerate([RENT, *RECIPES])))
+    output = "The harbour flat lease is $1,975 with a car, or $1,902 with a locker. Bring $4,287."
+    assert codes(output, None, corpus=srcaudit.index(corpus, tmp_path / "index", jobs=1).path) == codes(output, RENT)
 
 
 @pytest.mark.parametrize(("name", "weak"), [("Ulmarith", False), ("the maker", True)])
