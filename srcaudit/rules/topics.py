@@ -12,6 +12,8 @@ from srcaudit.text.fold import Span
 from srcaudit.text.words import context_words, stem
 from srcaudit.values.items import Item
 
+_MOST_FIELDS = 3
+"""Beside its words, a text may have an id, a title and a source."""
 _TIMES = 2.5
 """How many times as many of the output's words the best document must have as one on another topic."""
 
@@ -21,17 +23,20 @@ def _stems(document: Document, span: Span) -> set[str]:
 
 
 def _parts_on_topic(context: Context) -> list[Part]:
-    """The source less its texts on other topics, or nothing if it has none. A row of a list is no text."""
-    said = set[str]().union(*(_stems(text, (0, len(text.text))) for text in (context.output, context.question)))
-    texts = [(doc, d, (start, end)) for d in context.data.documents for doc, start, end in d.extents]
-    shared = Counter[str]()
-    for doc, document, extent in texts if len(texts) > 1 else ():
-        shared[doc] += len(said & document.recall(_stems, extent))
+    """The source less its texts on other topics, or nothing if it has none. A row or a record is no text."""
+    extents = [(doc, d, (start, end)) for d in context.data.documents for doc, start, end in d.extents]
+    parts = [part for document in context.data.documents for part in document.parts] if len(extents) > 1 else []
+    fields = Counter(part.doc for part in parts if part.key and part.key not in TEXT_KEYS)
+    texts = {part.doc for part in parts if part.key in ("", *TEXT_KEYS) and fields[part.doc] <= _MOST_FIELDS}
     hits = (hit for f in context.lookups if f.item.kind != "name" for hit in f.hits if not hit.weak_reason)
-    most, used = max(shared.values(), default=0), {hit.passage.part_at(hit.start).doc for hit in hits}
-    parts = [part for document in context.data.documents for part in document.parts] if shared else []
-    worded = {part.doc for part in parts if not part.key or part.key in TEXT_KEYS}
-    others = {doc for doc in worded - used if most > max(_TIMES * shared[doc], 1)}
+    if not (unused := texts - {hit.passage.part_at(hit.start).doc for hit in hits}):
+        return []
+    said = set[str]().union(*(_stems(text, (0, len(text.text))) for text in (context.output, context.question)))
+    shared = Counter[str]()
+    for doc, document, extent in extents:
+        shared[doc] += len(said & document.recall(_stems, extent))
+    most = max(shared.values())
+    others = {doc for doc in unused if most > max(_TIMES * shared[doc], 1)}
     return [part for part in parts if part.doc not in others] if others else []
 
 
