@@ -173,15 +173,15 @@ def _needed(item: Item, rate: float, digits: int) -> float:
     return math.log(rate * (digits + _LEAST_DIGITS) * crowding / _FEW) if rate else 0
 
 
-def _is_tied(query: Query, hit: Hit, surprise: float, digits: int, frequency: Frequency) -> bool:
+def _is_tied(query: Query, hit: Hit, rate: float, surprise: float, digits: int, frequency: Frequency) -> bool:
     """Where the output cites a hit's document, or shares a rare name with it, most of the source is of no account."""
-    passage, rate, extent = hit.passage, commonness(query, hit), hit.passage.extent(hit.start)
+    passage, extent = hit.passage, hit.passage.extent(hit.start)
     own = passage.recall(_digits_in, extent)
-    if own >= digits or surprise < _needed(query.item, rate, own):
+    if own >= digits or surprise < (needed := _needed(query.item, rate, own)):
         return False
     if _cites(query.document, hit):
         return True
-    if digits <= _LARGE or surprise < _needed(query.item, rate, own) + _NO_CODE:
+    if digits <= _LARGE or surprise < needed + _NO_CODE:
         return False
     names = (name for name in query.document.recall(_capitalised, None) if passage.text.find(name, *extent) >= 0)
     shares = (share for name in names if 0 <= (share := frequency(lowered(name)) * PASSAGE) < _RARE_NAME)
@@ -200,7 +200,7 @@ def weighed(query: Query, hit: Hit, digits: int, frequency: Frequency) -> Hit:
             surprise = surprises[-1] + sum(surprises[-_MOST_FURTHER - 1 : -1]) * _FURTHER_WORD / _FIRST_WORD
             if surprise >= needed:
                 return hit
-    return hit if _is_tied(query, hit, surprise, digits, frequency) else hit._replace(weak_reason=CHANCE)
+    return hit if _is_tied(query, hit, rate, surprise, digits, frequency) else hit._replace(weak_reason=CHANCE)
 
 
 def _holders(passage: Document, label: Label) -> set[Span]:
